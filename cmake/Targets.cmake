@@ -1,0 +1,50 @@
+# How every TrueArc target is declared.
+
+function(truearc_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+    -Wold-style-cast -Wno-missing-field-initializers $<$<BOOL:${TRUEARC_WERROR}>:-Werror>)
+endfunction()
+
+# Declares the current folder as the library truearc_<name>, also known as TrueArc::<name>.
+#   LAYERS   the TrueArc libraries that it may include, with theirs; the `layering` test checks it
+#   PUBLIC   outside libraries that its headers need
+#   PRIVATE  outside libraries that only its sources need
+function(truearc_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LAYERS;PUBLIC;PRIVATE")
+  set(target truearc_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(TrueArc::${name} ALIAS ${target})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  truearc_warnings(${target})
+
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set(visible ${folder})
+  foreach(layer IN LISTS arg_LAYERS)
+    target_link_libraries(${target} PUBLIC truearc_${layer})
+    get_target_property(inherited truearc_${layer} TRUEARC_VISIBLE_FOLDERS)
+    list(APPEND visible ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_target_properties(${target} PROPERTIES TRUEARC_VISIBLE_FOLDERS "${visible}")
+  list(JOIN visible "," rule)
+  set_property(GLOBAL APPEND PROPERTY TRUEARC_LAYER_RULES ${rule})
+endfunction()
+
+# Declares a program in bin/.
+function(truearc_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  truearc_warnings(${name})
+endfunction()
+
+# Finds a header-only library that has no CMake package, as the target <name>.
+function(truearc_find_headers name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${name} INTERFACE ${${name}_INCLUDE_DIR})
+endfunction()
