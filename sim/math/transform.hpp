@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+#include "sim/math/vec3.hpp"
+
+namespace truearc {
+
+/// A rotation, as [x, y, z, w] of unit length.
+using Quaternion = std::array<double, 4>;
+
+/// `q` must not be zero.
+inline Quaternion normalized(const Quaternion& q) {
+  const double norm = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+  return {q[0] / norm, q[1] / norm, q[2] / norm, q[3] / norm};
+}
+
+/// An affine map: where each axis goes, and where the origin goes.
+struct Transform {
+  Vec3 x{1, 0, 0};
+  Vec3 y{0, 1, 0};
+  Vec3 z{0, 0, 1};
+  Vec3 origin;
+
+  /// Scales, turns, then moves. A rotation that is off unit length skews just as it does in
+  /// renderers, so what a projectile meets is still what a player sees.
+  static Transform from_parts(const Vec3& translation, const Quaternion& rotation,
+                              const Vec3& scale) {
+    const Vec3 axis{rotation[0], rotation[1], rotation[2]};
+    const double w = rotation[3];
+    const auto turned = [&](const Vec3& v) { return v + cross(axis, cross(axis, v) + v * w) * 2; };
+    return {turned({1, 0, 0}) * scale.x, turned({0, 1, 0}) * scale.y, turned({0, 0, 1}) * scale.z,
+            translation};
+  }
+
+  [[nodiscard]] Vec3 vector(const Vec3& v) const { return x * v.x + y * v.y + z * v.z; }
+  [[nodiscard]] Vec3 point(const Vec3& p) const { return vector(p) + origin; }
+  [[nodiscard]] bool mirrors() const { return dot(cross(x, y), z) < 0; }
+
+  /// `inner` first, then this.
+  [[nodiscard]] Transform after(const Transform& inner) const {
+    return {vector(inner.x), vector(inner.y), vector(inner.z), point(inner.origin)};
+  }
+};
+
+}  // namespace truearc

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <limits>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "TrueArc's results depend on IEEE 754 arithmetic: build without -ffast-math."
+#endif
+static_assert(FLT_EVAL_METHOD == 0, "Extended precision would change results: use SSE2, not x87.");
+
+namespace truearc {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct Vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  constexpr double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  friend constexpr bool operator==(const Vec3&, const Vec3&) = default;
+};
+
+constexpr Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+constexpr Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+constexpr Vec3 operator*(const Vec3& v, double k) { return {v.x * k, v.y * k, v.z * k}; }
+constexpr Vec3 operator/(const Vec3& v, double k) { return {v.x / k, v.y / k, v.z / k}; }
+/// Subtracts from zero, so that no negative zero reaches an event.
+constexpr Vec3 operator-(const Vec3& v) { return Vec3{} - v; }
+
+constexpr double dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+constexpr Vec3 lerp(const Vec3& from, const Vec3& to, double share) {
+  return from + (to - from) * share;
+}
+
+constexpr Vec3 lowest(const Vec3& a, const Vec3& b) {
+  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+
+constexpr Vec3 highest(const Vec3& a, const Vec3& b) {
+  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+}
+
+inline double length(const Vec3& v) { return std::sqrt(dot(v, v)); }
+inline double distance(const Vec3& a, const Vec3& b) { return length(a - b); }
+
+inline double largest_component(const Vec3& v) {
+  return std::max(std::max(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
+}
+
+/// Whether every component lies in [-limit, limit]. NaN does not.
+inline bool is_within(const Vec3& v, double limit) {
+  return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
+}
+
+inline bool is_finite(const Vec3& v) { return is_within(v, DBL_MAX); }
+
+/// The unit vector along `v`, however long or short it is. Zero stays zero.
+inline Vec3 normalized(const Vec3& v) {
+  const double scale = largest_component(v);
+  if (scale == 0) return {};
+  const Vec3 scaled = v / scale;
+  return scaled / length(scaled);
+}
+
+/// The point nearest to `point` on the segment from `a` to `b`.
+inline Vec3 nearest_on_segment(const Vec3& point, const Vec3& a, const Vec3& b) {
+  const Vec3 edge = b - a;
+  const double along = dot(point - a, edge);
+  if (along <= 0) return a;
+  return along >= dot(edge, edge) ? b : a + edge * (along / dot(edge, edge));
+}
+
+/// An axis-aligned box, empty until something is added.
+struct Bounds {
+  Vec3 min{kInfinity, kInfinity, kInfinity};
+  Vec3 max{-kInfinity, -kInfinity, -kInfinity};
+
+  void add(const Vec3& point) {
+    min = lowest(min, point);
+    max = highest(max, point);
+  }
+  [[nodiscard]] bool empty() const { return min.x > max.x; }
+  [[nodiscard]] bool contains(const Vec3& point, double margin) const {
+    return point.x >= min.x - margin && point.x <= max.x + margin && point.y >= min.y - margin &&
+           point.y <= max.y + margin && point.z >= min.z - margin && point.z <= max.z + margin;
+  }
+};
+
+}  // namespace truearc

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+
+#include "sim/world/triangle.hpp"
+
+namespace truearc {
+
+/// A point this near a face, in metres, is on it and counts as in front of it. So a shot fired
+/// from a floor can leave it upward and cannot leave it downward, whatever the rounding.
+inline constexpr double kOnFace = 1e-8;
+
+/// No sweep touches a triangle from further than this outside its bounds, in metres. A line that
+/// is nearly parallel to a face could otherwise meet its plane anywhere, and no cull would be safe.
+inline constexpr double kBoundsMargin = 1e-5;
+
+/// The line origin + fraction·delta.
+struct Ray {
+  Vec3 origin;
+  Vec3 delta;
+
+  [[nodiscard]] Vec3 at(double fraction) const { return origin + delta * fraction; }
+};
+
+/// Where a ray meets a triangle.
+struct Crossing {
+  double fraction = 0;
+  /// Its place in the order: the fraction, plus a hair for a back face. Where one solid ends and
+  /// the next begins, the entry then comes first, so rounding never opens a gap between them.
+  double rank = 0;
+  TriangleId triangle{};
+  bool is_front = true;
+
+  friend bool operator==(const Crossing&, const Crossing&) = default;
+};
+
+/// A shot into a corner meets two faces at once. The id picks one, so no tree's order can.
+inline bool is_earlier(const Crossing& a, const Crossing& b) {
+  return std::tie(a.rank, a.triangle) < std::tie(b.rank, b.triangle);
+}
+
+inline void keep_earlier(std::optional<Crossing>& best, const std::optional<Crossing>& other) {
+  if (other && (!best || is_earlier(*other, *best))) best = other;
+}
+
+}  // namespace truearc

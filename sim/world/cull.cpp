@@ -1,0 +1,56 @@
+#include "sim/world/cull.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "sim/world/visit.hpp"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/world/cull.cpp"
+#include <hwy/foreach_target.h>
+// It must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "sim/world/cull_kernels-inl.hpp"
+
+#if HWY_ONCE
+namespace truearc {
+
+HWY_EXPORT(prepare_queries);
+HWY_EXPORT(descend);
+HWY_EXPORT(filter_leaves);
+
+Culler::Culler(const Bvh& bvh) : bvh_(bvh) {
+  // The stack is worked from the top, a wave at a time, so it holds at most one wave's children
+  // for each level. Leaves are handed over before one more wave could overfill their queue.
+  wave_.node_visits.resize((bvh.depth + 1) * kWaveSize * kBvhWidth);
+  wave_.leaf_visits.resize(2 * kWaveSize * kBvhWidth);
+  wave_.survivors.resize(wave_.leaf_visits.size());
+}
+
+void Culler::start(std::size_t count, double radius) {
+  if (bvh_.nodes.empty()) return;
+  HWY_DYNAMIC_DISPATCH(prepare_queries)(bvh_, wave_, count, static_cast<float>(radius));
+  for (std::uint32_t query = 0; query < count; ++query) {
+    wave_.node_visits[query] = visit_of(0, query);
+  }
+  wave_.node_count = count;
+}
+
+std::span<const Candidate> Culler::next_candidates() {
+  const std::size_t leaves = HWY_DYNAMIC_DISPATCH(descend)(bvh_, wave_);
+  const std::size_t survivors = HWY_DYNAMIC_DISPATCH(filter_leaves)(bvh_, wave_, leaves);
+  candidates_.clear();
+  for (const Wave::Survivors& found : std::span(wave_.survivors).first(survivors)) {
+    const BvhLeaf& leaf = bvh_.leaves[index_of(found.visit)];
+    for (std::uint32_t slots = found.slots; slots != 0; slots &= slots - 1) {
+      const int slot = std::countr_zero(slots);
+      candidates_.push_back({leaf.triangles[slot], query_of(found.visit), found.earliest[slot]});
+    }
+  }
+  return candidates_;
+}
+
+}  // namespace truearc
+#endif

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/world/bvh.hpp"
+#include "sim/world/crossing.hpp"
+
+namespace truearc {
+
+/// Queries that go down the tree together. Their data stays in the first-level cache.
+inline constexpr std::size_t kWaveSize = std::size_t{1} << (32 - kBvhIndexBits);
+
+/// A triangle that a query may touch.
+struct Candidate {
+  TriangleId triangle;
+  std::uint32_t query;
+  float earliest;  ///< It cannot be touched before this fraction.
+};
+
+/// What the kernels work on. A visit is a node's or leaf's index above a query's number.
+struct Wave {
+  /// One number for each query. The padding keeps columns out of each other's cache sets.
+  struct alignas(32) Column : std::array<float, kWaveSize + 16> {};
+  using Columns = std::array<Column, 3>;
+
+  /// A leaf in which some triangles passed the filter.
+  struct Survivors {
+    BvhRow earliest;
+    std::uint32_t visit;
+    std::uint32_t slots;
+  };
+
+  Columns origin;  ///< From the tree's centre.
+  Columns delta;
+  Column slack;        ///< The radius plus every rounding error, in metres.
+  Column swept_slack;  ///< The slack times the length of the move.
+  /// A query meets a box's plane at the fraction plane·inverse + shift.
+  Columns inverse;
+  Columns near_shift;
+  Columns far_shift;
+
+  std::vector<std::uint32_t> node_visits;  ///< A stack, `node_count` deep.
+  std::vector<std::uint32_t> leaf_visits;
+  std::vector<Survivors> survivors;
+  std::size_t node_count = 0;
+};
+
+/// Narrows a wave of queries down to a few candidate triangles each, in vector code.
+///
+/// One query at a time, a tree walk waits on a cache miss and a mispredicted branch at each node.
+/// Here a visit's children are queued without any branch on the data, and the nodes of visits
+/// further along the queue are fetched meanwhile.
+///
+/// It never drops a triangle that the deciding test would accept.
+class Culler {
+ public:
+  explicit Culler(const Bvh& bvh);
+
+  /// Sets query number `query`, below kWaveSize, to a move along `ray` from fraction 0 to 1.
+  void set(std::size_t query, const Ray& ray) {
+    const auto store = [query](Wave::Columns& columns, const Vec3& value) {
+      columns[0][query] = static_cast<float>(value.x);
+      columns[1][query] = static_cast<float>(value.y);
+      columns[2][query] = static_cast<float>(value.z);
+    };
+    store(wave_.origin, ray.origin - bvh_.centre);
+    store(wave_.delta, ray.delta);
+  }
+  /// Sends the first `count` queries down the tree, as points or spheres of one radius.
+  void start(std::size_t count, double radius);
+  [[nodiscard]] bool has_work() const { return wave_.node_count > 0; }
+  /// The next part of the wave's candidates, valid until the next call.
+  std::span<const Candidate> next_candidates();
+
+ private:
+  const Bvh& bvh_;
+  Wave wave_{};
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace truearc

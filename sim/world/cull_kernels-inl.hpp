@@ -1,0 +1,221 @@
+// The culling kernels. Only cull.cpp includes this, once for each instruction set, so it has no
+// include guard. MulAdd, Min and Max differ between those sets, which is harmless only because
+// nothing here decides a hit.
+
+#include <algorithm>
+#include <bit>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "sim/world/visit.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace truearc::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A target narrower than a node goes over it in parts.
+using FloatTag = hn::CappedTag<float, kBvhWidth>;
+using Floats = hn::Vec<FloatTag>;
+constexpr std::size_t kLanes = hn::MaxLanes(FloatTag{});
+
+// Visits between asking for a node and reading it: about one trip to memory.
+constexpr std::size_t kPrefetchDistance = 12;
+
+// The slack for float rounding, as a share of the largest coordinate M among the query and the
+// level. With u = 2^-24, the offset from origin to corner is off by at most 4uM an axis. The cross
+// and dot products that follow bring an edge function's error to 34uM·|delta|·|edge|, and the
+// third one, a sum of the others and the area term, to 100uM·|delta|·|edge|. Box planes and plane
+// distances are off by less than 40uM. This is 128u.
+constexpr float kRoundingShare = 0x1p-17F;
+
+// A shorter move along an axis is taken as this long, in metres, so that its inverse is finite.
+// The slack has room for the difference.
+constexpr float kShortestMove = 1e-6F;
+
+struct Floats3 {
+  Floats x;
+  Floats y;
+  Floats z;
+};
+
+HWY_INLINE Floats splat(float value) { return hn::Set(FloatTag{}, value); }
+HWY_INLINE Floats3 splat(const Wave::Columns& columns, std::size_t query) {
+  return {splat(columns[0][query]), splat(columns[1][query]), splat(columns[2][query])};
+}
+
+template <typename Row>
+HWY_INLINE Floats load(const Row& row, std::size_t first) {
+  return hn::Load(FloatTag{}, row.data() + first);
+}
+template <typename Row>
+HWY_INLINE Floats3 load3(const std::array<Row, 3>& rows, std::size_t first) {
+  return {load(rows[0], first), load(rows[1], first), load(rows[2], first)};
+}
+template <typename Row>
+HWY_INLINE void store(Row& row, std::size_t first, Floats values) {
+  hn::StoreU(values, FloatTag{}, row.data() + first);
+}
+
+HWY_INLINE Floats3 subtract(const Floats3& a, const Floats3& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Floats dot(const Floats3& a, const Floats3& b) {
+  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
+}
+HWY_INLINE Floats3 cross(const Floats3& a, const Floats3& b) {
+  return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z),
+          hn::MulSub(a.x, b.y, a.y * b.x)};
+}
+
+HWY_INLINE std::uint32_t bits_of(hn::Mask<FloatTag> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(FloatTag{}, mask, bytes.data());
+  return bytes[0];
+}
+
+template <typename T>
+HWY_INLINE void prefetch(const T& object) {
+  const auto* bytes = reinterpret_cast<const char*>(&object);
+#pragma GCC unroll 8
+  for (std::size_t line = 0; line < sizeof(T); line += 64) hwy::Prefetch(bytes + line);
+}
+
+/// Derives the rest of each query from its origin and delta.
+inline void prepare_queries(const Bvh& bvh, Wave& wave, std::size_t count, float radius) {
+  for (std::size_t first = 0; first < count; first += kLanes) {
+    const Floats3 origin = load3(wave.origin, first);
+    const Floats3 delta = load3(wave.delta, first);
+    const Floats move = hn::Max(hn::Sqrt(dot(delta, delta)), splat(kShortestMove));
+    const Floats start = hn::Max(hn::Max(hn::Abs(origin.x), hn::Abs(origin.y)), hn::Abs(origin.z));
+    const Floats largest =
+        hn::Max(start + move + splat(radius), splat(static_cast<float>(bvh.extent)));
+    const Floats slack = hn::MulAdd(largest, splat(kRoundingShare),
+                                    splat(radius + static_cast<float>(2 * kBoundsMargin)));
+    store(wave.slack, first, slack);
+    store(wave.swept_slack, first, slack * move);
+#pragma GCC unroll 3
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const Floats along = load(wave.delta[axis], first);
+      const Floats pace = splat(1) / hn::Max(hn::Abs(along), splat(kShortestMove));
+      const Floats inverse = hn::CopySignToAbs(pace, along);
+      const Floats shift = hn::Neg(load(wave.origin[axis], first) * inverse);
+      store(wave.inverse[axis], first, inverse);
+      store(wave.near_shift[axis], first, shift - slack * pace);
+      store(wave.far_shift[axis], first, shift + slack * pace);
+    }
+  }
+}
+
+/// The slab test. Safe because each box is widened by the slack, and the deciding tests accept
+/// nothing from outside a triangle's own box widened by less.
+HWY_INLINE std::uint32_t touched_children(const BvhNode& node, const Wave& wave,
+                                          std::size_t query) {
+  std::uint32_t slots = 0;
+  for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
+    Floats enter = splat(0);
+    Floats leave = splat(1);
+#pragma GCC unroll 3
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::size_t is_backward = std::signbit(wave.inverse[axis][query]) ? 1 : 0;
+      const Floats inverse = splat(wave.inverse[axis][query]);
+      const Floats near_plane = load(node.planes[2 * axis + is_backward], slot);
+      const Floats far_plane = load(node.planes[2 * axis + 1 - is_backward], slot);
+      enter = hn::Max(enter, hn::MulAdd(near_plane, inverse, splat(wave.near_shift[axis][query])));
+      leave = hn::Min(leave, hn::MulAdd(far_plane, inverse, splat(wave.far_shift[axis][query])));
+    }
+    slots |= bits_of(enter <= leave) << slot;
+  }
+  return slots;
+}
+
+/// Queues a visit for each of `slots`, and returns the queue's new end. It always writes a full
+/// row; what lies past the end is overwritten next time.
+HWY_INLINE std::uint32_t* queue_children(std::uint32_t* end, std::uint32_t slots,
+                                         std::uint32_t base_visit) {
+  const hn::RebindToUnsigned<FloatTag> tag;
+  for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
+    const auto offsets = hn::Load(tag, kPackedSlots[slots].data() + slot);
+    hn::StoreU(offsets + hn::Set(tag, base_visit), tag, end + slot);
+  }
+  return end + hwy::PopCount(slots);
+}
+
+/// Works off node visits until none is left or the leaf queue might fill. Returns its length.
+inline std::size_t descend(const Bvh& bvh, Wave& wave) {
+  const BvhNode* const nodes = bvh.nodes.data();
+  std::uint32_t* const stack = wave.node_visits.data();
+  std::uint32_t* const leaves = wave.leaf_visits.data();
+  std::uint32_t* const leaves_full = leaves + wave.leaf_visits.size() - kWaveSize * kBvhWidth;
+  std::uint32_t* stack_end = stack + wave.node_count;
+  std::uint32_t* leaves_end = leaves;
+  std::array<std::uint32_t, kWaveSize> visits;  // NOLINT(*-member-init): filled before each use.
+  while (stack_end != stack && leaves_end < leaves_full) {
+    const std::size_t count = std::min<std::size_t>(stack_end - stack, kWaveSize);
+    stack_end -= count;
+    std::copy_n(stack_end, count, visits.begin());
+    for (std::size_t i = 0; i < count; ++i) {
+      prefetch(nodes[index_of(visits[std::min(i + kPrefetchDistance, count - 1)])]);
+      const BvhNode& node = nodes[index_of(visits[i])];
+      const std::uint32_t query = query_of(visits[i]);
+      const std::uint32_t touched = touched_children(node, wave, query);
+      const std::uint32_t inner = touched & node.inner_slots;
+      const std::uint32_t first_leaf = visit_of(node.leaf_base, query);
+      stack_end = queue_children(stack_end, inner, visit_of(node.node_base, query));
+      leaves_end = queue_children(leaves_end, touched ^ inner, first_leaf);
+    }
+  }
+  wave.node_count = stack_end - stack;
+  return leaves_end - leaves;
+}
+
+/// Tests eight triangles. Whatever touches one must come within its radius of the triangle's
+/// plane, and its line must pass within its radius of the triangle. The slack holds both the
+/// radius and the rounding, so neither test drops a true hit.
+HWY_INLINE std::uint32_t passing_triangles(const BvhLeaf& leaf, const Wave& wave, std::size_t query,
+                                           BvhRow& earliest) {
+  const Floats3 delta = splat(wave.delta, query);
+  std::uint32_t slots = 0;
+  for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
+    const Floats3 to_corner = subtract(load3(leaf.corner, slot), splat(wave.origin, query));
+    const Floats3 normal = load3(leaf.normal, slot);
+    const Floats depth = dot(to_corner, normal);
+    const Floats rise = dot(delta, normal);
+    const Floats gap = hn::Abs(depth) - splat(wave.slack[query]);
+    const Floats closing = hn::Max(hn::Xor(rise, hn::And(depth, splat(-0.0F))), splat(1e-20F));
+    store(earliest, slot, gap / closing);
+
+    // Each is |delta × edge| times the line's signed distance from that edge. Inside the
+    // triangle they share one sign.
+    const Floats3 moment = cross(to_corner, delta);
+    const Floats u = dot(moment, load3(leaf.edge2, slot));
+    const Floats minus_v = dot(moment, load3(leaf.edge1, slot));
+    const Floats v = hn::Neg(minus_v);
+    const Floats w = hn::MulAdd(rise, load(leaf.double_area, slot), minus_v - u);
+    const Floats outside = hn::Min(hn::Max(hn::Max(u, v), w), hn::Neg(hn::Min(hn::Min(u, v), w)));
+    const Floats margin = load(leaf.longest_edge, slot) * splat(wave.swept_slack[query]);
+    slots |= bits_of(hn::And(gap <= closing, outside <= margin)) << slot;
+  }
+  return slots;
+}
+
+/// Filters the first `count` leaf visits into `wave.survivors`, and returns how many survive.
+inline std::size_t filter_leaves(const Bvh& bvh, Wave& wave, std::size_t count) {
+  const BvhLeaf* const leaves = bvh.leaves.data();
+  const std::uint32_t* const visits = wave.leaf_visits.data();
+  Wave::Survivors* next = wave.survivors.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    prefetch(leaves[index_of(visits[std::min(i + kPrefetchDistance, count - 1)])]);
+    const std::uint32_t visit = visits[i];
+    const std::uint32_t slots =
+        passing_triangles(leaves[index_of(visit)], wave, query_of(visit), next->earliest);
+    next->visit = visit;
+    next->slots = slots;
+    next += static_cast<std::size_t>(slots != 0);
+  }
+  return next - wave.survivors.data();
+}
+
+}  // namespace truearc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

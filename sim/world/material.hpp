@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace truearc {
+
+enum class MaterialId : std::uint16_t {};
+
+/// Every material's name is sent to each player as it joins.
+inline constexpr std::size_t kMaxMaterials = 256;
+
+/// One bit for each layer.
+using LayerMask = std::uint32_t;
+inline constexpr LayerMask kAllLayers = ~LayerMask{0};
+/// The layer that players move in.
+inline constexpr LayerMask kPlayerLayer = 1;
+/// The layer of a weapon that names none.
+inline constexpr LayerMask kBulletLayer = 2;
+
+struct Material {
+  std::string name;
+  double density = 0;              ///< kg/m³.
+  std::optional<double> strength;  ///< Pa. Without it, nothing gets in.
+  double thickness = 0;            ///< m. Above zero, each face is a sheet and not a solid's skin.
+  double ricochet_angle = 0;       ///< Degrees from the surface.
+  double restitution = 1;          ///< Multiplies the weapon's.
+  double friction = 1;             ///< Multiplies the weapon's.
+  LayerMask blocks = kAllLayers;
+
+  [[nodiscard]] bool is_sheet() const { return thickness > 0; }
+};
+
+}  // namespace truearc

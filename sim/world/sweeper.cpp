@@ -1,0 +1,14 @@
+#include "sim/world/sweeper.hpp"
+
+namespace truearc {
+
+std::optional<Crossing> Sweeper::first_crossing(const Vec3& from, const Vec3& to, double radius,
+                                                LayerMask layer) {
+  const std::array<std::uint32_t, 1> rows{};
+  single_hit_.clear();
+  sweep({{&from.x, &from.y, &from.z}, {&to.x, &to.y, &to.z}, rows, radius, layer}, single_hit_);
+  if (single_hit_.empty()) return std::nullopt;
+  return single_hit_.front().crossing;
+}
+
+}  // namespace truearc

@@ -1,0 +1,58 @@
+#include "sim/world/world.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "sim/world/point_sweep.hpp"
+#include "sim/world/sphere_sweep.hpp"
+
+namespace truearc {
+namespace {
+
+void require(bool holds, const char* problem) {
+  if (!holds) throw std::invalid_argument(problem);
+}
+
+void validate(const Mesh& mesh, std::size_t materials) {
+  require(materials <= kMaxMaterials, "the world has more than 256 materials");
+  require(mesh.faces.size() <= kMaxTriangles, "the world has more than 30 million triangles");
+  for (const Vec3& vertex : mesh.vertices) {
+    require(is_within(vertex, kMaxCoordinate), "a vertex is not within 1,000 km of the origin");
+  }
+  for (const Face& face : mesh.faces) {
+    require(std::ranges::max(face.corners) < mesh.vertices.size(), "a face lacks a vertex");
+    require(face.surface < mesh.surfaces.size(), "a face lacks its surface");
+  }
+  for (const Surface& surface : mesh.surfaces) {
+    require(raw(surface.object) < mesh.objects.size(), "a surface lacks its object");
+    require(raw(surface.material) < materials, "a surface lacks its material");
+  }
+}
+
+}  // namespace
+
+World::World(Mesh mesh, std::vector<Material> materials)
+    : mesh_(std::move(mesh)), materials_(std::move(materials)) {
+  validate(mesh_, materials_.size());
+  bvh_ = build_bvh(mesh_);
+}
+
+std::optional<Crossing> World::sweep(const Ray& ray, double radius, LayerMask layer,
+                                     TriangleId id) const {
+  if (!blocks(id, layer)) return std::nullopt;
+  return radius > 0 ? sweep_sphere(ray, radius, triangle(id), id)
+                    : sweep_point(ray, 1, triangle(id), id);
+}
+
+Vec3 World::contact_normal(const Crossing& crossing, const Vec3& centre, double radius) const {
+  const Triangle face = triangle(crossing.triangle);
+  if (radius > 0) {
+    const Vec3 offset = centre - nearest_on_triangle(centre, face);
+    if (largest_component(offset) > kOnFace) return normalized(offset);
+  }
+  // Adding zero turns a negative zero into a plain one.
+  return crossing.is_front ? face.normal() + Vec3{} : -face.normal();
+}
+
+}  // namespace truearc

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/world/bvh.hpp"
+#include "sim/world/crossing.hpp"
+#include "sim/world/mesh.hpp"
+
+namespace truearc {
+
+/// The static collision world. It never changes, so any number of threads may share one.
+class World {
+ public:
+  /// A world with nothing in it.
+  World() = default;
+  /// Throws std::invalid_argument for a bad index, or a size or coordinate beyond its limit.
+  World(Mesh mesh, std::vector<Material> materials);
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const Bvh& bvh() const { return bvh_; }
+  [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+  [[nodiscard]] const Material& material(MaterialId id) const { return materials_[raw(id)]; }
+
+  [[nodiscard]] Triangle triangle(TriangleId id) const {
+    return mesh_.triangle(mesh_.faces[raw(id)]);
+  }
+  [[nodiscard]] const Surface& surface(TriangleId id) const {
+    return mesh_.surfaces[mesh_.faces[raw(id)].surface];
+  }
+  [[nodiscard]] bool blocks(TriangleId id, LayerMask layer) const {
+    return (material(surface(id).material).blocks & layer) != 0;
+  }
+
+  /// The deciding test of one triangle, for a point (radius 0) or a sphere in `layer`.
+  [[nodiscard]] std::optional<Crossing> sweep(const Ray& ray, double radius, LayerMask layer,
+                                              TriangleId id) const;
+
+  /// The unit normal of a contact, facing the point or sphere whose centre is at `centre`.
+  [[nodiscard]] Vec3 contact_normal(const Crossing& crossing, const Vec3& centre,
+                                    double radius) const;
+
+ private:
+  Mesh mesh_;
+  std::vector<Material> materials_;
+  Bvh bvh_;
+};
+
+}  // namespace truearc
