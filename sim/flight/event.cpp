@@ -1,0 +1,44 @@
+#include "sim/flight/event.hpp"
+
+#include <array>
+
+#include "sim/math/hash.hpp"
+
+namespace truearc {
+namespace {
+
+/// An event without padding or tag.
+struct DigestRecord {
+  EventKind kind;
+  StopReason reason;
+  MaterialId material;
+  ObjectId object;
+  Motion motion;
+  Vec3 impulse;
+  Vec3 normal;
+};
+static_assert(sizeof(DigestRecord) == 8 + 13 * sizeof(double));
+
+}  // namespace
+
+std::string_view name_of(EventKind kind) {
+  constexpr std::array kNames{"launch", "enter", "exit", "deflect", "stop", "expire"};
+  return kNames.at(raw(kind));
+}
+
+std::string_view name_of(StopReason reason) {
+  constexpr std::array kNames{"none", "blocked", "embedded", "backface", "limit"};
+  return kNames.at(raw(reason));
+}
+
+std::uint64_t digest_of(std::span<const Event> events, std::uint64_t seed) {
+  for (const Event& event : events) {
+    const Contact contact = event.contact.value_or(Contact{});
+    const DigestRecord record{event.kind,   event.reason,  contact.material, contact.object,
+                              event.motion, event.impulse, contact.normal};
+    seed = hash_bytes(std::as_bytes(std::span(&record, 1)), seed);
+  }
+  return seed;
+}
+
+}  // namespace truearc

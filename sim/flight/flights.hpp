@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "sim/flight/launch.hpp"
+#include "sim/flight/pool.hpp"
+
+namespace truearc {
+
+/// The one flight function. A match is this, advanced to the end of each tick; a preview is this,
+/// advanced to the age of each point. Neither can bend the path, because each projectile steps on
+/// its own clock and `advance` only says how far to follow it.
+///
+/// Times are seconds on the caller's clock. The rules and the world must outlive it.
+class Flights {
+ public:
+  /// Without a sweeper, it uses the world's own tree.
+  Flights(const Rules& rules, const World& world, std::unique_ptr<Sweeper> sweeper = nullptr);
+
+  /// Starts a flight at `time`, no later than the next `advance`. The launch must have passed
+  /// `check_launch`.
+  void launch(ShotId shot, ShooterId shooter, const Launch& launch, double time, EventLog& events);
+
+  /// Follows every flight up to `now`, and appends what happened. One projectile's events are in
+  /// order; those of different projectiles are not sorted.
+  void advance(double now, EventLog& events);
+
+  /// Replaces `states` with each live projectile's, as of the last `advance`.
+  void sample(std::vector<ProjectileState>& states) const;
+
+  [[nodiscard]] std::size_t live() const;
+  /// How many flights have been stopped by a work limit.
+  [[nodiscard]] std::uint64_t stopped_at_limit() const;
+  /// Drops every flight, with no ending.
+  void clear();
+
+ private:
+  const Rules& rules_;
+  std::unique_ptr<Sweeper> sweeper_;
+  std::vector<Pool> pools_;  ///< By weapon.
+  double now_ = 0;
+};
+
+}  // namespace truearc

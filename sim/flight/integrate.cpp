@@ -1,0 +1,31 @@
+#include "sim/flight/integrate.hpp"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/flight/integrate.cpp"
+#include <hwy/foreach_target.h>
+// It must follow foreach_target.h.
+#include <hwy/highway.h>
+
+#include "sim/flight/integrate_kernels-inl.hpp"
+
+#if HWY_ONCE
+namespace truearc {
+
+HWY_EXPORT(step_rows);
+HWY_EXPORT(list_due_rows);
+
+std::span<std::uint32_t> start_next_legs(Legs& legs, RowRange rows, const Forces& forces,
+                                         double lifetime, double now,
+                                         std::span<std::uint32_t> found) {
+  return found.first(
+      HWY_DYNAMIC_DISPATCH(step_rows)(legs, rows, forces, lifetime, now, found.data()));
+}
+
+std::span<std::uint32_t> find_due_events(const Legs& legs, RowRange rows, double now,
+                                         std::span<std::uint32_t> found) {
+  return found.first(HWY_DYNAMIC_DISPATCH(list_due_rows)(legs, rows, now, found.data()));
+}
+
+}  // namespace truearc
+#endif

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/flight/forces.hpp"
+#include "sim/flight/legs.hpp"
+
+namespace truearc {
+
+/// The rows [begin, end) of `Legs`. `begin` is a multiple of Legs::kRowGroup, and so is `end`
+/// unless it is the last row's end.
+struct RowRange {
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
+// Both write row numbers into `found`, which needs room for the range rounded up to a row group,
+// and return the part that they filled. `now` is in seconds, on the clock of the launch times.
+
+/// Starts the next leg of every row whose leg is over and which awaits no event. Each lane does
+/// exactly the arithmetic that scalar code would, so the instruction set changes no bit.
+std::span<std::uint32_t> start_next_legs(Legs& legs, RowRange rows, const Forces& forces,
+                                         double lifetime, double now,
+                                         std::span<std::uint32_t> found);
+
+/// Lists the rows whose event has come.
+std::span<std::uint32_t> find_due_events(const Legs& legs, RowRange rows, double now,
+                                         std::span<std::uint32_t> found);
+
+}  // namespace truearc

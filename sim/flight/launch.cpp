@@ -1,0 +1,40 @@
+#include "sim/flight/launch.hpp"
+
+#include "sim/world/mesh.hpp"
+
+namespace truearc {
+
+std::optional<LaunchFault> check_launch(const Rules& rules, const Launch& launch) {
+  if (raw(launch.weapon) >= rules.weapons.size()) return LaunchFault::kUnknownWeapon;
+  if (!is_within(launch.from, kMaxCoordinate)) return LaunchFault::kBadOrigin;
+  if (!is_finite(launch.direction) || launch.direction == Vec3{}) return LaunchFault::kBadDirection;
+  if (!is_within(launch.shooter_velocity, kMaxSpeed)) return LaunchFault::kBadShooterVelocity;
+  // A launch that came over the network is rounded to float, and 0.7F is less than 0.7.
+  const double min_power = rules.weapon(launch.weapon).min_power;
+  const double least = std::min<double>(min_power, static_cast<float>(min_power));
+  const bool is_in_range = launch.power >= least && launch.power <= 1;
+  if (!is_in_range) return LaunchFault::kBadPower;
+  return std::nullopt;
+}
+
+std::string_view describe(LaunchFault fault) {
+  switch (fault) {
+    case LaunchFault::kUnknownWeapon: return "there is no such weapon";
+    case LaunchFault::kBadOrigin: return "'from' must be within 1,000 km of the origin";
+    case LaunchFault::kBadDirection: return "'dir' must be finite and not zero";
+    case LaunchFault::kBadShooterVelocity: return "the shooter's velocity must be under 100 km/s";
+    case LaunchFault::kBadPower: return "'power' must be between the weapon's min_power and 1";
+  }
+  return "unknown fault";
+}
+
+Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {
+  return normalized(launch.direction) * (launch.power * weapon.impulse);
+}
+
+Motion launch_motion(const Weapon& weapon, const Launch& launch) {
+  return {0, launch.from,
+          launch.shooter_velocity * weapon.inherit + launch_impulse(weapon, launch) / weapon.mass};
+}
+
+}  // namespace truearc

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/math/id.hpp"
+#include "sim/math/vec3.hpp"
+#include "sim/world/material.hpp"
+
+namespace truearc {
+
+struct Air {
+  Vec3 gravity{0, -9.80665, 0};
+  Vec3 wind;
+  double temperature = 288.15;  ///< K.
+  double pressure = 101325;     ///< Pa.
+};
+
+enum class WeaponId : std::uint16_t {};
+
+/// Every weapon's name is sent to each player as it joins.
+inline constexpr std::size_t kMaxWeapons = 256;
+
+enum class Drag : std::uint8_t { kNone, kLinear, kQuadratic, kG1, kG7 };
+enum class OnHit : std::uint8_t { kPenetrate, kStop };
+
+/// A weapon and what it fires, in SI units. docs/game-file.md gives each field's range.
+struct Weapon {
+  std::string name;
+  double mass = 0;
+  double impulse = 0;
+  double inherit = 1;
+  double min_power = 1;
+  double diameter = 0;
+  double radius = 0;
+  LayerMask layer = kBulletLayer;
+  Drag drag = Drag::kNone;
+  double damping = 0;  ///< kg/s, for linear drag.
+  double cd = 0;       ///< For quadratic drag.
+  double bc = 0;       ///< lb/in², for G1 and G7.
+  double gravity_scale = 1;
+  OnHit on_hit = OnHit::kPenetrate;
+  double restitution = 0.5;
+  double friction = 0.3;
+  double lifetime = 10;
+  double rate = 600;  ///< Rounds a minute.
+
+  [[nodiscard]] double cross_section() const { return std::numbers::pi / 4 * diameter * diameter; }
+};
+
+/// Everything but the world that a flight depends on.
+struct Rules {
+  Air air;
+  std::vector<Weapon> weapons;
+
+  [[nodiscard]] const Weapon& weapon(WeaponId id) const { return weapons[raw(id)]; }
+
+  [[nodiscard]] std::optional<WeaponId> find_weapon(std::string_view name) const {
+    for (std::size_t index = 0; index < weapons.size(); ++index) {
+      if (weapons[index].name == name) return id_at<WeaponId>(index);
+    }
+    return std::nullopt;
+  }
+};
+
+}  // namespace truearc

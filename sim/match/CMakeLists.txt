@@ -1,0 +1,1 @@
+truearc_library(match SOURCES match.cpp scenario.cpp LAYERS flight)

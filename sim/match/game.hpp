@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/flight/rules.hpp"
+#include "sim/world/world.hpp"
+
+namespace truearc {
+
+inline constexpr int kMinTickRate = 10;
+inline constexpr int kMaxTickRate = 240;
+
+/// The `[server]` table of a game file. None of it changes a flight.
+struct ServerSettings {
+  int tick_rate = 60;
+  double max_speed = 12;
+  double max_fall_speed = 60;
+  double max_rewind = 0.25;
+  int send_rate = 30;         ///< Times a second that a player is sent states.
+  int arc_rate = 10;          ///< Arcs a second for an aiming player.
+  int client_budget = 64000;  ///< Bytes a second to each player.
+};
+
+/// A whole game file, loaded. It never changes, so all rooms share one.
+struct Game {
+  ServerSettings server;
+  Rules rules;
+  World world;
+  std::vector<Vec3> spawns;  ///< Eye points, as the file gives them.
+};
+
+}  // namespace truearc
