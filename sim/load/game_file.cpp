@@ -1,0 +1,77 @@
+#include "sim/load/game_file.hpp"
+
+#include <utility>
+
+#include "sim/load/input_error.hpp"
+#include "sim/load/level_file.hpp"
+#include "sim/load/weapon_table.hpp"
+#include "sim/load/world_table.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr std::uintmax_t kMaxGameFileBytes = 64U << 20U;
+
+ServerSettings read_server(const TomlTable& table) {
+  table.allow({"tick_rate", "poses", "max_speed", "max_fall_speed", "max_rewind", "send_rate",
+               "arc_rate", "client_budget"});
+  if (table.keyword("poses", {"checked", "host"}) == 1) {
+    table.fail("poses", R"(poses = "host" is not supported by this version)");
+  }
+  ServerSettings server;
+  table.read("tick_rate", {kMinTickRate, kMaxTickRate}, server.tick_rate);
+  table.read("max_speed", {0.01, 1e4}, server.max_speed);
+  table.read("max_fall_speed", {0.01, 1e4}, server.max_fall_speed);
+  table.read("max_rewind", {0, 1}, server.max_rewind);
+  table.read("send_rate", {10, kMaxTickRate}, server.send_rate);
+  table.read("arc_rate", {1, 20}, server.arc_rate);
+  table.read("client_budget", {8000, 1e6}, server.client_budget);
+  return server;
+}
+
+Air read_air(const TomlTable& table) {
+  table.allow({"gravity", "wind", "temperature", "pressure"});
+  Air air;
+  air.gravity = table.vector("gravity", 1e4).value_or(air.gravity);
+  air.wind = table.vector("wind", 1e4).value_or(air.wind);
+  // The low end refuses a temperature given in degrees Celsius.
+  table.read("temperature", {60, 1e4}, air.temperature);
+  table.read("pressure", {0, 1e9}, air.pressure);
+  return air;
+}
+
+}  // namespace
+
+LoadedGame load_game(const std::filesystem::path& path) {
+  if (is_level_file(path)) {
+    throw InputError("{}: is a level; name it as [world] mesh in a game file, and pass that",
+                     printable(path.string()));
+  }
+  return parse_game(read_file(path, kMaxGameFileBytes), path);
+}
+
+LoadedGame parse_game(std::string_view text, const std::filesystem::path& path) {
+  const TomlTable file = TomlTable::parse(text, printable(path.string()));
+  file.allow({"server", "air", "world", "material", "weapon"});
+  LoadedGame loaded;
+  Game& game = loaded.game;
+  Layers layers;
+  game.server = read_server(file.table("server"));
+  game.rules.air = read_air(file.table("air"));
+  for (const TomlTable& table : file.named_tables("weapon", kMaxWeapons)) {
+    game.rules.weapons.push_back(read_weapon(table, layers));
+  }
+  game.spawns = file.table("world").vectors("spawns", kMaxCoordinate);
+  game.world = read_world(file, path.parent_path(), layers, loaded.warnings);
+  return loaded;
+}
+
+LoadedGame load_level_as_game(const std::filesystem::path& path) {
+  LoadedGame loaded;
+  loaded.game.world = World(load_level(path, {}).mesh, {unmatched_material()});
+  return loaded;
+}
+
+LoadedGame load_built_in_range() { return parse_game(built_in_range_text(), "built-in range"); }
+
+}  // namespace truearc

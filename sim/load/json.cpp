@@ -1,0 +1,55 @@
+#include "sim/load/json.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/load/input_error.hpp"
+#include "sim/load/text.hpp"
+
+namespace truearc {
+namespace {
+
+bool is_too_deep(std::string_view text) {
+  std::int64_t depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
+    const char c = text[i];
+    if (c == '"') in_string = !in_string;
+    if (in_string && c == '\\') ++i;
+    if (!in_string && (c == '[' || c == '{')) ++depth;
+    if (!in_string && (c == ']' || c == '}')) --depth;
+  }
+  return depth > kMaxJsonDepth;
+}
+
+}  // namespace
+
+nlohmann::json parse_json(std::string_view text, std::string_view where) {
+  text = without_byte_order_mark(text, where);
+  if (is_too_deep(text)) throw InputError("{}: nested more than {} deep", where, kMaxJsonDepth);
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::exception& error) {
+    // The message begins with an id, such as "[json.exception.parse_error.101] ".
+    const std::string_view message = error.what();
+    throw InputError("{}: {}", where, printable(message.substr(message.find(' ') + 1)));
+  }
+}
+
+void check_keys(const nlohmann::json& object, std::span<const std::string_view> known,
+                std::string_view where) {
+  if (!object.is_object()) throw InputError("{}: must be a JSON object", where);
+  for (const auto& item : object.items()) {
+    if (std::ranges::find(known, item.key()) != known.end()) continue;
+    throw InputError("{}: {}", where, unknown_word("key", item.key(), known));
+  }
+}
+
+std::string json_text(const nlohmann::ordered_json& value) {
+  return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+void to_json(nlohmann::ordered_json& json, const Vec3& v) { json = {v.x, v.y, v.z}; }
+
+}  // namespace truearc

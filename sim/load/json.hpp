@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "sim/math/vec3.hpp"
+
+namespace truearc {
+
+/// Deeper nesting would overflow the stack of code that recurses over a document.
+inline constexpr int kMaxJsonDepth = 64;
+
+// Each throws InputError, with `where` leading the message.
+
+nlohmann::json parse_json(std::string_view text, std::string_view where);
+/// Requires an object that has no keys but the known ones.
+void check_keys(const nlohmann::json& object, std::span<const std::string_view> known,
+                std::string_view where);
+
+/// Bytes that are not UTF-8, as in names from old OBJ files, become U+FFFD.
+std::string json_text(const nlohmann::ordered_json& value);
+void to_json(nlohmann::ordered_json& json, const Vec3& v);
+
+}  // namespace truearc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/world/mesh.hpp"
+
+namespace truearc {
+
+/// For a level, and for each buffer that a glTF file names. GLB itself ends just short of 4 GiB.
+inline constexpr std::uintmax_t kMaxLevelBytes = 0xffff'ffff;
+inline constexpr std::size_t kMaxLevelVertices = 3 * kMaxTriangles;
+
+/// A mesh file, before its materials are matched with the game's.
+struct LevelFile {
+  Mesh mesh;
+  std::vector<std::string> surface_materials;  ///< The file's name for each surface's material.
+
+  /// Adds a surface to the latest object, and returns its index.
+  std::uint32_t add_surface(std::string material) {
+    mesh.surfaces.push_back({id_at<ObjectId>(mesh.objects.size() - 1), {}});
+    surface_materials.push_back(std::move(material));
+    return static_cast<std::uint32_t>(mesh.surfaces.size() - 1);
+  }
+};
+
+struct Placement {
+  double scale = 1;
+  bool is_z_up = false;
+};
+
+/// Whether the extension is that of a mesh format, even one that we do not read.
+bool is_level_file(const std::filesystem::path& path);
+
+// All throw InputError.
+
+LevelFile load_level(const std::filesystem::path& path, const Placement& placement);
+/// `source` names the text in errors.
+LevelFile parse_obj(std::string_view text, std::string_view source);
+/// Takes glTF or GLB. `path` names it in errors, and buffers are found relative to it.
+LevelFile parse_gltf(std::string_view bytes, const std::filesystem::path& path);
+
+}  // namespace truearc

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "sim/match/scenario.hpp"
+
+namespace truearc {
+
+/// The latest that a scenario's shot may be fired, in seconds: a day.
+inline constexpr double kMaxScenarioTime = 86400;
+
+// Both throw InputError, and return only shots that the rules can fly.
+
+Scenario load_scenario(const std::filesystem::path& path, const Rules& rules);
+/// `source` names the text in errors.
+Scenario parse_scenario(std::string_view text, std::string_view source, const Rules& rules);
+
+}  // namespace truearc

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace truearc {
+
+/// Reads a whole file or pipe. Throws InputError if it is missing, unreadable, larger than
+/// `max_bytes`, or a Git LFS pointer.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
+
+/// Reads a file that holds one secret: 16 to 1,024 visible ASCII characters, which no error shows.
+std::string read_secret_file(const std::filesystem::path& path);
+
+/// Drops a UTF-8 byte order mark. Throws InputError, naming `source`, for UTF-16.
+std::string_view without_byte_order_mark(std::string_view text, std::string_view source);
+
+/// Only ASCII letters change, so no locale can.
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+/// `*` matches any run of characters and `?` any one. Case is ignored.
+bool matches_pattern(std::string_view pattern, std::string_view text);
+
+/// A finite decimal number that fills the whole text.
+std::optional<double> parse_number(std::string_view text);
+
+/// Users' text, safe to print: control characters are escaped, and it is cut at 200 bytes.
+std::string printable(std::string_view text);
+
+/// "unknown KIND 'word'; did you mean 'nearest'?"
+std::string unknown_word(std::string_view kind, std::string_view word,
+                         std::span<const std::string_view> known);
+
+/// `unknown_word` for things that have a `name`.
+template <typename Things>
+std::string unknown_name(std::string_view kind, std::string_view name, const Things& things) {
+  std::vector<std::string_view> names;
+  names.reserve(things.size());
+  for (const auto& thing : things) names.emplace_back(thing.name);
+  return unknown_word(kind, name, names);
+}
+
+}  // namespace truearc

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/math/vec3.hpp"
+
+namespace truearc {
+
+/// Names of weapons, materials and layers travel in messages and tokens.
+inline constexpr std::size_t kMaxNameBytes = 64;
+
+struct Interval {
+  double min;
+  double max;
+};
+
+/// One table of a game file. Every getter checks type and range, and throws an InputError that
+/// names the file, the line and the key. It keeps toml++ out of the rest of the loader.
+class TomlTable {
+ public:
+  using Keys = std::initializer_list<std::string_view>;
+
+  /// Parses a whole file. `source` names it in errors.
+  static TomlTable parse(std::string_view text, std::string_view source);
+
+  /// Refuses any other key, and suggests the nearest.
+  void allow(Keys keys) const;
+  /// Refuses keys that the format defines and this version cannot honour.
+  void reserve(Keys keys) const;
+
+  /// The last part of the table's own name.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool has(std::string_view key) const;
+
+  [[nodiscard]] std::optional<double> number(std::string_view key, Interval range) const;
+  [[nodiscard]] std::optional<int> whole_number(std::string_view key, Interval range) const;
+  [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+  /// Which of `words` the value is, ignoring case.
+  [[nodiscard]] std::optional<std::size_t> keyword(std::string_view key, Keys words) const;
+  [[nodiscard]] std::optional<Vec3> vector(std::string_view key, double limit) const;
+
+  // An absent list or table is an empty one.
+  [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+  [[nodiscard]] std::vector<Vec3> vectors(std::string_view key, double limit) const;
+  [[nodiscard]] TomlTable table(std::string_view key) const;
+  /// The tables `[key.NAME]`, in the file's order.
+  [[nodiscard]] std::vector<TomlTable> named_tables(std::string_view key, std::size_t limit) const;
+  /// The tables `[[key]]`.
+  [[nodiscard]] std::vector<TomlTable> listed_tables(std::string_view key) const;
+
+  /// Replaces a default if the key is there.
+  void read(std::string_view key, Interval range, double& value) const {
+    value = number(key, range).value_or(value);
+  }
+  void read(std::string_view key, Interval range, int& value) const {
+    value = whole_number(key, range).value_or(value);
+  }
+
+  /// `why` completes "needs 'key' ...".
+  void require(std::string_view key, std::string_view why = "") const;
+  /// Blames the key's line, or the table's if the key is absent.
+  [[noreturn]] void fail(std::string_view key, std::string_view problem) const;
+
+ private:
+  struct Node;
+  TomlTable(std::shared_ptr<const Node> node, std::string path, std::string name);
+  [[nodiscard]] TomlTable child(std::string_view key, const Node& node) const;
+
+  std::shared_ptr<const Node> node_;
+  std::string path_;
+  std::string name_;
+};
+
+}  // namespace truearc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/flight/rules.hpp"
+#include "sim/load/layers.hpp"
+
+namespace truearc {
+
+/// Reads one `[weapon.NAME]`.
+Weapon read_weapon(const TomlTable& table, Layers& layers);
+
+}  // namespace truearc
