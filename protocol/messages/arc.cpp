@@ -1,0 +1,49 @@
+#include "protocol/messages/arc.hpp"
+
+#include <algorithm>
+
+#include "protocol/messages/rounding.hpp"
+
+namespace truearc {
+namespace {
+
+Mark mark_of(const Event& event) {
+  Mark mark{event.kind, event.reason, std::nullopt, event.motion};
+  if (event.contact) mark.material = event.contact->material;
+  return mark;
+}
+
+}  // namespace
+
+Arc make_arc(const Launch& launch, const Preview& preview, double interval, Instant time) {
+  const std::span events = preview.events;
+  Arc arc{.time = time,
+          .launch = launch,
+          .is_cut_short = !preview.is_complete() || events.size() > kMaxArcMarks,
+          .event_count = static_cast<std::uint32_t>(events.size()),
+          .digest = digest_of(events)};
+  for (const Event& event : events.first(std::min(events.size(), kMaxArcMarks))) {
+    arc.marks.push_back(mark_of(event));
+  }
+
+  // Points past a contact that has no mark would be drawn straight through it.
+  const double last_age =
+      events.size() > kMaxArcMarks ? events[kMaxArcMarks].motion.age : kInfinity;
+  const auto count = static_cast<std::size_t>(
+      std::ranges::upper_bound(preview.points, last_age, {}, &Motion::age) -
+      preview.points.begin());
+  const std::size_t stride = std::max<std::size_t>((count + kMaxArcPoints - 1) / kMaxArcPoints, 1);
+  arc.interval = interval * static_cast<double>(stride);
+  for (std::size_t i = 0; i < count; i += stride) {
+    arc.points.push_back(rounded(preview.points[i].position));
+  }
+  return arc;
+}
+
+bool is_flight_of(const Arc& arc, std::span<const Event> flight) {
+  if (flight.size() < std::max<std::size_t>(arc.event_count, arc.marks.size())) return false;
+  return std::ranges::equal(arc.marks, flight.first(arc.marks.size()), {}, {}, mark_of) &&
+         digest_of(flight.first(arc.event_count)) == arc.digest;
+}
+
+}  // namespace truearc

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "protocol/messages/server_messages.hpp"
+#include "protocol/transport/bytes.hpp"
+
+namespace truearc {
+
+/// Turns messages into FlatBuffers, reusing one buffer. Each result is valid until the next call.
+class Encoder {
+ public:
+  Encoder();
+  Encoder(Encoder&&) noexcept;
+  Encoder& operator=(Encoder&&) noexcept;
+  ~Encoder();
+
+  Bytes encode(const Input& input);
+  Bytes encode(const Fire& fire);
+
+  Bytes encode(const WeaponInfo& weapon);
+  Bytes encode(const MaterialInfo& material);
+  Bytes encode(const Welcome& welcome);
+  Bytes encode(const Verdict& verdict);
+  Bytes encode(const Events& events);
+  Bytes encode(const Correction& correction);
+  Bytes encode(const Snapshot& snapshot);
+  Bytes encode(const Arc& arc);
+  Bytes encode(const Goodbye& goodbye);
+
+ private:
+  struct Builder;
+  std::unique_ptr<Builder> builder_;
+};
+
+// Both verify the buffer, then check what the verifier does not: absent values, unknown kinds,
+// NaN, and every range. A shot's launch alone is passed on as it came, so that the server can
+// refuse it with a reason.
+
+std::optional<ClientMessage> decode_client_message(Bytes bytes);
+std::optional<ServerMessage> decode_server_message(Bytes bytes);
+
+}  // namespace truearc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/transport/token.hpp"
+
+namespace truearc {
+
+inline constexpr std::size_t kMaxIdentityNameBytes = 64;
+inline constexpr std::string_view kDefaultRoom = "default";
+
+/// Who a token is for. It is sealed in the token's user data, so a client cannot choose it.
+struct Identity {
+  std::string player;
+  std::string room{kDefaultRoom};
+  std::uint16_t team = 0;
+  std::optional<std::vector<std::string>> weapons;  ///< Without a list, every weapon.
+
+  friend bool operator==(const Identity&, const Identity&) = default;
+};
+
+/// What is wrong with it, in a user's words, if anything is.
+std::optional<std::string_view> check_identity(const Identity& identity);
+
+/// The identity must have passed `check_identity`.
+UserData write_identity(const Identity& identity);
+std::optional<Identity> read_identity(const UserData& data);
+
+}  // namespace truearc

@@ -1,0 +1,143 @@
+#include <server_generated.h>
+
+#include "protocol/messages/wire.hpp"
+
+namespace truearc {
+namespace {
+
+std::optional<MaterialId> material_of(std::uint16_t material) {
+  return material == kNoMaterial ? std::nullopt : std::optional(MaterialId{material});
+}
+
+template <typename Wire>
+Motion motion_of(const Wire& wire, const wire::Vec3d& position, const wire::Vec3d& velocity,
+                 FieldChecker& check) {
+  return {check.number(wire.age(), 0, DBL_MAX), check.vector(position), check.vector(velocity)};
+}
+
+template <typename Wire>
+Tag tag_of(const Wire& wire) {
+  return {ShotId{wire.shot()}, ShooterId{wire.shooter()}, WeaponId{wire.weapon()}};
+}
+
+Vec3 read(const wire::Vec3f& wire, FieldChecker& check) { return check.vector(wire); }
+
+State read(const wire::State& wire, FieldChecker& check) {
+  return {tag_of(wire), check.vector(wire.position()), check.vector(wire.velocity())};
+}
+
+Sighting read(const wire::Sighting& wire, FieldChecker& check) {
+  return {tag_of(wire), check.choice<EventKind>(wire.kind()), material_of(wire.material()),
+          check.vector(wire.position()), check.vector(wire.vector())};
+}
+
+Mark read(const wire::Mark& wire, FieldChecker& check) {
+  return {check.choice<EventKind>(wire.kind()), check.choice<StopReason>(wire.reason()),
+          material_of(wire.material()), motion_of(wire, wire.position(), wire.velocity(), check)};
+}
+
+Event read(const wire::Event& wire, FieldChecker& check) {
+  Event event{.tag = {.shot = ShotId{wire.shot()}, .weapon = WeaponId{wire.weapon()}},
+              .kind = check.choice<EventKind>(wire.kind()),
+              .reason = check.choice<StopReason>(wire.reason()),
+              .motion = motion_of(wire, *wire.position(), *wire.velocity(), check),
+              .impulse = check.vector(*wire.impulse())};
+  if (wire.normal() != nullptr) {
+    event.contact = {check.vector(*wire.normal()), ObjectId{wire.object()},
+                     MaterialId{wire.material()}};
+  }
+  return event;
+}
+
+template <typename Element>
+auto read_all(const flatbuffers::Vector<Element>* list, FieldChecker& check) {
+  using Wire = std::remove_cvref_t<decltype(*list->Get(0))>;
+  std::vector<decltype(read(std::declval<const Wire&>(), check))> items;
+  if (list == nullptr || list->size() == 0) return items;
+  // The verifier checks a vector's alignment only as far as its 4-byte length.
+  const bool is_aligned = reinterpret_cast<std::uintptr_t>(list->Data()) % alignof(Wire) == 0;
+  check.require(is_aligned);
+  if (!is_aligned) return items;
+  items.reserve(list->size());
+  for (const auto* item : *list) items.push_back(read(*item, check));
+  return items;
+}
+
+WeaponInfo read(const wire::WeaponInfo& wire, FieldChecker& check) {
+  return {wire.name()->str(), check.number(wire.rate(), 1e-3, DBL_MAX),
+          check.number(wire.min_power(), 0, 1), check.number(wire.lifetime(), 0, 1e6), wire.held()};
+}
+
+Welcome read(const wire::Welcome& wire, FieldChecker& check) {
+  check.require(wire.tick_rate() > 0);
+  return {ShooterId{wire.player()},
+          wire.simulation_version(),
+          wire.tick_rate(),
+          check.vector(*wire.spawn(), kMaxCoordinate),
+          check.number(wire.max_speed(), 0, kMaxSpeed),
+          check.number(wire.max_fall_speed(), 0, kMaxSpeed)};
+}
+
+Verdict read(const wire::Verdict& wire, FieldChecker& check) {
+  Verdict verdict{RequestId{wire.request()}, std::nullopt, ShotId{wire.shot()},
+                  check.time(wire.launch_time())};
+  if (wire.refusal() != wire::Refusal::None)
+    verdict.refusal = check.choice<Refusal>(wire.refusal());
+  return verdict;
+}
+
+Correction read(const wire::Correction& wire, FieldChecker& check) {
+  return {wire.epoch(), check.vector(*wire.eye(), kMaxCoordinate),
+          check.choice<PoseFault>(wire.fault())};
+}
+
+Snapshot read(const wire::Snapshot& wire, FieldChecker& check) {
+  Snapshot snapshot{check.time(wire.time()), std::nullopt, read_all(wire.states(), check),
+                    read_all(wire.sightings(), check)};
+  if (wire.echo_age() >= 0) snapshot.echo = {check.time(wire.echo()), check.time(wire.echo_age())};
+  return snapshot;
+}
+
+Arc read(const wire::Arc& wire, FieldChecker& check) {
+  const Launch launch = from_wire(*wire.launch());
+  check.require(is_finite(launch.from) && is_finite(launch.direction) &&
+                is_finite(launch.shooter_velocity) && std::isfinite(launch.power));
+  return {check.time(wire.time()),
+          launch,
+          check.number(wire.interval(), 0, DBL_MAX),
+          read_all(wire.points(), check),
+          read_all(wire.marks(), check),
+          wire.cut_short(),
+          wire.event_count(),
+          wire.digest()};
+}
+
+ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
+  if (const auto* body = root.body_as_Snapshot()) return read(*body, check);
+  if (const auto* body = root.body_as_Arc()) return read(*body, check);
+  if (const auto* body = root.body_as_Verdict()) return read(*body, check);
+  if (const auto* body = root.body_as_Correction()) return read(*body, check);
+  if (const auto* body = root.body_as_WeaponInfo()) return read(*body, check);
+  if (const auto* body = root.body_as_Welcome()) return read(*body, check);
+  if (const auto* body = root.body_as_MaterialInfo()) return MaterialInfo{body->name()->str()};
+  if (const auto* body = root.body_as_Events()) {
+    return Events{body->serial(), read_all(body->events(), check)};
+  }
+  if (const auto* body = root.body_as_Goodbye()) {
+    return Goodbye{check.choice<Dismissal>(body->reason())};
+  }
+  check.require(false);
+  return {};
+}
+
+}  // namespace
+
+std::optional<ServerMessage> decode_server_message(Bytes bytes) {
+  const Verified<wire::ServerMessage> verified(bytes);
+  const wire::ServerMessage* root = verified.root();
+  if (root == nullptr) return std::nullopt;
+  FieldChecker check;
+  return check.result(read(*root, check));
+}
+
+}  // namespace truearc

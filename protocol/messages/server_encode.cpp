@@ -1,0 +1,154 @@
+#include <server_generated.h>
+
+#include "protocol/messages/wire.hpp"
+
+namespace truearc {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kExpire));
+static_assert(raw(wire::StopReason::MAX) == raw(StopReason::kLimit));
+static_assert(raw(wire::Refusal::MAX) == raw(Refusal::kRoomFull));
+static_assert(raw(wire::PoseFault::MAX) == raw(PoseFault::kThroughWall));
+static_assert(raw(wire::Dismissal::MAX) == raw(Dismissal::kNoRoom));
+static_assert(sizeof(wire::State) == Snapshot::kStateBytes);
+static_assert(sizeof(wire::Sighting) == Snapshot::kSightingBytes);
+
+template <typename Body>
+Offset<wire::ServerMessage> wrap(FlatBufferBuilder& builder, Offset<Body> body) {
+  return wire::CreateServerMessage(builder, wire::ServerBodyTraits<Body>::enum_value, body.Union());
+}
+
+std::uint16_t to_wire(const std::optional<MaterialId>& material) {
+  return material ? raw(*material) : kNoMaterial;
+}
+
+wire::Vec3f to_wire(const Vec3& point) { return to_floats(point); }
+
+wire::State to_wire(const State& state) {
+  return {raw(state.tag.shot), raw(state.tag.shooter), raw(state.tag.weapon),
+          to_floats(state.position), to_floats(state.velocity)};
+}
+
+wire::Sighting to_wire(const Sighting& sighting) {
+  return {raw(sighting.tag.shot),
+          raw(sighting.tag.shooter),
+          raw(sighting.tag.weapon),
+          to_wire(sighting.material),
+          static_cast<wire::EventKind>(sighting.kind),
+          to_floats(sighting.position),
+          to_floats(sighting.vector)};
+}
+
+wire::Mark to_wire(const Mark& mark) {
+  return {static_cast<wire::EventKind>(mark.kind),
+          static_cast<wire::StopReason>(mark.reason),
+          to_wire(mark.material),
+          mark.motion.age,
+          to_doubles(mark.motion.position),
+          to_doubles(mark.motion.velocity)};
+}
+
+// FlatBuffers 2.0's CreateUninitializedVectorOfStructs would save the copy, but it pads to the
+// struct's size instead of its alignment.
+template <typename Item>
+auto write_structs(FlatBufferBuilder& builder, const std::vector<Item>& items) {
+  using Struct = decltype(to_wire(items.front()));
+  std::array<Struct, kMaxPayloadBytes / sizeof(Struct)> structs;
+  for (std::size_t i = 0; i < items.size(); ++i) structs.at(i) = to_wire(items[i]);
+  return builder.CreateVectorOfStructs(structs.data(), items.size());
+}
+
+Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event) {
+  const Contact contact = event.contact.value_or(Contact{});
+  const wire::Vec3d position = to_doubles(event.motion.position);
+  const wire::Vec3d velocity = to_doubles(event.motion.velocity);
+  const wire::Vec3d impulse = to_doubles(event.impulse);
+  const wire::Vec3d normal = to_doubles(contact.normal);
+  return wire::CreateEvent(
+      builder, raw(event.tag.shot), raw(event.tag.weapon), static_cast<wire::EventKind>(event.kind),
+      static_cast<wire::StopReason>(event.reason), event.motion.age, &position, &velocity, &impulse,
+      event.contact ? &normal : nullptr, raw(contact.material), raw(contact.object));
+}
+
+}  // namespace
+
+Bytes Encoder::encode(const WeaponInfo& weapon) {
+  Builder& builder = builder_->fresh();
+  const auto name = builder.CreateString(weapon.name);
+  const auto body = wire::CreateWeaponInfo(builder, name, weapon.rate, weapon.min_power,
+                                           weapon.lifetime, weapon.is_held);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const MaterialInfo& material) {
+  Builder& builder = builder_->fresh();
+  const auto name = builder.CreateString(material.name);
+  return builder.finish(wrap(builder, wire::CreateMaterialInfo(builder, name)));
+}
+
+Bytes Encoder::encode(const Welcome& welcome) {
+  Builder& builder = builder_->fresh();
+  const wire::Vec3f spawn = to_floats(welcome.spawn);
+  const auto body = wire::CreateWelcome(builder, raw(welcome.player), welcome.simulation_version,
+                                        static_cast<std::uint16_t>(welcome.tick_rate), &spawn,
+                                        welcome.max_speed, welcome.max_fall_speed);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Verdict& verdict) {
+  Builder& builder = builder_->fresh();
+  const auto refusal =
+      verdict.refusal ? static_cast<wire::Refusal>(*verdict.refusal) : wire::Refusal::None;
+  const auto body = wire::CreateVerdict(builder, raw(verdict.request), refusal, raw(verdict.shot),
+                                        verdict.launch_time.count());
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Events& events) {
+  Builder& builder = builder_->fresh();
+  std::array<Offset<wire::Event>, kMaxEventsPerMessage> tables;
+  for (std::size_t i = 0; i < events.events.size(); ++i) {
+    tables.at(i) = write_event(builder, events.events[i]);
+  }
+  const auto list = builder.CreateVector(tables.data(), events.events.size());
+  return builder.finish(wrap(builder, wire::CreateEvents(builder, events.serial, list)));
+}
+
+Bytes Encoder::encode(const Correction& correction) {
+  Builder& builder = builder_->fresh();
+  const wire::Vec3f eye = to_floats(correction.eye);
+  const auto fault = static_cast<wire::PoseFault>(correction.fault);
+  const auto body = wire::CreateCorrection(builder, correction.epoch, &eye, fault);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Snapshot& snapshot) {
+  Builder& builder = builder_->fresh();
+  const auto states = write_structs(builder, snapshot.states);
+  const auto sightings = write_structs(builder, snapshot.sightings);
+  const Echo echo = snapshot.echo.value_or(Echo{.age = Duration{-1}});
+  const auto body = wire::CreateSnapshot(builder, snapshot.time.count(), echo.clock.count(),
+                                         echo.age.count(), states, sightings);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Arc& arc) {
+  Builder& builder = builder_->fresh();
+  const auto marks = write_structs(builder, arc.marks);
+  const auto points = write_structs(builder, arc.points);
+  const auto launch = write_launch(builder, arc.launch);
+  const auto body = wire::CreateArc(builder, arc.time.count(), launch, arc.interval, points, marks,
+                                    arc.is_cut_short, arc.event_count, arc.digest);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Goodbye& goodbye) {
+  Builder& builder = builder_->fresh();
+  const auto reason = static_cast<wire::Dismissal>(goodbye.reason);
+  return builder.finish(wrap(builder, wire::CreateGoodbye(builder, reason)));
+}
+
+}  // namespace truearc

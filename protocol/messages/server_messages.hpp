@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "protocol/messages/arc.hpp"
+#include "protocol/messages/client_messages.hpp"
+
+/// The messages of server.fbs as plain structs. The schema says what each field means.
+namespace truearc {
+
+/// Why a shot was not flown. On the wire, 0 is for none.
+enum class Refusal : std::uint8_t {
+  kBadLaunch = 1,
+  kWeaponNotHeld,
+  kBadTime,
+  kTooSoon,
+  kBadEye,
+  kBadVelocity,
+  kRoomFull,
+};
+enum class PoseFault : std::uint8_t { kTooFast, kThroughWall };
+/// Why the server let a player go.
+enum class Dismissal : std::uint8_t { kShuttingDown, kReplaced, kTooSlow, kBadIdentity, kNoRoom };
+
+std::string_view name_of(Refusal refusal);
+std::string_view name_of(PoseFault fault);
+std::string_view describe(Dismissal dismissal);
+
+/// The least time from a shot to its player's next, for a weapon of `rate` rounds a minute.
+inline Duration cycle_time(double rate) { return from_seconds(60 / rate); }
+
+struct WeaponInfo {
+  std::string name;
+  double rate = 0;
+  double min_power = 1;
+  double lifetime = 0;
+  bool is_held = false;
+
+  friend bool operator==(const WeaponInfo&, const WeaponInfo&) = default;
+};
+
+struct MaterialInfo {
+  std::string name;
+
+  friend bool operator==(const MaterialInfo&, const MaterialInfo&) = default;
+};
+
+struct Welcome {
+  ShooterId player{};
+  std::uint32_t simulation_version = 0;
+  int tick_rate = 0;
+  Vec3 spawn;
+  double max_speed = 0;
+  double max_fall_speed = 0;
+
+  friend bool operator==(const Welcome&, const Welcome&) = default;
+};
+
+struct Verdict {
+  RequestId request{};
+  std::optional<Refusal> refusal;
+  ShotId shot{};
+  Instant launch_time{};
+
+  friend bool operator==(const Verdict&, const Verdict&) = default;
+};
+
+/// As many as always fit one message.
+inline constexpr std::size_t kMaxEventsPerMessage = 7;
+
+/// The tags' `shooter` is not sent: it is the player who receives them.
+struct Events {
+  std::uint32_t serial = 0;
+  EventLog events;
+
+  friend bool operator==(const Events&, const Events&) = default;
+};
+
+struct Correction {
+  std::uint32_t epoch = 0;
+  Vec3 eye;
+  PoseFault fault{};
+
+  friend bool operator==(const Correction&, const Correction&) = default;
+};
+
+struct State {
+  Tag tag;
+  Vec3 position;
+  Vec3 velocity;
+
+  friend bool operator==(const State&, const State&) = default;
+};
+
+struct Sighting {
+  Tag tag;
+  EventKind kind{};
+  std::optional<MaterialId> material;
+  Vec3 position;
+  Vec3 vector;  ///< A contact's normal; otherwise the velocity.
+
+  friend bool operator==(const Sighting&, const Sighting&) = default;
+};
+
+struct Echo {
+  Instant clock{};
+  Duration age{};
+
+  friend bool operator==(const Echo&, const Echo&) = default;
+};
+
+struct Snapshot {
+  /// Upper bounds, for filling a payload without encoding twice.
+  static constexpr std::size_t kBaseBytes = 104;
+  static constexpr std::size_t kStateBytes = 36;
+  static constexpr std::size_t kSightingBytes = 40;
+
+  Instant time{};
+  std::optional<Echo> echo;
+  std::vector<State> states;
+  std::vector<Sighting> sightings;
+
+  friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+struct Goodbye {
+  Dismissal reason{};
+
+  friend bool operator==(const Goodbye&, const Goodbye&) = default;
+};
+
+using ServerMessage = std::variant<WeaponInfo, MaterialInfo, Welcome, Verdict, Events, Correction,
+                                   Snapshot, Arc, Goodbye>;
+
+}  // namespace truearc

@@ -1,0 +1,117 @@
+#pragma once
+
+// What the codec's sources share. It pulls in FlatBuffers, so no public header includes it.
+
+#include <algorithm>
+#include <array>
+
+#include <common_generated.h>
+#include <flatbuffers/flatbuffers.h>
+
+#include "protocol/messages/codec.hpp"
+#include "protocol/transport/packet.hpp"
+
+namespace truearc {
+
+struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
+  /// Empties the builder for the next message.
+  Builder& fresh() {
+    Clear();
+    return *this;
+  }
+
+  template <typename Root>
+  Bytes finish(flatbuffers::Offset<Root> root) {
+    Finish(root);
+    return std::as_bytes(std::span(GetBufferPointer(), GetSize()));
+  }
+};
+
+inline constexpr std::uint16_t kNoMaterial = 0xffff;
+
+inline wire::Vec3f to_floats(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+inline wire::Vec3d to_doubles(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline Vec3 from_wire(const wire::Vec3f& v) { return {v.x(), v.y(), v.z()}; }
+inline Vec3 from_wire(const wire::Vec3d& v) { return {v.x(), v.y(), v.z()}; }
+
+inline flatbuffers::Offset<wire::Launch> write_launch(flatbuffers::FlatBufferBuilder& builder,
+                                                      const Launch& launch) {
+  const wire::Vec3f eye = to_floats(launch.from);
+  const wire::Vec3f direction = to_floats(launch.direction);
+  const wire::Vec3f velocity = to_floats(launch.shooter_velocity);
+  return wire::CreateLaunch(builder, raw(launch.weapon), &eye, &direction, &velocity,
+                            static_cast<float>(launch.power));
+}
+
+inline Launch from_wire(const wire::Launch& launch) {
+  const wire::Vec3f* velocity = launch.shooter_velocity();
+  return {WeaponId{launch.weapon()}, from_wire(*launch.eye()), from_wire(*launch.direction()),
+          velocity == nullptr ? Vec3{} : from_wire(*velocity), launch.power()};
+}
+
+/// A message copied to where its fields are aligned, and verified.
+template <typename Root>
+class Verified {
+ public:
+  explicit Verified(Bytes bytes) {
+    constexpr flatbuffers::uoffset_t kMaxDepth = 6;
+    constexpr flatbuffers::uoffset_t kMaxTables = 32;
+    if (bytes.size() > bytes_.size()) return;
+    std::ranges::copy(bytes, bytes_.begin());
+    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
+                                   bytes.size(), kMaxDepth, kMaxTables);
+    is_valid_ = verifier.VerifyBuffer<Root>(nullptr);
+  }
+
+  /// Null unless it is valid and has a body.
+  [[nodiscard]] const Root* root() const {
+    const Root* root = is_valid_ ? flatbuffers::GetRoot<Root>(bytes_.data()) : nullptr;
+    return root != nullptr && root->body() != nullptr ? root : nullptr;
+  }
+
+ private:
+  alignas(8) std::array<std::byte, kMaxPayloadBytes> bytes_{};
+  bool is_valid_ = false;
+};
+
+/// Converts fields and remembers whether all were in range, so a reader can check once at the end.
+class FieldChecker {
+ public:
+  void require(bool holds) { ok_ = ok_ && holds; }
+
+  double number(double value, double min, double max) {
+    require(value >= min && value <= max);
+    return value;
+  }
+
+  template <typename WireVector>
+  Vec3 vector(const WireVector& wire, double limit = DBL_MAX) {
+    const Vec3 value = from_wire(wire);
+    require(is_within(value, limit));
+    return value;
+  }
+
+  Instant time(std::int64_t nanoseconds) {
+    require(nanoseconds >= -kMaxWireTime.count() && nanoseconds <= kMaxWireTime.count());
+    return Instant{nanoseconds};
+  }
+
+  /// Our enumerations have the schema's numbers.
+  template <typename Ours, typename Theirs>
+  Ours choice(Theirs value) {
+    require(value <= Theirs::MAX);
+    return static_cast<Ours>(value);
+  }
+
+  template <typename Message>
+  std::optional<Message> result(Message message) const {
+    return ok_ ? std::optional<Message>(std::move(message)) : std::nullopt;
+  }
+
+ private:
+  bool ok_ = true;
+};
+
+}  // namespace truearc

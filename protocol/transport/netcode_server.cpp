@@ -1,0 +1,210 @@
+#include "protocol/transport/netcode_server.hpp"
+
+#include <utility>
+
+namespace truearc {
+namespace {
+
+// Room for every slot to change hands this often within one token's lifetime.
+constexpr std::size_t kTokensPerSlot = 16;
+// How far the clock of whoever makes tokens may run ahead of ours.
+constexpr UnixSeconds kMaxClockLead = 5;
+
+using PlainChallenge = std::array<std::byte, kChallengeTokenBytes - kMacBytes>;
+
+Duration timeout_of(const Session& session) {
+  return std::chrono::seconds{session.timeout_seconds};
+}
+
+}  // namespace
+
+NetcodeServer::NetcodeServer(const NetcodeConfig& config, DatagramSink sink)
+    : config_(config),
+      sink_(std::move(sink)),
+      unix_now_(config.started),
+      history_(kTokensPerSlot * config.max_clients),
+      connections_(config.max_clients) {}
+
+NetcodeServer::Arrival NetcodeServer::handle_datagram(const Address& from, Bytes datagram,
+                                                      Instant now) {
+  if (!datagram.empty() && datagram.front() == std::byte{0}) {
+    return handle_request(from, datagram, now);
+  }
+  const auto framed = frame_packet(datagram);
+  if (const auto* drop = std::get_if<Drop>(&framed)) return *drop;
+  const auto& packet = std::get<Packet>(framed);
+  if (packet.type < PacketType::kResponse) return Drop::kBadType;
+  if (packet.type == PacketType::kResponse) return handle_response(from, datagram, packet, now);
+  const auto slot = slots_.find(from);
+  if (slot == slots_.end()) return Drop::kUnknownSender;
+  return handle_connected(slot->second, datagram, packet, now);
+}
+
+NetcodeServer::Arrival NetcodeServer::handle_request(const Address& from, Bytes datagram,
+                                                     Instant now) {
+  const auto request = read_request(datagram);
+  if (const auto* drop = std::get_if<Drop>(&request)) return *drop;
+  const auto& sealed = std::get<SealedToken>(request);
+  if (const auto drop = check_expiry(sealed.expires)) return *drop;
+
+  const auto opened = open_token(sealed, config_.key);
+  if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
+  const auto& token = std::get<PrivateToken>(opened);
+  if (std::ranges::count(token.session.servers, config_.public_address) == 0) {
+    return Drop::kWrongAddress;
+  }
+  if (is_connected(from, token.client_id)) return Drop::kAlreadyConnected;
+  if (const auto drop = history_.admit(sealed, from)) return *drop;
+  if (is_full()) {
+    reply(from, token, PacketType::kDenied, {});
+    return Drop::kServerFull;
+  }
+  handshakes_[from] = {token, TokenHistory::tag_of(sealed), now + timeout_of(token.session)};
+  challenge(from, token);
+  return Handled{};
+}
+
+// The history does not survive a restart. A token that an earlier run could have admitted expires
+// within one lifetime of this run's start, so none of those gets in.
+std::optional<Drop> NetcodeServer::check_expiry(UnixSeconds expires) const {
+  if (expires <= unix_now_) return Drop::kTokenExpired;
+  if (expires <= config_.started + kTokenLifetimeSeconds) return Drop::kTokenBeforeStart;
+  if (expires > unix_now_ + kTokenLifetimeSeconds + kMaxClockLead) return Drop::kTokenTooLong;
+  return std::nullopt;
+}
+
+NetcodeServer::Arrival NetcodeServer::handle_response(const Address& from, Bytes datagram,
+                                                      const Packet& framed, Instant now) {
+  const auto found = handshakes_.find(from);
+  if (found == handshakes_.end()) {
+    return slots_.contains(from) ? Drop::kAlreadyConnected : Drop::kUnknownSender;
+  }
+  const PrivateToken& token = found->second.token;
+  ReplayWindow unused;
+  const auto opened =
+      open_packet(datagram, framed, token.session.client_to_server, unused, received_);
+  if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
+  if (!is_our_challenge(std::get<Packet>(opened).body, token.client_id)) return Drop::kForged;
+  if (is_connected(from, token.client_id)) return Drop::kAlreadyConnected;
+  if (is_full()) {
+    reply(from, token, PacketType::kDenied, {});
+    return Drop::kServerFull;
+  }
+  return connect(from, handshakes_.extract(found).mapped(), now);
+}
+
+NetcodeServer::Arrival NetcodeServer::handle_connected(ClientSlot slot, Bytes datagram,
+                                                       const Packet& framed, Instant now) {
+  Connection& client = connection(slot);
+  const auto opened =
+      open_packet(datagram, framed, client.session.client_to_server, client.window, received_);
+  if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
+  if (framed.type == PacketType::kDisconnect) {
+    release(slot);
+    return Disconnected{slot};
+  }
+  client.heard_at = now;
+  client.is_confirmed = true;
+  if (framed.type == PacketType::kKeepAlive) return Handled{};
+  return Received{slot, std::get<Packet>(opened).body};
+}
+
+bool NetcodeServer::is_connected(const Address& address, std::uint64_t client_id) const {
+  return slots_.contains(address) || std::ranges::any_of(connections_, [&](const auto& client) {
+           return client && client->client_id == client_id;
+         });
+}
+
+void NetcodeServer::challenge(const Address& to, const PrivateToken& token) {
+  PlainChallenge plain{};
+  ByteWriter contents(plain);
+  contents.number(token.client_id);
+  contents.bytes(token.user_data);
+
+  ChallengeBody body{};
+  ByteWriter writer(body);
+  writer.number(challenge_sequence_);
+  seal(writer.claim(kChallengeTokenBytes), plain, {}, challenge_sequence_++, challenge_key_);
+  reply(to, token, PacketType::kChallenge, body);
+}
+
+bool NetcodeServer::is_our_challenge(Bytes body, std::uint64_t client_id) const {
+  ByteReader reader(body);
+  const auto sequence = reader.number<std::uint64_t>();
+  PlainChallenge plain{};
+  return unseal(plain, reader.rest(), {}, sequence, challenge_key_) &&
+         ByteReader(plain).number<std::uint64_t>() == client_id;
+}
+
+void NetcodeServer::reply(const Address& to, const PrivateToken& token, PacketType type,
+                          Bytes body) {
+  sink_(to,
+        seal_packet({type, reply_sequence_++, body}, token.session.server_to_client, outgoing_));
+}
+
+NetcodeServer::Connected NetcodeServer::connect(const Address& address, const Handshake& handshake,
+                                                Instant now) {
+  history_.consume(handshake.tag);
+  const auto vacant = std::ranges::find_if(connections_, [](const auto& c) { return !c; });
+  const auto slot = id_at<ClientSlot>(vacant - connections_.begin());
+  *vacant = Connection{address, handshake.token.client_id, handshake.token.session, now};
+  slots_.emplace(address, slot);
+  keep_alive(slot, now);
+  return {slot, handshake.token.user_data};
+}
+
+std::vector<ClientSlot> NetcodeServer::update(Instant now, UnixSeconds unix_now) {
+  // Never backward, or a forgotten token would be good again.
+  if (unix_now > unix_now_) {
+    unix_now_ = unix_now;
+    history_.forget_expired(unix_now);
+    std::erase_if(handshakes_, [now](const auto& entry) { return entry.second.deadline < now; });
+  }
+  std::vector<ClientSlot> timed_out;
+  for (const auto& [address, slot] : slots_) {
+    const Connection& client = connection(slot);
+    if (now - client.heard_at > timeout_of(client.session)) {
+      timed_out.push_back(slot);
+    } else if (now - client.sent_at >= kRepeatInterval) {
+      keep_alive(slot, now);
+    }
+  }
+  for (const ClientSlot slot : timed_out) release(slot);
+  return timed_out;
+}
+
+std::size_t NetcodeServer::send(ClientSlot slot, Bytes payload, Instant now) {
+  const std::size_t preamble = connection(slot).is_confirmed ? 0 : keep_alive(slot, now);
+  return preamble + transmit(slot, PacketType::kPayload, payload, now);
+}
+
+void NetcodeServer::disconnect(ClientSlot slot, Instant now) {
+  for (int copy = 0; copy < kDisconnectCopies; ++copy) {
+    transmit(slot, PacketType::kDisconnect, {}, now);
+  }
+  release(slot);
+}
+
+std::size_t NetcodeServer::transmit(ClientSlot slot, PacketType type, Bytes body, Instant now) {
+  Connection& client = connection(slot);
+  const Bytes datagram =
+      seal_packet({type, client.sequence++, body}, client.session.server_to_client, outgoing_);
+  client.sent_at = now;
+  sink_(client.address, datagram);
+  return datagram.size();
+}
+
+std::size_t NetcodeServer::keep_alive(ClientSlot slot, Instant now) {
+  std::array<std::byte, 8> body{};
+  ByteWriter writer(body);
+  writer.number(raw(slot));
+  writer.number(config_.max_clients);
+  return transmit(slot, PacketType::kKeepAlive, body, now);
+}
+
+void NetcodeServer::release(ClientSlot slot) {
+  slots_.erase(connection(slot).address);
+  connections_[raw(slot)].reset();
+}
+
+}  // namespace truearc

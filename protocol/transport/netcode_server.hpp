@@ -1,0 +1,99 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "protocol/transport/packet.hpp"
+#include "protocol/transport/token_history.hpp"
+
+namespace truearc {
+
+enum class ClientSlot : std::uint32_t {};
+
+struct NetcodeConfig {
+  Key key{};
+  Address public_address;  ///< The address that tokens must name.
+  UnixSeconds started = 0;
+  std::uint32_t max_clients = 1024;
+};
+
+/// The server side of netcode 1.02. It is handed its datagrams and its time.
+class NetcodeServer {
+ public:
+  struct Handled {};
+  struct Connected {
+    ClientSlot slot;
+    UserData user_data;
+  };
+  struct Received {
+    ClientSlot slot;
+    Bytes payload;  ///< Valid until the next datagram.
+  };
+  struct Disconnected {
+    ClientSlot slot;
+  };
+  using Arrival = std::variant<Drop, Handled, Connected, Received, Disconnected>;
+
+  NetcodeServer(const NetcodeConfig& config, DatagramSink sink);
+
+  Arrival handle_datagram(const Address& from, Bytes datagram, Instant now);
+  /// Keeps connections alive, and returns those that have timed out and are gone.
+  std::vector<ClientSlot> update(Instant now, UnixSeconds unix_now);
+
+  /// Returns the bytes sent.
+  std::size_t send(ClientSlot slot, Bytes payload, Instant now);
+  /// Tells the client, and frees its slot.
+  void disconnect(ClientSlot slot, Instant now);
+
+ private:
+  struct Handshake {
+    PrivateToken token;
+    TokenHistory::TokenTag tag;
+    Instant deadline;
+  };
+  struct Connection {
+    Address address;
+    std::uint64_t client_id;
+    Session session;
+    Instant heard_at;
+    Instant sent_at{};
+    std::uint64_t sequence = 0;
+    ReplayWindow window;
+    bool is_confirmed = false;  ///< The client has shown that it knows it is connected.
+  };
+
+  Arrival handle_request(const Address& from, Bytes datagram, Instant now);
+  Arrival handle_response(const Address& from, Bytes datagram, const Packet& framed, Instant now);
+  Arrival handle_connected(ClientSlot slot, Bytes datagram, const Packet& framed, Instant now);
+  [[nodiscard]] std::optional<Drop> check_expiry(UnixSeconds expires) const;
+  [[nodiscard]] bool is_connected(const Address& address, std::uint64_t client_id) const;
+  [[nodiscard]] bool is_full() const { return slots_.size() == connections_.size(); }
+  [[nodiscard]] bool is_our_challenge(Bytes body, std::uint64_t client_id) const;
+
+  void challenge(const Address& to, const PrivateToken& token);
+  void reply(const Address& to, const PrivateToken& token, PacketType type, Bytes body);
+  Connected connect(const Address& address, const Handshake& handshake, Instant now);
+  std::size_t transmit(ClientSlot slot, PacketType type, Bytes body, Instant now);
+  std::size_t keep_alive(ClientSlot slot, Instant now);
+  void release(ClientSlot slot);
+  Connection& connection(ClientSlot slot) { return connections_.at(raw(slot)).value(); }
+
+  NetcodeConfig config_;
+  DatagramSink sink_;
+  UnixSeconds unix_now_;
+  TokenHistory history_;
+  Key challenge_key_ = random_key();
+  std::uint64_t challenge_sequence_ = 0;
+  /// Replies share a key with the connection that follows, which counts from zero.
+  std::uint64_t reply_sequence_ = std::uint64_t{1} << 63U;
+
+  std::map<Address, Handshake> handshakes_;
+  std::map<Address, ClientSlot> slots_;
+  std::vector<std::optional<Connection>> connections_;
+  DatagramBuffer received_{};
+  DatagramBuffer outgoing_{};
+};
+
+}  // namespace truearc

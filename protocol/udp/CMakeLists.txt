@@ -1,0 +1,6 @@
+truearc_find_headers(asio_headers asio.hpp)
+
+truearc_library(udp
+  SOURCES address_text.cpp event_loop.cpp
+  LAYERS transport
+  PRIVATE asio_headers Threads::Threads)
