@@ -1,0 +1,3 @@
+add_subdirectory(room)
+add_subdirectory(http)
+add_subdirectory(cli)

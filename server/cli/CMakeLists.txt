@@ -1,0 +1,8 @@
+truearc_library(cli
+  SOURCES arguments.cpp event_output.cpp inspect.cpp serve.cpp serve_config.cpp simulate.cpp
+          token.cpp trace.cpp
+  LAYERS http
+  PRIVATE spdlog::spdlog)
+
+truearc_program(truearc SOURCES main.cpp LINK truearc_cli CLI11::CLI11)
+target_compile_definitions(truearc PRIVATE TRUEARC_VERSION="${PROJECT_VERSION}")

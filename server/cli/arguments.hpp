@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "protocol/transport/address.hpp"
+#include "protocol/transport/crypto.hpp"
+#include "sim/math/vec3.hpp"
+
+/// Reads the values of flags. Each throws InputError, naming the flag.
+namespace truearc {
+
+double number_flag(std::string_view flag, std::string_view text);
+Vec3 vector_flag(std::string_view flag, std::string_view text);
+Address address_flag(std::string_view flag, std::string_view text);
+/// An address that a client could send to.
+Address public_address_flag(std::string_view text);
+
+/// A key file holds 32 bytes in base64.
+Key read_key_file(const std::string& path);
+
+}  // namespace truearc

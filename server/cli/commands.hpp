@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The subcommands of `truearc`, each with its flags as they were typed. They print their results
+/// and throw InputError for bad input. Only main.cpp knows the command-line library.
+namespace truearc {
+
+enum class Output : bool { kForPeople, kJson };
+
+struct ServeFlags {
+  std::optional<std::string> game;
+  std::string bind = "127.0.0.1:7777";
+  std::string http = "127.0.0.1:7780";
+  std::optional<std::string> public_address;
+  std::optional<std::string> key_file;
+  std::optional<std::string> secret_file;
+};
+void serve(const ServeFlags& flags, Output output);
+
+struct TokenFlags {
+  std::optional<std::string> new_key;
+  std::optional<std::string> key_file;
+  std::string public_address = "127.0.0.1:7777";
+  std::optional<std::string> player;
+  std::optional<std::string> room;
+  unsigned short team = 0;
+  std::vector<std::string> weapons;
+};
+void token(const TokenFlags& flags, Output output);
+
+struct TraceFlags {
+  std::string game;
+  std::string weapon;
+  std::string from;
+  std::string direction;
+  std::string shooter_velocity = "0,0,0";
+  std::string power = "1";
+  std::string interval = "0.02";
+  std::size_t points = 60;
+};
+inline constexpr std::size_t kMaxTracePoints = 1'000'000;
+void trace(const TraceFlags& flags, Output output);
+
+struct SimulateFlags {
+  std::string game;
+  std::string scenario;
+  std::optional<int> tick_rate;
+};
+void simulate(const SimulateFlags& flags, Output output);
+
+void inspect(const std::string& game_or_level, Output output);
+
+}  // namespace truearc

@@ -1,0 +1,36 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "server/cli/commands.hpp"
+#include "server/cli/event_output.hpp"
+#include "sim/load/game_file.hpp"
+#include "sim/load/json.hpp"
+#include "sim/load/scenario_file.hpp"
+
+namespace truearc {
+namespace {
+
+std::string json_line(std::int64_t tick, const Event& event, const World& world) {
+  nlohmann::ordered_json json{{"shot", raw(event.tag.shot)}, {"tick", tick}};
+  add_event(json, event, world);
+  return json_text(json);
+}
+
+std::string table_line(std::int64_t tick, const Event& event, const World& world) {
+  return fmt::format("{:6} {:6} {}", tick, raw(event.tag.shot), event_row(event, world));
+}
+
+}  // namespace
+
+void simulate(const SimulateFlags& flags, Output output) {
+  const Game game = load_game(flags.game).game;
+  const Scenario scenario = load_scenario(flags.scenario, game.rules);
+  const auto line = output == Output::kJson ? json_line : table_line;
+  if (output != Output::kJson) fmt::print("{:>6} {:>6} {}\n", "tick", "shot", motion_heading());
+  play(game, scenario, flags.tick_rate.value_or(game.server.tick_rate),
+       [&](std::int64_t tick, std::span<const Event> events) {
+         for (const Event& event : events) fmt::print("{}\n", line(tick, event, game.world));
+       });
+}
+
+}  // namespace truearc

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "server/http/access.hpp"
+#include "server/http/status_board.hpp"
+#include "server/http/token_desk.hpp"
+
+namespace truearc {
+
+inline constexpr std::size_t kMaxRequestBytes = 4096;
+
+struct HttpRoutes {
+  AccessPolicy access;
+  TokenDesk tokens;
+  const StatusBoard& status;
+  UnixSeconds started;  ///< Tokens made in this second would be refused, so none is.
+};
+
+/// Serves HTTP on threads of its own, from construction to destruction.
+class HttpServer {
+ public:
+  /// Throws InputError if the address cannot be bound.
+  HttpServer(const Address& address, HttpRoutes routes);
+  ~HttpServer();
+
+  /// With the port that the system chose, if 0 was asked for.
+  [[nodiscard]] const Address& address() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace truearc

@@ -1,0 +1,71 @@
+#include "server/http/status_board.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/load/json.hpp"
+
+namespace truearc {
+namespace {
+
+using nlohmann::ordered_json;
+
+double milliseconds_at(const std::vector<Duration>& sorted, std::size_t percent) {
+  if (sorted.empty()) return 0;
+  return to_seconds(sorted[(sorted.size() * percent + 99) / 100 - 1]) * 1000;
+}
+
+template <typename Kind, typename Counts>
+ordered_json by_name(const Counts& counts, Kind first) {
+  ordered_json json;
+  for (std::size_t index = raw(first); index < counts.size(); ++index) {
+    json[std::string(name_of(id_at<Kind>(index)))] = counts[index];
+  }
+  return json;
+}
+
+}  // namespace
+
+void StatusBoard::post(const Figures& figures, Duration tick_time) {
+  const std::scoped_lock lock(mutex_);
+  figures_ = figures;
+  if (tick_times_.size() < kTickWindow) tick_times_.emplace_back();
+  tick_times_[ticks_++ % kTickWindow] = tick_time;
+}
+
+std::string StatusBoard::to_json() const {
+  std::unique_lock lock(mutex_);
+  const Figures figures = figures_;
+  const std::uint64_t ticks = ticks_;
+  std::vector<Duration> times = tick_times_;
+  lock.unlock();
+
+  std::ranges::sort(times);
+  const ServerCounters& counters = figures.counters;
+  return json_text({
+      {"rooms", figures.population.rooms},
+      {"players", figures.population.players},
+      {"projectiles", figures.population.projectiles},
+      {"ticks", ticks},
+      {"ticks_skipped", figures.ticks_skipped},
+      {"tick_p50_ms", milliseconds_at(times, 50)},
+      {"tick_p99_ms", milliseconds_at(times, 99)},
+      {"tick_max_ms", milliseconds_at(times, 100)},
+      {"shots_accepted", counters.shots_accepted},
+      {"shots_refused", by_name(counters.refusals, Refusal::kBadLaunch)},
+      {"shots_stopped_at_limit", counters.shots_stopped_at_limit},
+      {"poses_refused", by_name(counters.pose_faults, PoseFault::kTooFast)},
+      {"aims_refused", counters.aims_refused},
+      {"arcs_sent", counters.arcs_sent},
+      {"states_sent", counters.states_sent},
+      {"sightings_sent", counters.sightings_sent},
+      {"sightings_dropped", counters.sightings_dropped},
+      {"bytes_sent", counters.bytes_sent},
+      {"bytes_received", counters.bytes_received},
+      {"send_errors", figures.send_errors},
+      {"drops", by_name(counters.drops, Drop::kBadSize)},
+  });
+}
+
+}  // namespace truearc

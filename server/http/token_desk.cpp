@@ -1,0 +1,65 @@
+#include "server/http/token_desk.hpp"
+
+#include <array>
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/messages/identity.hpp"
+#include "sim/load/input_error.hpp"
+#include "sim/load/json.hpp"
+#include "sim/load/text.hpp"
+
+namespace truearc {
+namespace {
+
+using nlohmann::json;
+
+/// A game's own ids may be numbers, and 7 is the same player as "7".
+std::string name_in(const json& value, std::string_view key) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_unsigned()) return std::to_string(value.get<std::uint64_t>());
+  throw InputError("'{}' must be a string or a whole number", key);
+}
+
+std::vector<std::string> weapons_in(const json& list, const Rules& rules) {
+  if (!list.is_array()) throw InputError("'weapons' must be a list of names");
+  std::vector<std::string> weapons;
+  for (const json& item : list) {
+    const std::string& name = weapons.emplace_back(name_in(item, "weapons"));
+    if (!rules.find_weapon(name))
+      throw InputError("{}", unknown_name("weapon", name, rules.weapons));
+  }
+  return weapons;
+}
+
+Identity identity_in(const json& request, const Rules& rules) {
+  constexpr std::array<std::string_view, 5> kKeys{"player", "room", "role", "team", "weapons"};
+  check_keys(request, kKeys, "the request");
+  if (!request.contains("player")) throw InputError("the request needs a 'player'");
+  Identity identity{name_in(request["player"], "player")};
+  if (request.contains("room")) identity.room = name_in(request["room"], "room");
+  if (request.contains("role") && request["role"] != "player") {
+    throw InputError(R"('role' must be "player"; this version has no other)");
+  }
+  if (request.contains("team")) {
+    const json& team = request["team"];
+    if (!team.is_number_unsigned() || team > UINT16_MAX) {
+      throw InputError("'team' must be a whole number from 0 to 65535");
+    }
+    identity.team = team.get<std::uint16_t>();
+  }
+  if (request.contains("weapons")) identity.weapons = weapons_in(request["weapons"], rules);
+  if (const auto problem = check_identity(identity)) throw InputError("{}", *problem);
+  return identity;
+}
+
+}  // namespace
+
+std::string TokenDesk::issue(std::string_view request, UnixSeconds now) const {
+  const Identity identity = identity_in(parse_json(request, "the request"), rules);
+  const ConnectToken token = issue_token(key, public_address, write_identity(identity), now);
+  return json_text(
+      {{"token", to_base64(write_token(token))}, {"spawn", spawns.of(identity.player)}});
+}
+
+}  // namespace truearc

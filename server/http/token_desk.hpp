@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "protocol/transport/token.hpp"
+#include "server/room/spawn_points.hpp"
+
+namespace truearc {
+
+/// Answers `POST /v1/tokens`. It changes nothing, so any thread may call it.
+struct TokenDesk {
+  const Rules& rules;
+  const SpawnPoints& spawns;
+  Key key;
+  Address public_address;
+
+  /// JSON in, JSON out. Throws InputError for a bad request.
+  [[nodiscard]] std::string issue(std::string_view request, UnixSeconds now) const;
+};
+
+}  // namespace truearc

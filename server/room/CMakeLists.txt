@@ -1,0 +1,3 @@
+truearc_library(room
+  SOURCES gateway.cpp movement.cpp outbox.cpp player.cpp room.cpp spawn_points.cpp view.cpp
+  LAYERS match messages)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/messages/server_messages.hpp"
+#include "protocol/transport/drop.hpp"
+
+namespace truearc {
+
+/// Totals over every room since the server started. Arrays are indexed by their enumeration.
+struct ServerCounters {
+  DropCounts drops{};
+  std::array<std::uint64_t, raw(Refusal::kRoomFull) + 1> refusals{};
+  std::array<std::uint64_t, raw(PoseFault::kThroughWall) + 1> pose_faults{};
+  std::uint64_t shots_accepted = 0;
+  std::uint64_t shots_stopped_at_limit = 0;
+  std::uint64_t arcs_sent = 0;
+  std::uint64_t aims_refused = 0;
+  std::uint64_t states_sent = 0;
+  std::uint64_t sightings_sent = 0;
+  std::uint64_t sightings_dropped = 0;  ///< They did not fit a player's budget.
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+};
+
+}  // namespace truearc

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "protocol/messages/server_messages.hpp"
+#include "sim/match/game.hpp"
+#include "sim/world/sweeper.hpp"
+
+namespace truearc {
+
+/// Travel time that a player may save up. Poses that the network delays arrive in a bunch, and
+/// this lets the bunch through.
+inline constexpr Duration kMovementCredit = std::chrono::milliseconds{500};
+/// How long an accepted pose can vouch for a shot. A thin client fires the launch of an arc, which
+/// is a round trip old and may have been sent more than once.
+inline constexpr Duration kTrailDuration = std::chrono::seconds{1};
+inline constexpr std::size_t kMaxTrailPoses = 256;
+/// How far a shot's eye may be from the accepted path, in metres.
+inline constexpr double kEyeTolerance = 0.5;
+
+/// Where a player is, as far as the server believes it.
+class Movement {
+ public:
+  Movement(const ServerSettings& settings, const Vec3& spawn, Instant now);
+
+  /// Accepts a pose that can be reached from the last one, in the time and through no wall.
+  std::optional<PoseFault> move_to(const Vec3& eye, Instant now, Sweeper& sweeper);
+
+  /// Whether a shot may start at `eye`: close to the recent path, with no wall between.
+  [[nodiscard]] bool vouches_for(const Vec3& eye, Sweeper& sweeper) const;
+  [[nodiscard]] bool allows_velocity(const Vec3& velocity) const;
+
+  [[nodiscard]] const Vec3& eye() const { return trail_.back().eye; }
+
+ private:
+  struct Footprint {
+    Vec3 eye;
+    Instant time;
+  };
+
+  /// The least time in which a player could cover `move`, in seconds.
+  [[nodiscard]] double travel_time(const Vec3& move) const;
+
+  const ServerSettings& settings_;
+  std::deque<Footprint> trail_;
+  double credit_;  ///< Seconds of travel saved as of the last pose.
+};
+
+}  // namespace truearc
