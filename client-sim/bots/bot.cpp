@@ -1,0 +1,117 @@
+#include "client-sim/bots/bot.hpp"
+
+#include <utility>
+
+namespace truearc {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double kWalkingSpeed = 4;
+constexpr double kLongestFrame = 0.05;
+constexpr double kTurnRate = 6;  // Shares of the remaining turn, a second.
+// An older arc starts from a place that the server may have forgotten.
+constexpr Duration kStaleArc = 250ms;
+// Beyond a shot's lifetime, for its ending to get through.
+constexpr Duration kPatience = 10s;
+
+}  // namespace
+
+Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally& tally,
+         Instant now)
+    : client_(std::move(token), std::move(sink), now),
+      fire_rate_(options.fire_rate),
+      tally_(tally),
+      audit_(tally),
+      random_(options.seed),
+      updated_at_(now),
+      next_target_(now) {
+  if (options.level != nullptr) walker_.emplace(*options.level, random_.next());
+}
+
+void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
+  for (const ServerMessage& message : client_.handle_datagram(from, datagram, now)) {
+    if (const auto* snapshot = std::get_if<Snapshot>(&message)) {
+      tally_.states_received += snapshot->states.size();
+      tally_.sightings_received += snapshot->sightings.size();
+    } else if (const auto* verdict = std::get_if<Verdict>(&message)) {
+      audit_.hear(*verdict);
+    } else if (const auto* events = std::get_if<Events>(&message)) {
+      audit_.hear(*events);
+    } else if (std::holds_alternative<Arc>(message)) {
+      ++tally_.arcs_received;
+      arc_arrived_at_ = now;
+    } else if (std::holds_alternative<Correction>(message)) {
+      ++tally_.corrections;
+    }
+  }
+}
+
+void Bot::update(Instant now, bool is_fighting) {
+  const double seconds = std::min(to_seconds(now - std::exchange(updated_at_, now)), kLongestFrame);
+  if (client_.is_playing() && is_fighting) {
+    walk(seconds);
+    aim(now, seconds);
+    fire(now);
+  } else {
+    client_.set_aim(std::nullopt);
+  }
+  client_.update(now);
+}
+
+void Bot::walk(double seconds) {
+  if (!walker_ || seconds == 0) return;
+  const Welcome& limits = client_.welcome().value();
+  const double speed = std::min({kWalkingSpeed, limits.max_speed, limits.max_fall_speed});
+  const Vec3 next = walker_->walk(client_.eye(), speed, seconds);
+  velocity_ = (next - client_.eye()) / seconds;
+  client_.move_to(next);
+}
+
+void Bot::aim(Instant now, double seconds) {
+  if (now >= next_target_) choose_target(now);
+  if (!aim_) return;
+  aim_->from = client_.eye();
+  aim_->shooter_velocity = velocity_;
+  aim_->direction = normalized(lerp(aim_->direction, wanted_direction_, kTurnRate * seconds));
+  client_.set_aim(aim_);
+}
+
+void Bot::choose_target(Instant now) {
+  next_target_ = now + from_seconds(random_.between(0.5, 1.5));
+  wanted_direction_ = random_.heading(-10, 8);
+  const std::vector<WeaponInfo>& weapons = client_.weapons();
+  if (weapons.empty()) return;
+  const std::size_t choice = random_.below(weapons.size());
+  if (!weapons[choice].is_held) return;
+  if (!aim_) aim_ = Launch{.direction = wanted_direction_};
+  aim_->weapon = id_at<WeaponId>(choice);
+  aim_->power = random_.between(weapons[choice].min_power, 1);
+}
+
+void Bot::fire(Instant now) {
+  if (fire_rate_ == 0) return;
+  const Duration interval = from_seconds(1 / fire_rate_);
+  // Bots start at different moments, or the server would see them all fire in one tick.
+  if (!next_shot_) next_shot_ = now + from_seconds(random_.unit() / fire_rate_);
+  const std::optional<Arc>& arc = client_.arc();
+  if (now < *next_shot_ || !arc || now - arc_arrived_at_ > kStaleArc) return;
+  const auto request = client_.fire(arc->launch, now);
+  if (!request) return;
+
+  audit_.fired(*request, *arc);
+  next_shot_ = std::max(*next_shot_ + interval, now);
+  const double lifetime = client_.weapons()[raw(arc->launch.weapon)].lifetime;
+  patience_ends_ = std::max(patience_ends_, now + from_seconds(lifetime) + kPatience);
+}
+
+bool Bot::is_done(Instant now) const {
+  return audit_.is_settled() || client_.has_ended() || now > patience_ends_;
+}
+
+void Bot::finish(Instant now) {
+  audit_.give_up();
+  client_.disconnect(now);
+}
+
+}  // namespace truearc

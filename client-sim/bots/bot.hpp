@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "client-sim/bots/shot_audit.hpp"
+#include "client-sim/bots/walker.hpp"
+#include "client-sim/client/client.hpp"
+
+namespace truearc {
+
+struct BotOptions {
+  double fire_rate = 5;      ///< Shots a second, unless the weapon is slower.
+  Sweeper* level = nullptr;  ///< Without one, the bot keeps to its spawn.
+  std::uint64_t seed = 0;
+};
+
+/// A player that walks, looks around, and fires the arcs that it is sent. Like its client, it is
+/// handed its datagrams and its time.
+class Bot {
+ public:
+  Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally& tally, Instant now);
+
+  void handle_datagram(const Address& from, Bytes datagram, Instant now);
+  /// It aims and fires only while `is_fighting`.
+  void update(Instant now, bool is_fighting);
+
+  /// It waits for nothing: every shot has ended, or there is no hope of that any more.
+  [[nodiscard]] bool is_done(Instant now) const;
+  /// Counts what is still owed as lost, and disconnects.
+  void finish(Instant now);
+
+  [[nodiscard]] const Client& client() const { return client_; }
+
+ private:
+  void walk(double seconds);
+  void aim(Instant now, double seconds);
+  void choose_target(Instant now);
+  void fire(Instant now);
+
+  Client client_;
+  double fire_rate_;
+  Tally& tally_;
+  ShotAudit audit_;
+  Random random_;
+  std::optional<Walker> walker_;
+
+  Instant updated_at_;
+  Vec3 velocity_;
+  std::optional<Launch> aim_;
+  Vec3 wanted_direction_;
+  Instant next_target_;
+  Instant arc_arrived_at_{};
+  std::optional<Instant> next_shot_;
+  Instant patience_ends_{};
+};
+
+}  // namespace truearc

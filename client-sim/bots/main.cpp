@@ -1,0 +1,103 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include <CLI/CLI.hpp>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "client-sim/bots/swarm.hpp"
+#include "sim/load/game_file.hpp"
+#include "sim/load/input_error.hpp"
+#include "sim/load/text.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr int kFault = 1;
+constexpr int kBadInput = 2;
+
+struct Flags {
+  std::string server;
+  std::optional<std::string> secret_file;
+  std::optional<std::string> game;
+  std::string kind = "thin";
+  double latency = 0;
+  double jitter = 0;
+  bool is_json = false;
+  SwarmOptions swarm;
+};
+
+/// Unlike CLI::Range, it refuses NaN.
+template <typename Number>
+void add_number(CLI::App& app, const std::string& name, Number& value, double min, double max,
+                const std::string& help) {
+  const auto check = [min, max](const std::string& text) -> std::string {
+    const auto number = parse_number(text);
+    if (number && *number >= min && *number <= max) return "";
+    return fmt::format("'{}' is not a number from {} to {}", printable(text), min, max);
+  };
+  app.add_option(name, value, help)->check(check)->capture_default_str();
+}
+
+void add_flags(CLI::App& app, Flags& flags) {
+  SwarmOptions& swarm = flags.swarm;
+  app.add_option("--server", flags.server, "Its HTTP port, as http://ADDR:PORT")->required();
+  app.add_option("--secret-file", flags.secret_file, "The server's bearer secret");
+  app.add_option("--game", flags.game, "The server's game file, for bots to walk its level");
+  app.add_option("--kind", flags.kind, "The kind of player")->capture_default_str();
+  add_number(app, "--bots", swarm.bots, 1, 4096, "How many players");
+  add_number(app, "--rooms", swarm.rooms, 1, 4096, "How many rooms to spread them over");
+  add_number(app, "--fire-rate", swarm.fire_rate, 0, 200, "Shots a second, for each bot");
+  add_number(app, "--seconds", swarm.seconds, 0.1, 1e6, "How long to fire for");
+  add_number(app, "--loss", swarm.faults.loss, 0, 1, "The share of datagrams lost, each way");
+  add_number(app, "--latency", flags.latency, 0, 1, "Seconds of delay, one way");
+  add_number(app, "--jitter", flags.jitter, 0, 1, "Seconds by which the delay varies");
+  app.add_option("--seed", swarm.seed, "For walking, aiming and loss")->capture_default_str();
+  app.add_flag("--json", flags.is_json, "Print JSON, for programs");
+}
+
+int play(Flags flags) {
+  if (lower_case(flags.kind) != "thin") {
+    throw InputError("--kind: this version has only 'thin' bots, not '{}'", printable(flags.kind));
+  }
+  const Backend backend(flags.server, flags.secret_file
+                                          ? std::optional(read_secret_file(*flags.secret_file))
+                                          : std::nullopt);
+  const LoadedGame loaded = flags.game ? load_game(*flags.game) : LoadedGame{};
+  if (flags.game) flags.swarm.level = &loaded.game.world;
+  flags.swarm.faults.latency = from_seconds(flags.latency);
+  flags.swarm.faults.jitter = from_seconds(flags.jitter);
+
+  const Report report = run_swarm(backend, flags.swarm);
+  fmt::print("{}\n", flags.is_json ? report.to_json() : report.to_text());
+  return report.faults().empty() ? 0 : kFault;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Load-tests a TrueArc server, and checks each flight against its arc.",
+               "truearc-bots");
+  Flags flags;
+  add_flags(app, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadInput;
+  }
+  spdlog::set_default_logger(spdlog::stderr_color_mt("bots"));
+  spdlog::set_pattern("%^bots%$ %v");
+  std::signal(SIGPIPE, SIG_IGN);
+  return play(flags);
+}
+
+}  // namespace
+}  // namespace truearc
+
+int main(int argc, char** argv) {
+  try {
+    return truearc::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "truearc-bots: %s\n", error.what());
+    return truearc::kBadInput;
+  }
+}

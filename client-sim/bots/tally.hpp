@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "protocol/messages/server_messages.hpp"
+
+namespace truearc {
+
+/// What a swarm of bots has counted.
+struct Tally {
+  std::uint64_t shots_sent = 0;
+  std::uint64_t shots_accepted = 0;
+  std::uint64_t shots_refused = 0;
+  std::uint64_t shots_ended = 0;
+  std::uint64_t events_lost = 0;
+  std::uint64_t events_duplicated = 0;
+  std::uint64_t states_received = 0;
+  std::uint64_t sightings_received = 0;
+  std::uint64_t arcs_received = 0;
+  std::uint64_t arcs_compared = 0;
+  std::uint64_t arc_mismatches = 0;
+  std::uint64_t penetrations = 0;
+  std::uint64_t ricochets = 0;
+  std::uint64_t corrections = 0;
+  std::map<Refusal, std::uint64_t> refusals;
+};
+
+}  // namespace truearc
