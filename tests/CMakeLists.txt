@@ -1,0 +1,48 @@
+add_subdirectory(pinned)
+if(NOT TRUEARC_PROGRAMS)
+  return()
+endif()
+add_subdirectory(bench)
+
+find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
+include(GoogleTest)
+
+truearc_program(truearc-tests
+  SOURCES
+    support/firing_range.cpp
+    support/oracle.cpp
+    support/process.cpp
+    support/scratch_folder.cpp
+    support/virtual_game.cpp
+    sim/flight_test.cpp
+    sim/game_file_test.cpp
+    sim/level_file_test.cpp
+    sim/match_test.cpp
+    sim/math_test.cpp
+    sim/oracle_test.cpp
+    sim/penetration_test.cpp
+    sim/range_table_test.cpp
+    sim/world_test.cpp
+    protocol/channel_test.cpp
+    protocol/messages_test.cpp
+    protocol/netcode_test.cpp
+    server/http_test.cpp
+    server/room_test.cpp
+    client-sim/client_test.cpp
+    system/cli_test.cpp
+    system/lossy_link_test.cpp
+    system/udp_test.cpp
+  LINK truearc_cli truearc_bots truearc_highway PkgConfig::httplib
+       GTest::gtest_main)
+# On one file only, so that a compiler cache serves the rest in any checkout.
+set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
+  TRUEARC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRUEARC_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+add_dependencies(truearc-tests truearc truearc-bots)
+gtest_discover_tests(truearc-tests DISCOVERY_MODE PRE_TEST)
+
+get_property(layer_rules GLOBAL PROPERTY TRUEARC_LAYER_RULES)
+list(JOIN layer_rules "|" layer_rules)
+add_test(NAME layering
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DRULES=${layer_rules}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)

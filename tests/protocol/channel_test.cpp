@@ -1,0 +1,105 @@
+#include "protocol/transport/channel.hpp"
+
+#include <numeric>
+
+#include "protocol/transport/bad_link.hpp"
+#include "tests/support/testing.hpp"
+
+namespace truearc {
+namespace {
+
+/// A channel that sends numbered messages of varied sizes, and notes the numbers that reach it.
+struct Peer {
+  Channel channel;
+  BadLink link;
+  std::uint32_t sent = 0;
+  std::vector<std::uint32_t> received;
+
+  bool send_next() {
+    std::vector<std::byte> message(4 + sent * 37 % 300);
+    ByteWriter(message).number(sent);
+    const bool is_taken = channel.send_reliably(message);
+    if (is_taken) ++sent;
+    return is_taken;
+  }
+
+  void talk_to(Peer& other, Instant now) {
+    link.send({}, channel.begin_payload(now).bytes(), now);
+    link.deliver(now, [&](const Address&, Bytes payload) {
+      EXPECT_TRUE(other.channel.handle_payload(payload, now, [&](Bytes message) {
+        other.received.push_back(ByteReader(message).number<std::uint32_t>());
+      }));
+    });
+  }
+};
+
+std::vector<std::uint32_t> first_numbers(std::uint32_t count) {
+  std::vector<std::uint32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+TEST(Channel, DeliversExactlyOnceAndInOrderOverATerribleLink) {
+  const LinkFaults faults{.loss = 0.3, .duplication = 0.2, .latency = 100ms, .jitter = 90ms};
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Peer server{Channel(Resend::kAfterRoundTrip), {faults, seed}};
+    Peer client{Channel(Resend::kInEveryPayload), {faults, seed + 100}};
+    for (Instant now{}; now < 40s; now += 10ms) {
+      if (now < 10s) server.send_next();
+      if (now < 10s && now % 100ms == 0s) client.send_next();
+      server.talk_to(client, now);
+      client.talk_to(server, now);
+    }
+    ASSERT_EQ(client.received, first_numbers(1000)) << "seed " << seed;
+    ASSERT_EQ(server.received, first_numbers(100)) << "seed " << seed;
+    ASSERT_EQ(server.channel.backlog(), 0);
+  }
+}
+
+TEST(Channel, MeasuresTheRoundTripAndResendsNothingOnAGoodLink) {
+  Peer a{Channel(Resend::kAfterRoundTrip), {{.latency = 20ms}, 1}};
+  Peer b{Channel(Resend::kAfterRoundTrip), {{.latency = 20ms}, 2}};
+  for (Instant now{}; now < 2s; now += 1ms) {
+    ASSERT_FALSE(a.channel.has_due_messages(now));
+    if (now % 10ms == 0s) a.send_next();
+    a.talk_to(b, now);
+    b.talk_to(a, now);
+  }
+  EXPECT_NEAR(to_seconds(a.channel.round_trip()), 0.04, 0.002);
+}
+
+TEST(Channel, TheBacklogHasALimitAndLosesNothingWithinIt) {
+  Peer a{Channel(Resend::kAfterRoundTrip), {{.loss = 0.2}, 1}};
+  Peer b{Channel(Resend::kAfterRoundTrip), {{}, 2}};
+  while (a.send_next()) {
+  }
+  EXPECT_EQ(a.sent, kMaxBacklog);
+  for (Instant now{}; now < 10s; now += 1ms) {
+    a.talk_to(b, now);
+    b.talk_to(a, now);
+  }
+  EXPECT_EQ(b.received, first_numbers(kMaxBacklog));
+}
+
+TEST(Channel, RefusesBadFramingWhole) {
+  Channel sender(Resend::kAfterRoundTrip);
+  ASSERT_TRUE(sender.send_reliably(std::array<std::byte, 8>{}));
+  const Payload payload = sender.begin_payload({});
+  std::vector<std::byte> bytes(payload.bytes().begin(), payload.bytes().end());
+
+  Channel receiver(Resend::kAfterRoundTrip);
+  int delivered = 0;
+  const auto count = [&](Bytes) { ++delivered; };
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    if (size == kChannelHeaderBytes) continue;
+    EXPECT_FALSE(receiver.handle_payload(Bytes(bytes).first(size), {}, count)) << size;
+  }
+  ByteWriter(std::span(bytes).subspan(kChannelHeaderBytes + 2)).number(kReliableWindow);
+  EXPECT_FALSE(receiver.handle_payload(bytes, {}, count));
+  EXPECT_EQ(delivered, 0);
+  EXPECT_TRUE(receiver.handle_payload(payload.bytes(), {}, count));
+  EXPECT_EQ(delivered, 1);
+}
+
+}  // namespace
+}  // namespace truearc

@@ -1,0 +1,178 @@
+#include "protocol/messages/codec.hpp"
+#include "protocol/messages/identity.hpp"
+#include "protocol/messages/rounding.hpp"
+#include "protocol/transport/channel.hpp"
+#include "protocol/udp/address_text.hpp"
+#include "sim/math/random.hpp"
+#include "tests/support/firing_range.hpp"
+#include "tests/support/testing.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr Vec3 kExact{0.1, -1e-300, 1e5 / 3};
+constexpr Vec3 kFloats{0.5, -2, 1e5};
+constexpr Launch kLaunch{WeaponId{3}, kFloats, {0, 1, 2}, {3, 4, 5}, 0.25};
+constexpr Tag kTag{ShotId{7}, ShooterId{8}, WeaponId{9}};
+
+/// One of each, as large as it may be.
+std::vector<ServerMessage> server_messages() {
+  const Event event{
+      {ShotId{7}, {}, WeaponId{9}}, EventKind::kStop, StopReason::kLimit,
+      {0.1, kExact, kExact},        kExact,           Contact{kExact, ObjectId{5}, MaterialId{6}}};
+  const Mark mark{EventKind::kDeflect, StopReason::kNone, MaterialId{2}, {0.3, kExact, kExact}};
+  return {WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true},
+          MaterialInfo{"brick"},
+          Welcome{ShooterId{4}, 1, 60, kFloats, 12, 60},
+          Verdict{RequestId{1}, std::nullopt, ShotId{2}, 3s},
+          Verdict{RequestId{1}, Refusal::kRoomFull},
+          Events{12, EventLog(kMaxEventsPerMessage, event)},
+          Correction{2, kFloats, PoseFault::kThroughWall},
+          Snapshot{1s, std::nullopt},
+          Snapshot{1s,
+                   Echo{-2s, 0s},
+                   {{kTag, kFloats, kFloats}},
+                   {{kTag, EventKind::kExit, MaterialId{1}, kFloats, kFloats}}},
+          Arc{5s, kLaunch, 0.05, std::vector(kMaxArcPoints, kFloats),
+              std::vector(kMaxArcMarks, mark), true, 99, UINT64_MAX},
+          Goodbye{Dismissal::kNoRoom}};
+}
+
+std::vector<ClientMessage> client_messages() {
+  return {Input{1s, 2, 30, std::vector(kMaxPosesPerInput, Pose{kFloats}), kLaunch}, Input{},
+          Fire{RequestId{5}, kLaunch, -3s}};
+}
+
+template <typename Message>
+std::vector<std::byte> encoded(const Message& message) {
+  Encoder encoder;
+  const Bytes bytes = std::visit([&](const auto& body) { return encoder.encode(body); }, message);
+  return {bytes.begin(), bytes.end()};
+}
+
+TEST(Codec, EveryMessageFitsADatagramAndComesBackTheSame) {
+  for (const ServerMessage& message : server_messages()) {
+    EXPECT_LE(encoded(message).size(), kMaxMessageBytes) << message.index();
+    EXPECT_TRUE(decode_server_message(encoded(message)) == message) << message.index();
+  }
+  for (const ClientMessage& message : client_messages()) {
+    EXPECT_TRUE(decode_client_message(encoded(message)) == message) << message.index();
+  }
+}
+
+TEST(Codec, ASnapshotIsNoLargerThanItsEstimate) {
+  Encoder encoder;
+  for (std::size_t states = 0; states < 15; ++states) {
+    for (std::size_t sightings = 0; sightings < 15; ++sightings) {
+      const Snapshot snapshot{1s, Echo{2s, 3s}, std::vector<State>(states),
+                              std::vector<Sighting>(sightings)};
+      ASSERT_LE(encoder.encode(snapshot).size(), Snapshot::kBaseBytes +
+                                                     states * Snapshot::kStateBytes +
+                                                     sightings * Snapshot::kSightingBytes);
+    }
+  }
+}
+
+TEST(Codec, ALaunchArrivesRoundedToFloat) {
+  const Launch launch{{}, {0.1, 0.2, 0.3}, {0.4, 0.5, 0.6}, {0.7, 0.8, 0.9}, 0.7};
+  const auto message = decode_client_message(Encoder().encode(Fire{.launch = launch}));
+  EXPECT_EQ(std::get<Fire>(message.value()).launch, rounded(launch));
+  EXPECT_NE(rounded(launch).from, launch.from);
+  EXPECT_EQ(check_launch({.weapons = {{.min_power = 0.7}}}, rounded(launch)), std::nullopt);
+}
+
+TEST(Codec, RefusesValuesThatTheVerifierLetsThrough) {
+  const Vec3 nan{0, std::nan(""), 0};
+  Encoder encoder;
+  for (const Input& input :
+       {Input{.last_pose = 1, .poses = {{nan}}}, Input{.last_pose = 1, .poses = {{{2e6, 0, 0}}}},
+        Input{.last_pose = 0, .poses = {{}}}, Input{.last_pose = 99, .poses = std::vector<Pose>(9)},
+        Input{.clock = Instant::min()}}) {
+    EXPECT_FALSE(decode_client_message(encoder.encode(input)));
+  }
+  EXPECT_FALSE(decode_server_message(encoder.encode(Snapshot{.states = {{{}, nan}}})));
+  EXPECT_FALSE(decode_server_message(encoder.encode(Goodbye{Dismissal{99}})));
+  EXPECT_FALSE(decode_server_message(encoder.encode(WeaponInfo{"jammed", 0})));
+  EXPECT_FALSE(decode_client_message(encoder.encode(Goodbye{})));
+  EXPECT_FALSE(decode_client_message({}));
+}
+
+TEST(Codec, DamagedMessagesAreReadOrRefused) {
+  std::vector<std::vector<std::byte>> seeds;
+  for (const auto& message : server_messages()) seeds.push_back(encoded(message));
+  for (const auto& message : client_messages()) seeds.push_back(encoded(message));
+  Random random(1);
+  int refused = 0;
+  constexpr int kTries = 100000;
+  for (int i = 0; i < kTries; ++i) {
+    std::vector<std::byte> bytes = seeds[i % seeds.size()];
+    for (int change = 0; change <= i % 3; ++change) {
+      const std::size_t place = random.below(std::min<std::size_t>(bytes.size(), 160));
+      bytes[place] =
+          static_cast<std::byte>(random.chance(0.5) ? random.below(12) * 4 : random.next());
+    }
+    refused += decode_server_message(bytes) || decode_client_message(bytes) ? 0 : 1;
+  }
+  EXPECT_GT(refused, kTries / 4);
+  EXPECT_LT(refused, kTries);
+}
+
+/// A shot through `walls` thin walls, each of which gives two events.
+struct WallShot {
+  explicit WallShot(int walls) {
+    FiringRange range;
+    for (int i = 1; i <= walls; ++i) range.add_slab(30.0 * i, 30.0 * i + 0.001, range.wood);
+    const Game game = range.game();
+    preview = Previewer(game.rules, game.world).preview(FiringRange::along_x(), {0.01, SIZE_MAX});
+    arc = make_arc(FiringRange::along_x(), preview, 0.01, {});
+  }
+  Preview preview;
+  Arc arc;
+};
+
+TEST(Arc, IsThinnedEvenlyOverTheWholeFlight) {
+  const auto [preview, arc] = WallShot(2);
+  EXPECT_FALSE(arc.is_cut_short);
+  EXPECT_EQ(arc.marks.size(), 6);
+  ASSERT_EQ(arc.points.size(), 29);
+  EXPECT_DOUBLE_EQ(arc.interval, 0.07);
+  EXPECT_EQ(arc.points.back(), rounded(preview.points[28 * 7].position));
+}
+
+TEST(Arc, WithTooManyEventsIsFlaggedButStillCoversThemAll) {
+  auto [preview, arc] = WallShot(9);
+  EXPECT_TRUE(arc.is_cut_short);
+  EXPECT_LT(arc.points.back().x, 150.001);
+  EXPECT_TRUE(is_flight_of(arc, preview.events));
+  double& last = preview.events.back().motion.velocity.x;
+  last = std::nextafter(last, 0);
+  EXPECT_FALSE(is_flight_of(arc, preview.events));
+  EXPECT_FALSE(is_flight_of(arc, std::span(preview.events).first(12)));
+}
+
+TEST(Identity, ComesBackFromAToken) {
+  using Names = std::vector<std::string>;
+  for (const Identity& identity : {Identity{"ann"}, Identity{"bo", "lobby", 65535, Names{}},
+                                   Identity{std::string(64, 'p'), "r", 2, Names{"9mm", "762"}}}) {
+    EXPECT_EQ(read_identity(write_identity(identity)), identity);
+  }
+  EXPECT_FALSE(read_identity({}));
+  EXPECT_TRUE(check_identity({""}));
+  EXPECT_TRUE(check_identity({std::string(65, 'p')}));
+  EXPECT_TRUE(check_identity({"ann", "r", 0, Names(30, "longname")}));
+}
+
+TEST(AddressText, ReadsBothFamiliesAndNormalisesMappedOnes) {
+  for (const char* text : {"10.0.0.1:7777", "[2001:db8::1]:65535", "[::]:0"}) {
+    EXPECT_EQ(to_string(parse_address(text).value()), text);
+  }
+  EXPECT_EQ(parse_address("[::ffff:127.0.0.1]:5"), Address::loopback(5));
+  EXPECT_EQ(parse_address("localhost:5"), Address::loopback(5));
+  for (const char* text : {"", "7777", ":7777", "1.2.3.4", "1.2.3.4:", "1.2.3.4:65536", "1.2.3:4",
+                           "1.2.3.4:-1", "::1:5", "[1.2.3.4]:5", "example.com:5"}) {
+    EXPECT_EQ(parse_address(text), std::nullopt) << text;
+  }
+}
+
+}  // namespace
+}  // namespace truearc

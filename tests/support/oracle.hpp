@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/flight/event.hpp"
+#include "sim/flight/launch.hpp"
+#include "sim/world/sweeper.hpp"
+#include "sim/world/world.hpp"
+
+/// What the product's vector path must equal bit for bit: the same laws, run one projectile at a
+/// time in scalar code against every triangle.
+namespace truearc {
+
+class BruteForceSweeper final : public Sweeper {
+ public:
+  explicit BruteForceSweeper(const World& world);
+
+  void sweep(const SweepBatch& batch, std::vector<SweepHit>& hits) override;
+  std::optional<Crossing> next_crossing(const Ray& ray, const Crossing& after, double reach,
+                                        LayerMask layer) override;
+
+ private:
+  const World& world_;
+  std::vector<TriangleId> triangles_;
+};
+
+EventLog oracle_flight(const Rules& rules, const World& world, const Launch& launch, ShotId shot);
+
+/// Calls `test` once for each Highway target that this processor has, with dispatch held to it.
+void for_each_vector_target(const std::function<void()>& test);
+
+}  // namespace truearc

@@ -1,0 +1,131 @@
+#include <nlohmann/json.hpp>
+
+#include "protocol/messages/identity.hpp"
+#include "server/cli/arguments.hpp"
+#include "sim/flight/preview.hpp"
+#include "sim/load/game_file.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/testing.hpp"
+
+namespace truearc {
+namespace {
+
+using nlohmann::json;
+using Words = std::vector<std::string>;
+
+Words trace_with(const Words& more) {
+  Words words{"truearc", "trace", range_file(), "--weapon", "762", "--from", "-1,1.6,3"};
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+TEST(Cli, TracePrintsNumbersThatRoundTrip) {
+  const Finished traced =
+      run(trace_with({"--dir", "1,-.01,0", "--shooter-velocity", "-.5,0,1", "--json"}));
+  ASSERT_EQ(traced.status, 0) << traced.err;
+  const json printed = json::parse(traced.out);
+
+  const Game game = load_game(range_file()).game;
+  Previewer previewer(game.rules, game.world);
+  const Preview& preview =
+      previewer.preview({WeaponId{2}, {-1, 1.6, 3}, {1, -0.01, 0}, {-0.5, 0, 1}}, {});
+  ASSERT_EQ(printed.at("points").size(), preview.points.size());
+  ASSERT_EQ(printed.at("events").size(), preview.events.size());
+  EXPECT_EQ(printed["events"].back().at("position").at(0), preview.events.back().motion.position.x);
+  EXPECT_EQ(printed["events"][1].at("object"), "fence");
+}
+
+TEST(Cli, SimulateGivesTheEventsOfTrace) {
+  const ScratchFolder folder;
+  const std::string scenario = folder.write(
+      "shot.json",
+      R"({"shots": [{"weapon": "762", "from": [-1, 1.6, 3], "dir": [1, 0, 0], "time": 0.7}]})");
+  std::istringstream lines(
+      run({"truearc", "simulate", range_file(), scenario, "--tick-rate", "33", "--json"}).out);
+  json events;
+  for (std::string line; std::getline(lines, line);) {
+    json event = json::parse(line);
+    EXPECT_EQ(event.erase("shot") + event.erase("tick"), 2);
+    events.push_back(event);
+  }
+  EXPECT_EQ(events, json::parse(run(trace_with({"--dir", "1,0,0", "--json"})).out).at("events"));
+  EXPECT_TRUE(
+      mentions(run({"truearc", "simulate", range_file(), scenario}).out, "exit: fence, pine"));
+  EXPECT_TRUE(mentions(run(trace_with({"--dir", "1,0,0"})).out, "enter: fence, pine"));
+}
+
+TEST(Cli, InspectTakesAGameOrABareMeshAndKeepsNamesAsText) {
+  const ScratchFolder folder;
+  const std::string mesh =
+      folder.write("a.obj", "o caf\xE9\x1b[2J\nv 0 0 1\nv 2 0 1\nv 0 3 1\nf 1 2 3\nf 1 1 2");
+  const json report = json::parse(run({"truearc", "inspect", mesh, "--json"}).out);
+  EXPECT_EQ(report.at("triangles"), 2);
+  EXPECT_EQ(report.at("degenerate"), 1);
+  EXPECT_EQ(report.at("area"), 3);
+  EXPECT_EQ(report.at("volume"), 1);
+  EXPECT_EQ(report.at("max"), json({2, 3, 1}));
+  EXPECT_TRUE(mentions(run({"truearc", "inspect", range_file()}).out, "tin: sheet, 12 triangles"));
+}
+
+TEST(Cli, TokenMakesAPrivateKeyAndTokensSealedWithIt) {
+  const ScratchFolder folder;
+  const std::string key = folder.path_of("key");
+  ASSERT_EQ(run({"truearc", "token", "--new-key", key}).status, 0);
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(key).permissions(), perms::owner_read | perms::owner_write);
+  const Key first = read_key_file(key);
+  EXPECT_EQ(run({"truearc", "token", "--new-key", key}).status, 2);
+
+  const Finished made =
+      run({"truearc", "token", "--key-file", key, "--player", "ann", "--weapons", "a,b"});
+  const ConnectToken token = read_token(from_base64(made.out).value()).value();
+  EXPECT_EQ(read_identity(std::get<PrivateToken>(open_token(token.sealed, first)).user_data),
+            (Identity{"ann", "default", 0, {{"a", "b"}}}));
+}
+
+TEST(Cli, EachBadFlagExitsWithTwoAndIsNamed) {
+  const ScratchFolder folder;
+  const std::string key = folder.write("key", to_base64(random_key()));
+  const std::string short_file = folder.write("short", "hunter2");
+  const std::string server = "--server=http://127.0.0.1:1";
+  const std::vector<std::pair<Words, std::string>> mistakes{
+      {{"truearc"}, "give a command"},
+      {{"truearc", "fly"}, "fly"},
+      {trace_with({}), "--dir is required"},
+      {trace_with({"--dir", "1,0"}), "--dir: '1,0' is not a vector"},
+      {trace_with({"--dir", "1,nan,0"}), "--dir: 'nan' is not a finite number"},
+      {trace_with({"--dir", "0,0,0"}), "not zero"},
+      {trace_with({"--dir", "1,0,0", "--power", "0.5"}), "min_power"},
+      {trace_with({"--dir", "1,0,0", "--interval", "0"}), "--interval"},
+      {trace_with({"--dir", "1,0,0", "--points", "-1"}), "--points"},
+      {{"truearc", "trace", range_file(), "--weapon=9m", "--from=0,0,0", "--dir=1,0,0"},
+       "did you mean '9mm'?"},
+      {{"truearc", "simulate", range_file(), "gone.json"}, "gone.json: No such file"},
+      {{"truearc", "simulate", range_file(), "gone.json", "--tick-rate", "5"}, "--tick-rate"},
+      {{"truearc", "inspect", folder.path_of("")}, "is a folder"},
+      {{"truearc", "serve", "level.glb"}, "is a level"},
+      {{"truearc", "serve", "--bind", "7777"}, "--bind: '7777' is not an IP address and port"},
+      {{"truearc", "serve", "--bind", "0.0.0.0:0"}, "needs --key-file"},
+      {{"truearc", "serve", "--http", "[::]:0"}, "needs --key-file"},
+      {{"truearc", "serve", "--bind", "0.0.0.0:0", "--key-file", key}, "needs --public-address"},
+      {{"truearc", "serve", "--public-address", "0.0.0.0:7777"}, "no client can send"},
+      {{"truearc", "serve", "--key-file", range_file()}, "range.toml"},
+      {{"truearc", "serve", "--secret-file", short_file}, "at least 16"},
+      {{"truearc", "serve", "--key-file", key, "--secret-file", key}, "holds the key"},
+      {{"truearc", "token"}, "--new-key"},
+      {{"truearc-bots"}, "--server is required"},
+      {{"truearc-bots", "--server", "127.0.0.1:1"}, "http://HOST:PORT"},
+      {{"truearc-bots", server, "--loss", "nan"}, "--loss"},
+      {{"truearc-bots", server, "--bots", "0"}, "--bots"},
+      {{"truearc-bots", server, "--kind", "fat"}, "--kind"},
+  };
+  for (const auto& [words, message] : mistakes) {
+    const Finished finished = run(words);
+    EXPECT_EQ(finished.status, 2) << message;
+    EXPECT_TRUE(mentions(finished.err, message));
+    EXPECT_EQ(finished.out, "");
+  }
+}
+
+}  // namespace
+}  // namespace truearc

@@ -1,0 +1,150 @@
+// The real programs, over real sockets on loopback.
+
+#include <csignal>
+
+#include <httplib.h>
+#include <nlohmann/json.hpp>
+
+#include "protocol/transport/crypto.hpp"
+#include "protocol/udp/address_text.hpp"
+#include "protocol/udp/event_loop.hpp"
+#include "sim/math/random.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/testing.hpp"
+
+namespace truearc {
+namespace {
+
+using nlohmann::json;
+using Words = std::vector<std::string>;
+
+Words joined(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+/// `truearc serve`, on ports of the system's choice.
+struct Server {
+  explicit Server(const Words& flags = {})
+      : process(joined({"truearc", "serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json"},
+                       flags)),
+        addresses(json::parse(process.first_line())) {}
+
+  [[nodiscard]] std::string url() const { return addresses.at("http"); }
+  [[nodiscard]] Words bots(const Words& flags) const {
+    return joined({"truearc-bots", "--json", "--server", url()}, flags);
+  }
+  [[nodiscard]] json status() const {
+    const httplib::Result result = httplib::Client(url()).Get("/v1/status");
+    return result ? json::parse(result->body) : json();
+  }
+
+  Process process;
+  json addresses;
+};
+
+void expect_a_clean_match(const Finished& bots, int count) {
+  ASSERT_EQ(bots.status, 0) << bots.out << bots.err;
+  const json report = json::parse(bots.out);
+  EXPECT_EQ(report.at("connected"), count);
+  EXPECT_EQ(report.at("shots_ended"), report.at("shots_accepted"));
+  EXPECT_EQ(report.at("arcs_compared"), report.at("shots_accepted"));
+  for (const char* none : {"events_lost", "events_duplicated", "arc_mismatches"}) {
+    EXPECT_EQ(report.at(none), 0) << none;
+  }
+  for (const char* some : {"shots_accepted", "states_received", "arcs_received", "tick_p99_ms",
+                           "bytes_per_client_per_second"}) {
+    EXPECT_GT(report.at(some), 0) << some;
+  }
+}
+
+/// Sends a bounded burst of garbage, some of it too long for any packet.
+void send_noise(const Address& to, int count) {
+  EventLoop loop;
+  EventLoop::Socket& socket = loop.open(Address::loopback(0), [](const Address&, Bytes) {});
+  Random random(1);
+  for (int i = 0; i < count; ++i) {
+    std::vector<std::byte> noise(i * 7 % 3000);
+    for (std::byte& byte : noise) byte = static_cast<std::byte>(random.next());
+    socket.send(to, noise);
+    if (i % 10 == 0) std::this_thread::sleep_for(2ms);
+  }
+}
+
+TEST(Udp, BotsPlayTheRangeThroughLossAndNoise) {
+  Server server;
+  Process bots(server.bots({"--game", range_file(), "--bots=8", "--rooms=2", "--seconds=2",
+                            "--loss=0.1", "--latency=0.02", "--jitter=0.01"}));
+  bots.await_log("8 of 8 bots joined");
+  EXPECT_EQ(server.status().at("rooms"), 2);
+  send_noise(parse_address(server.addresses.at("bind").get<std::string>()).value(), 2000);
+  expect_a_clean_match(bots.wait(), 8);
+
+  const json drops = server.status().at("drops");
+  EXPECT_GT(drops.at("bad_size"), 100);
+  EXPECT_GT(drops.at("bad_type"), 100);
+  server.process.signal(SIGINT);
+  const std::string log = server.process.wait().err;
+  EXPECT_TRUE(mentions(log, "(bad_size, 1 so far)"));
+  EXPECT_LT(std::ranges::count(log, '\n'), 40);
+}
+
+TEST(Udp, ASignalDisconnectsClientsWithAReason) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    Server server;
+    Process bots(server.bots({"--bots=3", "--seconds=50"}));
+    bots.await_log("3 of 3 bots joined");
+    server.process.signal(signal);
+    EXPECT_EQ(server.process.wait().status, 0);
+    const Finished finished = bots.wait();
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_TRUE(mentions(finished.err, "3 bots: the server is shutting down"));
+  }
+}
+
+TEST(Udp, WithAKeyFileBotsNeedTheSecret) {
+  const ScratchFolder folder;
+  const std::string secret = to_base64(random_key());
+  const std::string secret_flag = "--secret-file=" + folder.write("secret", secret + "\r\n");
+  Server server({"--key-file", folder.write("key", to_base64(random_key())), secret_flag});
+
+  const Finished stranger = run(server.bots({}));
+  EXPECT_EQ(stranger.status, 2);
+  EXPECT_TRUE(mentions(stranger.err, "401"));
+  expect_a_clean_match(run(server.bots({secret_flag, "--bots=4", "--seconds=1"})), 4);
+  server.process.signal(SIGTERM);
+  EXPECT_FALSE(mentions(server.process.wait().err, secret));
+}
+
+TEST(Udp, BotsPlayThroughAPublishedPort) {
+  // A relay stands in for Docker's port mapping, for one client.
+  EventLoop loop;
+  Address inside;
+  Address client;
+  EventLoop::Socket* relay = nullptr;
+  relay = &loop.open(Address::loopback(0), [&](const Address& from, Bytes datagram) {
+    if (from != inside) client = from;
+    relay->send(from == inside ? client : inside, datagram);
+  });
+  const Server server({"--public-address", to_string(relay->local_address())});
+  inside = parse_address(server.addresses.at("bind").get<std::string>()).value();
+
+  std::atomic<bool> is_over = false;
+  loop.wake_at({}, [&] {
+    if (is_over || loop.now() > 60s) loop.stop();
+    return loop.now() + 10ms;
+  });
+  const std::jthread relaying([&] { loop.run(); });
+  expect_a_clean_match(run(server.bots({"--bots=1", "--seconds=2"})), 1);
+  is_over = true;
+}
+
+TEST(Udp, ABusyPortIsAClearError) {
+  const Server server;
+  const Finished second = run({"truearc", "serve", "--bind", server.addresses.at("bind")});
+  EXPECT_EQ(second.status, 2);
+  EXPECT_TRUE(mentions(second.err, "already in use"));
+}
+
+}  // namespace
+}  // namespace truearc
