@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Builds docker/Dockerfile on a fresh Debian 12 with Buildah, which needs no Docker engine and no
+# registry, and plays a match in the image. Run it as root.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+((EUID == 0)) || { echo "Building the image without Docker needs root." >&2 && exit 1; }
+
+work=$(mktemp -d)
+server=
+clean_up() {
+  [[ -z $server ]] || kill "$server" 2>/dev/null || true
+  wait
+  rm -rf "$work"
+}
+trap clean_up EXIT
+buildah=(buildah --root "$work/store" --runroot "$work/run" --storage-driver vfs)
+
+sources=/etc/apt/sources.list.d/debian.sources
+[[ -f $sources ]] || sources=/etc/apt/sources.list
+mmdebstrap --quiet --variant=apt bookworm "$work/rootfs.tar" "$sources"
+base=$("${buildah[@]}" from scratch)
+"${buildah[@]}" add --quiet "$base" "$work/rootfs.tar" /
+"${buildah[@]}" commit --quiet --rm "$base" localhost/base
+"${buildah[@]}" bud --isolation chroot --pull-never --format docker --build-arg BASE=localhost/base \
+  --file docker/Dockerfile --tag localhost/truearc .
+"${buildah[@]}" images localhost/truearc
+
+install -d -o 65532 "$work/secrets"
+container=$("${buildah[@]}" from --pull-never localhost/truearc)
+inside=("${buildah[@]}" run --isolation chroot --volume "$work/secrets:/run/secrets" "$container" --)
+"${inside[@]}" truearc token --new-key /run/secrets/key
+"${inside[@]}" truearc token --new-key /run/secrets/secret
+[[ $(stat -c %u "$work/secrets/key") == 65532 ]] || { echo "The image runs as root." >&2 && exit 1; }
+
+mkfifo "$work/addresses"
+"${inside[@]}" truearc serve --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
+  --key-file /run/secrets/key --secret-file /run/secrets/secret >"$work/addresses" &
+server=$!
+read -r addresses <"$work/addresses"
+[[ $addresses =~ \"http\":\"([^\"]+)\" ]]
+"${inside[@]}" truearc-bots --server "${BASH_REMATCH[1]}" --secret-file /run/secrets/secret \
+  --game /usr/share/truearc/range.toml --seconds 3
