@@ -106,7 +106,7 @@ class FieldChecker {
   }
 
   template <typename Message>
-  std::optional<Message> result(Message message) const {
+  [[nodiscard]] std::optional<Message> result(Message message) const {
     return ok_ ? std::optional<Message>(std::move(message)) : std::nullopt;
   }
 

@@ -1,7 +1,5 @@
 #include "server/room/room.hpp"
 
-#include <utility>
-
 namespace truearc {
 
 Room::Room(const Game& game, ServerCounters& counters)
@@ -10,10 +8,11 @@ Room::Room(const Game& game, ServerCounters& counters)
       previewer_(game.rules, game.world),
       services_{game, match_, sweeper_, counters} {}
 
-ShooterId Room::join(const WeaponSet& weapons, const Vec3& spawn, PayloadSink sink, Instant now) {
+ShooterId Room::join(const WeaponSet& weapons, const Vec3& spawn, const PayloadSink& sink,
+                     Instant now) {
   ensure(players_.size() < kMaxRoomPlayers, "a joined room has space");
   const ShooterId id{++last_player_};
-  players_.try_emplace(id, id, weapons, spawn, std::move(sink), services_, now);
+  players_.try_emplace(id, id, weapons, spawn, sink, services_, now);
   return id;
 }
 

@@ -26,7 +26,7 @@ class Room {
   ~Room() = default;
 
   /// The room must not be full.
-  ShooterId join(const WeaponSet& weapons, const Vec3& spawn, PayloadSink sink, Instant now);
+  ShooterId join(const WeaponSet& weapons, const Vec3& spawn, const PayloadSink& sink, Instant now);
   /// Shots that the player has fired fly on.
   void leave(ShooterId id) { players_.erase(id); }
   [[nodiscard]] Player& player(ShooterId id) { return players_.at(id); }

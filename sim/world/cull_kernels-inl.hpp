@@ -150,7 +150,7 @@ inline std::size_t descend(const Bvh& bvh, Wave& wave) {
   std::uint32_t* const leaves_full = leaves + wave.leaf_visits.size() - kWaveSize * kBvhWidth;
   std::uint32_t* stack_end = stack + wave.node_count;
   std::uint32_t* leaves_end = leaves;
-  std::array<std::uint32_t, kWaveSize> visits;  // NOLINT(*-member-init): filled before each use.
+  std::array<std::uint32_t, kWaveSize> visits;
   while (stack_end != stack && leaves_end < leaves_full) {
     const std::size_t count = std::min<std::size_t>(stack_end - stack, kWaveSize);
     stack_end -= count;
