@@ -34,9 +34,9 @@ inside=("${buildah[@]}" run --isolation chroot --volume "$work/secrets:/run/secr
 
 mkfifo "$work/addresses"
 "${inside[@]}" truearc serve --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
-  --key-file /run/secrets/key --secret-file /run/secrets/secret >"$work/addresses" &
+  --key-file /run/secrets/key --secret-file /run/secrets/secret >"$work/addresses" 2>"$work/log" &
 server=$!
-read -r addresses <"$work/addresses"
+read -r addresses <"$work/addresses" || { cat "$work/log" >&2 && exit 1; }
 [[ $addresses =~ \"http\":\"([^\"]+)\" ]]
 "${inside[@]}" truearc-bots --server "${BASH_REMATCH[1]}" --secret-file /run/secrets/secret \
   --game /usr/share/truearc/range.toml --seconds 3

@@ -1,11 +1,17 @@
+add_library(truearc_yard STATIC support/yard.cpp)
+target_link_libraries(truearc_yard PUBLIC TrueArc::sim)
+truearc_warnings(truearc_yard)
+
 add_subdirectory(pinned)
 if(NOT TRUEARC_PROGRAMS)
   return()
 endif()
 add_subdirectory(bench)
+truearc_program(truearc-grenades SOURCES system/grenade_soak.cpp LINK truearc_load)
 
 find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 truearc_program(truearc-tests
@@ -15,14 +21,19 @@ truearc_program(truearc-tests
     support/process.cpp
     support/scratch_folder.cpp
     support/virtual_game.cpp
+    sim/bounce_test.cpp
     sim/flight_test.cpp
+    sim/forces_test.cpp
     sim/game_file_test.cpp
     sim/level_file_test.cpp
     sim/match_test.cpp
     sim/math_test.cpp
     sim/oracle_test.cpp
     sim/penetration_test.cpp
+    sim/property_test.cpp
     sim/range_table_test.cpp
+    sim/targets_test.cpp
+    sim/world_change_test.cpp
     sim/world_test.cpp
     protocol/channel_test.cpp
     protocol/messages_test.cpp
@@ -33,8 +44,8 @@ truearc_program(truearc-tests
     system/cli_test.cpp
     system/lossy_link_test.cpp
     system/udp_test.cpp
-  LINK truearc_cli truearc_bots truearc_highway PkgConfig::httplib
-       GTest::gtest_main)
+  LINK truearc_yard truearc_cli truearc_bots truearc_highway PkgConfig::httplib
+       rapidcheck GTest::gtest_main)
 # On one file only, so that a compiler cache serves the rest in any checkout.
 set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS
   TRUEARC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRUEARC_BIN_DIR="${PROJECT_BINARY_DIR}/bin")

@@ -8,6 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double kWalkingSpeed = 4;
+constexpr double kShareAtRivals = 0.25;
 constexpr double kLongestFrame = 0.05;
 constexpr double kTurnRate = 6;  // Shares of the remaining turn, a second.
 // An older arc starts from a place that the server may have forgotten.
@@ -31,19 +32,23 @@ Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally
 
 void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
   for (const ServerMessage& message : client_.handle_datagram(from, datagram, now)) {
-    if (const auto* snapshot = std::get_if<Snapshot>(&message)) {
-      tally_.states_received += snapshot->states.size();
-      tally_.sightings_received += snapshot->sightings.size();
-    } else if (const auto* verdict = std::get_if<Verdict>(&message)) {
-      audit_.hear(*verdict);
-    } else if (const auto* events = std::get_if<Events>(&message)) {
-      audit_.hear(*events);
-    } else if (std::holds_alternative<Arc>(message)) {
-      ++tally_.arcs_received;
-      arc_arrived_at_ = now;
-    } else if (std::holds_alternative<Correction>(message)) {
-      ++tally_.corrections;
-    }
+    std::visit(Overloaded{
+                   [&](const Snapshot& snapshot) {
+                     tally_.states_received += snapshot.states.size();
+                     tally_.sightings_received += snapshot.sightings.size();
+                     for (const Sighting& sighting : snapshot.sightings) {
+                       if (sighting.kind == EventKind::kLaunch) rival_ = sighting;
+                     }
+                   },
+                   [&](const Arc& /*arc*/) {
+                     ++tally_.arcs_received;
+                     arc_arrived_at_ = now;
+                   },
+                   [&](const Correction& /*correction*/) { ++tally_.corrections; },
+                   [](const auto& /*other*/) {},
+               },
+               message);
+    audit_.hear(message);
   }
 }
 
@@ -65,7 +70,7 @@ void Bot::walk(double seconds) {
   const double speed = std::min({kWalkingSpeed, limits.max_speed, limits.max_fall_speed});
   const Vec3 next = walker_->walk(client_.eye(), speed, seconds);
   velocity_ = (next - client_.eye()) / seconds;
-  client_.move_to(next);
+  client_.move_to(next, std::atan2(-velocity_.x, -velocity_.z) / math::radians(1));
 }
 
 void Bot::aim(Instant now, double seconds) {
@@ -80,6 +85,9 @@ void Bot::aim(Instant now, double seconds) {
 void Bot::choose_target(Instant now) {
   next_target_ = now + from_seconds(random_.between(0.5, 1.5));
   wanted_direction_ = random_.heading(-10, 8);
+  if (rival_ && random_.chance(kShareAtRivals) && rival_->position != client_.eye()) {
+    wanted_direction_ = normalized(rival_->position - client_.eye());
+  }
   const std::vector<WeaponInfo>& weapons = client_.weapons();
   if (weapons.empty()) return;
   const std::size_t choice = random_.below(weapons.size());
@@ -87,6 +95,9 @@ void Bot::choose_target(Instant now) {
   if (!aim_) aim_ = Launch{.direction = wanted_direction_};
   aim_->weapon = id_at<WeaponId>(choice);
   aim_->power = random_.between(weapons[choice].min_power, 1);
+  aim_->cook = random_.between(0, weapons[choice].fuse / 2);
+  aim_->lock =
+      weapons[choice].homes && rival_ && random_.chance(0.5) ? rival_->tag.shooter : kNobody;
 }
 
 void Bot::fire(Instant now) {
@@ -99,10 +110,10 @@ void Bot::fire(Instant now) {
   const auto request = client_.fire(arc->launch, now);
   if (!request) return;
 
-  audit_.fired(*request, *arc);
+  const WeaponInfo& weapon = client_.weapons()[raw(arc->launch.weapon)];
+  audit_.fired(*request, *arc, weapon);
   next_shot_ = std::max(*next_shot_ + interval, now);
-  const double lifetime = client_.weapons()[raw(arc->launch.weapon)].lifetime;
-  patience_ends_ = std::max(patience_ends_, now + from_seconds(lifetime) + kPatience);
+  patience_ends_ = std::max(patience_ends_, now + from_seconds(weapon.lifetime) + kPatience);
 }
 
 bool Bot::is_done(Instant now) const {

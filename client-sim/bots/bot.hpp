@@ -47,6 +47,7 @@ class Bot {
   Instant updated_at_;
   Vec3 velocity_;
   std::optional<Launch> aim_;
+  std::optional<Sighting> rival_;  ///< The last launch that it saw.
   Vec3 wanted_direction_;
   Instant next_target_;
   Instant arc_arrived_at_{};

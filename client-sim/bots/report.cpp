@@ -36,10 +36,16 @@ std::string Report::to_json() const {
       {"states_received", tally.states_received},
       {"sightings_received", tally.sightings_received},
       {"arcs_received", tally.arcs_received},
+      {"shots_comparable", tally.shots_comparable},
       {"arcs_compared", tally.arcs_compared},
       {"arc_mismatches", tally.arc_mismatches},
       {"penetrations", tally.penetrations},
       {"ricochets", tally.ricochets},
+      {"hits", tally.hits},
+      {"hits_taken", tally.hits_taken},
+      {"detonations", tally.detonations},
+      {"blasts", tally.blasts},
+      {"spreads_replayed", tally.spreads_replayed},
       {"corrections", tally.corrections},
       {"refusals", refusals},
       {"bytes_per_client_per_second", bytes_per_client_per_second},
@@ -52,15 +58,15 @@ std::string Report::to_text() const {
   std::string text = fmt::format(
       "bots     {} of {} connected, {} poses corrected\n"
       "shots    {} sent, {} accepted, {} refused, {} ended\n"
-      "flights  {} penetrations, {} ricochets\n"
+      "flights  {} penetrations, {} deflections, {} hits, {} detonations, {} blasts\n"
       "events   {} lost, {} duplicated\n"
       "stream   {} states, {} sightings, {:.1f} kB/s to each client\n"
       "arcs     {} received, {} compared with the flight bit for bit, {} mismatches\n",
       connected, bots, tally.corrections, tally.shots_sent, tally.shots_accepted,
-      tally.shots_refused, tally.shots_ended, tally.penetrations, tally.ricochets,
-      tally.events_lost, tally.events_duplicated, tally.states_received, tally.sightings_received,
-      bytes_per_client_per_second / 1000, tally.arcs_received, tally.arcs_compared,
-      tally.arc_mismatches);
+      tally.shots_refused, tally.shots_ended, tally.penetrations, tally.ricochets, tally.hits,
+      tally.detonations, tally.blasts, tally.events_lost, tally.events_duplicated,
+      tally.states_received, tally.sightings_received, bytes_per_client_per_second / 1000,
+      tally.arcs_received, tally.arcs_compared, tally.arc_mismatches);
   if (tick_p99_ms) text += fmt::format("server   99% of ticks within {:.2f} ms\n", *tick_p99_ms);
   for (const auto& [reason, count] : tally.refusals) {
     text += fmt::format("refused  {} as {}\n", count, name_of(reason));

@@ -1,15 +1,28 @@
 #include "client-sim/bots/shot_audit.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace truearc {
 
-void ShotAudit::fired(RequestId request, const Arc& arc) {
+void ShotAudit::fired(RequestId request, const Arc& arc, const WeaponInfo& weapon) {
   ++tally_.shots_sent;
-  requests_.emplace(request, arc);
+  requests_.emplace(request, Flight{arc, weapon.spread, weapon.homes && arc.launch.lock != kNobody,
+                                    std::vector<bool>(weapon.pellets, true)});
 }
 
-void ShotAudit::hear(const Verdict& verdict) {
+void ShotAudit::hear(const ServerMessage& message) {
+  std::visit(Overloaded{
+                 [&](const Welcome& welcome) { self_ = welcome.player; },
+                 [&](const WorldChange& change) { world_changed_at_ = change.time; },
+                 [&](const Verdict& verdict) { hear_verdict(verdict); },
+                 [&](const Events& events) { hear_events(events); },
+                 [](const auto& /*other*/) {},
+             },
+             message);
+}
+
+void ShotAudit::hear_verdict(const Verdict& verdict) {
   auto request = requests_.extract(verdict.request);
   if (!request) {
     ++tally_.events_duplicated;
@@ -18,11 +31,12 @@ void ShotAudit::hear(const Verdict& verdict) {
     ++tally_.refusals[*verdict.refusal];
   } else {
     ++tally_.shots_accepted;
-    flights_.emplace(verdict.shot, Flight{std::move(request.mapped())});
+    request.mapped().seed = verdict.seed;
+    flights_.emplace(verdict.shot, std::move(request.mapped()));
   }
 }
 
-void ShotAudit::hear(const Events& events) {
+void ShotAudit::hear_events(const Events& events) {
   std::uint32_t serial = events.serial;
   for (const Event& event : events.events) {
     if (serial < next_serial_) {
@@ -30,28 +44,64 @@ void ShotAudit::hear(const Events& events) {
     } else {
       tally_.events_lost += serial - next_serial_;
       next_serial_ = serial + 1;
-      hear(event);
+      if (event.kind == EventKind::kHit && event.harm.target == self_) ++tally_.hits_taken;
+      if (event.tag.shooter == self_) follow(event);
     }
     ++serial;
   }
 }
 
-void ShotAudit::hear(const Event& event) {
+void ShotAudit::follow(const Event& event) {
   const auto found = flights_.find(event.tag.shot);
-  if (found == flights_.end()) {
-    ++tally_.events_duplicated;  // Its shot has ended already, or never began.
+  const std::uint16_t pellet = event.tag.pellet;
+  if (found == flights_.end() || pellet >= found->second.is_flying.size() ||
+      !found->second.is_flying[pellet]) {
+    ++tally_.events_duplicated;  // Its projectile has ended already, or never began.
     return;
   }
   Flight& flight = found->second;
-  flight.events.push_back(event);
-  if (event.kind == EventKind::kExit) ++tally_.penetrations;
-  if (event.kind == EventKind::kDeflect) ++tally_.ricochets;
+  count(event);
+  if (event.kind == EventKind::kLaunch && flight.spread > 0) replay_spread(flight, event);
+  if (pellet == 0 && event.kind != EventKind::kBlast) flight.events.push_back(event);
   if (!event.is_ending()) return;
 
+  flight.is_flying[pellet] = false;
+  if (std::find(flight.is_flying.begin(), flight.is_flying.end(), true) != flight.is_flying.end())
+    return;
   ++tally_.shots_ended;
-  ++tally_.arcs_compared;
-  if (!is_flight_of(flight.arc, flight.events)) ++tally_.arc_mismatches;
+  compare(flight);
   flights_.erase(found);
+}
+
+void ShotAudit::count(const Event& event) {
+  switch (event.kind) {
+    case EventKind::kExit: ++tally_.penetrations; break;
+    case EventKind::kDeflect: ++tally_.ricochets; break;
+    case EventKind::kHit: ++tally_.hits; break;
+    case EventKind::kBlast: ++tally_.blasts; break;
+    case EventKind::kDetonate: ++tally_.detonations; break;
+    default: break;
+  }
+}
+
+// A pellet's recoil is opposite to its direction, whatever the shooter's own motion.
+void ShotAudit::replay_spread(const Flight& flight, const Event& launch) {
+  const Launch replayed =
+      pellet_launch(flight.arc.launch, flight.spread, flight.seed, launch.tag.pellet);
+  ++tally_.spreads_replayed;
+  const Vec3 error = normalized(replayed.direction) * length(launch.impulse) + launch.impulse;
+  if (length(error) > 1e-12 * length(launch.impulse)) ++tally_.arc_mismatches;
+}
+
+// The promise is for one state of the world, until a target or homing intervenes.
+void ShotAudit::compare(const Flight& flight) {
+  const auto is_hit = [](const Event& event) { return event.kind == EventKind::kHit; };
+  if (flight.spread > 0 || flight.is_guided || std::ranges::any_of(flight.events, is_hit)) return;
+  ++tally_.shots_comparable;
+  const bool is_same = is_flight_of(flight.arc, flight.events);
+  if (!is_same && world_changed_at_ > flight.arc.time) return;
+  ++tally_.arcs_compared;
+  if (!is_same) ++tally_.arc_mismatches;
 }
 
 void ShotAudit::give_up() {

@@ -6,15 +6,16 @@
 
 namespace truearc {
 
-/// Holds the server to its promises to one player: each shot gets one verdict, each accepted shot
-/// one ending, no event is lost or repeated, and the flight is the arc that was fired.
+/// Holds the server to its promises to one player: each shot gets one verdict, each projectile one
+/// ending, no event is lost or repeated, a spread follows its seed, and the flight is the arc that
+/// was fired.
 class ShotAudit {
  public:
   explicit ShotAudit(Tally& tally) : tally_(tally) {}
 
-  void fired(RequestId request, const Arc& arc);
-  void hear(const Verdict& verdict);
-  void hear(const Events& events);
+  void fired(RequestId request, const Arc& arc, const WeaponInfo& weapon);
+  /// Takes every message from the server, in order.
+  void hear(const ServerMessage& message);
 
   [[nodiscard]] bool is_settled() const { return requests_.empty() && flights_.empty(); }
   /// Counts every verdict and ending that is still owed as lost.
@@ -23,15 +24,26 @@ class ShotAudit {
  private:
   struct Flight {
     Arc arc;
-    EventLog events;
+    double spread;
+    bool is_guided;
+    std::vector<bool> is_flying;  ///< By pellet.
+    std::uint64_t seed = 0;
+    EventLog events;  ///< Of the first pellet, but for blasts.
   };
 
-  void hear(const Event& event);
+  void hear_verdict(const Verdict& verdict);
+  void hear_events(const Events& events);
+  void follow(const Event& event);
+  void count(const Event& event);
+  void replay_spread(const Flight& flight, const Event& launch);
+  void compare(const Flight& flight);
 
   Tally& tally_;
-  std::map<RequestId, Arc> requests_;
+  TargetId self_ = kNobody;
+  std::map<RequestId, Flight> requests_;
   std::map<ShotId, Flight> flights_;
   std::uint32_t next_serial_ = 0;
+  Instant world_changed_at_ = Instant::min();
 };
 
 }  // namespace truearc

@@ -18,10 +18,16 @@ struct Tally {
   std::uint64_t states_received = 0;
   std::uint64_t sightings_received = 0;
   std::uint64_t arcs_received = 0;
+  std::uint64_t shots_comparable = 0;  ///< With no spread, no lock and no hit.
   std::uint64_t arcs_compared = 0;
   std::uint64_t arc_mismatches = 0;
   std::uint64_t penetrations = 0;
   std::uint64_t ricochets = 0;
+  std::uint64_t hits = 0;
+  std::uint64_t hits_taken = 0;
+  std::uint64_t detonations = 0;
+  std::uint64_t blasts = 0;
+  std::uint64_t spreads_replayed = 0;
   std::uint64_t corrections = 0;
   std::map<Refusal, std::uint64_t> refusals;
 };

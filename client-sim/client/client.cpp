@@ -31,23 +31,42 @@ std::span<const ServerMessage> Client::handle_datagram(const Address& from, Byte
 }
 
 void Client::apply(const ServerMessage& message, Instant now) {
-  if (const auto* snapshot = std::get_if<Snapshot>(&message)) {
-    if (snapshot->echo) clock_.add(snapshot->time, *snapshot->echo, now);
-  } else if (const auto* arc = std::get_if<Arc>(&message)) {
-    if (input_.aim && (!arc_ || arc->time > arc_->time)) arc_ = *arc;
-  } else if (const auto* correction = std::get_if<Correction>(&message)) {
-    eye_ = correction->eye;
-    input_.epoch = correction->epoch;
-    input_.poses.clear();
-  } else if (const auto* weapon = std::get_if<WeaponInfo>(&message)) {
-    if (weapons_.size() < kMaxWeapons) weapons_.push_back(*weapon);
-  } else if (const auto* material = std::get_if<MaterialInfo>(&message)) {
-    if (materials_.size() < kMaxMaterials) materials_.push_back(*material);
-  } else if (const auto* welcome = std::get_if<Welcome>(&message)) {
-    welcome_ = *welcome;
-    eye_ = welcome->spawn;
-  } else if (const auto* goodbye = std::get_if<Goodbye>(&message)) {
-    dismissal_ = goodbye->reason;
+  const auto note = [](auto& list, const auto& item, std::size_t limit) {
+    if (list.size() < limit) list.push_back(item);
+  };
+  std::visit(Overloaded{
+                 [&](const Snapshot& snapshot) {
+                   if (snapshot.echo) clock_.add(snapshot.time, *snapshot.echo, now);
+                 },
+                 [&](const Arc& arc) {
+                   if (input_.aim && (!arc_ || arc.time > arc_->time)) arc_ = arc;
+                 },
+                 [&](const Correction& correction) {
+                   pose_.eye = correction.eye;
+                   input_.epoch = correction.epoch;
+                   input_.poses.clear();
+                 },
+                 [&](const WorldChange& change) { apply(change); },
+                 [&](const WeaponInfo& weapon) { note(weapons_, weapon, kMaxWeapons); },
+                 [&](const MaterialInfo& material) { note(materials_, material, kMaxMaterials); },
+                 [&](const PartInfo& part) { note(parts_, part, kMaxParts); },
+                 [&](const Welcome& welcome) {
+                   welcome_ = welcome;
+                   pose_.eye = welcome.spawn;
+                 },
+                 [&](const Goodbye& goodbye) { dismissal_ = goodbye.reason; },
+                 [](const auto& /*for_the_game*/) {},
+             },
+             message);
+}
+
+void Client::apply(const WorldChange& change) {
+  for (const ObjectId object : change.objects) {
+    if (change.is_present) {
+      absent_.erase(object);
+    } else {
+      absent_.insert(object);
+    }
   }
 }
 
@@ -62,7 +81,7 @@ void Client::update(Instant now) {
 void Client::send_input(Instant now) {
   if (welcome_) {
     if (input_.poses.size() == kMaxPosesPerInput) input_.poses.erase(input_.poses.begin());
-    input_.poses.push_back({eye_});
+    input_.poses.push_back(pose_);
     ++input_.last_pose;
   }
   input_.clock = now;
@@ -79,7 +98,9 @@ void Client::send_input(Instant now) {
   link_.send(payload.bytes(), now);
 }
 
-void Client::move_to(const Vec3& eye) { eye_ = rounded(eye); }
+void Client::move_to(const Vec3& eye, double yaw) {
+  pose_ = {rounded(eye), rounded(std::remainder(yaw, 360))};
+}
 
 void Client::set_aim(const std::optional<Launch>& aim) {
   input_.aim = aim;

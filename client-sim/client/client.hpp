@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,9 @@ class Client {
   void update(Instant now);
   void disconnect(Instant now) { link_.disconnect(now); }
 
-  /// Says where the player's eye is. After a Correction, carry on from `eye()`.
-  void move_to(const Vec3& eye);
+  /// Says where the player's eye is and which way its body faces, in degrees from -z. After a
+  /// Correction, carry on from `eye()`.
+  void move_to(const Vec3& eye, double yaw = 0);
   /// While there is an aim, the server sends its arcs.
   void set_aim(const std::optional<Launch>& aim);
 
@@ -47,10 +49,13 @@ class Client {
   [[nodiscard]] std::optional<Dismissal> dismissal() const { return dismissal_; }
 
   [[nodiscard]] const std::optional<Welcome>& welcome() const { return welcome_; }
-  /// By WeaponId, and by MaterialId.
+  /// By WeaponId, MaterialId and PartId.
   [[nodiscard]] const std::vector<WeaponInfo>& weapons() const { return weapons_; }
   [[nodiscard]] const std::vector<MaterialInfo>& materials() const { return materials_; }
-  [[nodiscard]] const Vec3& eye() const { return eye_; }
+  [[nodiscard]] const std::vector<PartInfo>& parts() const { return parts_; }
+  /// Objects that are broken or switched off.
+  [[nodiscard]] const std::set<ObjectId>& absent_objects() const { return absent_; }
+  [[nodiscard]] const Vec3& eye() const { return pose_.eye; }
   /// The latest arc, while there is an aim.
   [[nodiscard]] const std::optional<Arc>& arc() const { return arc_; }
   [[nodiscard]] const ClockSync& clock() const { return clock_; }
@@ -58,6 +63,7 @@ class Client {
 
  private:
   void apply(const ServerMessage& message, Instant now);
+  void apply(const WorldChange& change);
   void send_input(Instant now);
 
   NetcodeClient link_;
@@ -69,11 +75,13 @@ class Client {
 
   std::vector<WeaponInfo> weapons_;
   std::vector<MaterialInfo> materials_;
+  std::vector<PartInfo> parts_;
+  std::set<ObjectId> absent_;
   std::optional<Welcome> welcome_;
   std::optional<Dismissal> dismissal_;
   std::optional<Arc> arc_;
 
-  Vec3 eye_;
+  Pose pose_;
   Input input_;
   Instant next_input_;
   std::uint32_t last_request_ = 0;

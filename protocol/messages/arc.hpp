@@ -12,7 +12,7 @@ namespace truearc {
 
 /// Together these fill one datagram at most.
 inline constexpr std::size_t kMaxArcMarks = 10;
-inline constexpr std::size_t kMaxArcPoints = 30;
+inline constexpr std::size_t kMaxArcPoints = 29;
 
 /// An event of a predicted flight, with its exact numbers.
 struct Mark {

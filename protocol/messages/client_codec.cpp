@@ -15,7 +15,8 @@ Input read(const wire::Input& wire, FieldChecker& check) {
   Input input{check.time(wire.clock()), wire.epoch(), wire.last_pose()};
   if (wire.poses() != nullptr) {
     for (const wire::Pose* pose : *wire.poses()) {
-      input.poses.push_back({check.vector(*pose->eye(), kMaxCoordinate)});
+      input.poses.push_back(
+          {check.vector(*pose->eye(), kMaxCoordinate), check.number(pose->yaw(), -360, 360)});
     }
   }
   check.require(input.poses.size() <= std::min<std::size_t>(kMaxPosesPerInput, input.last_pose));
@@ -34,7 +35,7 @@ Bytes Encoder::encode(const Input& input) {
   std::vector<flatbuffers::Offset<wire::Pose>> poses;
   for (const Pose& pose : input.poses) {
     const wire::Vec3f eye = to_floats(pose.eye);
-    poses.push_back(wire::CreatePose(builder, &eye));
+    poses.push_back(wire::CreatePose(builder, &eye, static_cast<float>(pose.yaw)));
   }
   const auto aim = input.aim ? write_launch(builder, *input.aim) : 0;
   const auto body = wire::CreateInputDirect(builder, input.clock.count(), input.epoch,

@@ -19,6 +19,7 @@ enum class RequestId : std::uint32_t {};
 
 struct Pose {
   Vec3 eye;
+  double yaw = 0;
 
   friend bool operator==(const Pose&, const Pose&) = default;
 };

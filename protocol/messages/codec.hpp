@@ -21,6 +21,8 @@ class Encoder {
 
   Bytes encode(const WeaponInfo& weapon);
   Bytes encode(const MaterialInfo& material);
+  Bytes encode(const PartInfo& part);
+  Bytes encode(const WorldChange& change);
   Bytes encode(const Welcome& welcome);
   Bytes encode(const Verdict& verdict);
   Bytes encode(const Events& events);

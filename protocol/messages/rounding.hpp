@@ -15,8 +15,13 @@ inline double rounded(double value) {
 inline Vec3 rounded(const Vec3& v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
 
 inline Launch rounded(const Launch& launch) {
-  return {launch.weapon, rounded(launch.from), rounded(launch.direction),
-          rounded(launch.shooter_velocity), rounded(launch.power)};
+  return {launch.weapon,
+          rounded(launch.from),
+          rounded(launch.direction),
+          rounded(launch.shooter_velocity),
+          rounded(launch.power),
+          rounded(launch.cook),
+          launch.lock};
 }
 
 }  // namespace truearc

@@ -6,7 +6,7 @@ namespace truearc {
 namespace {
 
 std::optional<MaterialId> material_of(std::uint16_t material) {
-  return material == kNoMaterial ? std::nullopt : std::optional(MaterialId{material});
+  return material == raw(kNoMaterial) ? std::nullopt : std::optional(MaterialId{material});
 }
 
 template <typename Wire>
@@ -17,7 +17,7 @@ Motion motion_of(const Wire& wire, const wire::Vec3d& position, const wire::Vec3
 
 template <typename Wire>
 Tag tag_of(const Wire& wire) {
-  return {ShotId{wire.shot()}, ShooterId{wire.shooter()}, WeaponId{wire.weapon()}};
+  return {ShotId{wire.shot()}, TargetId{wire.shooter()}, WeaponId{wire.weapon()}, wire.pellet()};
 }
 
 Vec3 read(const wire::Vec3f& wire, FieldChecker& check) { return check.vector(wire); }
@@ -36,16 +36,29 @@ Mark read(const wire::Mark& wire, FieldChecker& check) {
           material_of(wire.material()), motion_of(wire, wire.position(), wire.velocity(), check)};
 }
 
+Harm harm_of(const wire::Event& wire, FieldChecker& check) {
+  Harm harm{TargetId{wire.target()},
+            {},
+            check.number(wire.energy(), -DBL_MAX, DBL_MAX),
+            check.number(wire.distance(), 0, DBL_MAX),
+            check.number(wire.exposure(), 0, 1)};
+  if (wire.parts() == nullptr) return harm;
+  for (const std::uint8_t part : *wire.parts()) harm.parts.add(PartId{part});
+  return harm;
+}
+
 Event read(const wire::Event& wire, FieldChecker& check) {
-  Event event{.tag = {.shot = ShotId{wire.shot()}, .weapon = WeaponId{wire.weapon()}},
+  Event event{.tag = tag_of(wire),
               .kind = check.choice<EventKind>(wire.kind()),
               .reason = check.choice<StopReason>(wire.reason()),
               .motion = motion_of(wire, *wire.position(), *wire.velocity(), check),
               .impulse = check.vector(*wire.impulse())};
   if (wire.normal() != nullptr) {
     event.contact = {check.vector(*wire.normal()), ObjectId{wire.object()},
-                     MaterialId{wire.material()}};
+                     MaterialId{wire.material()}, PartId{wire.part()}, TargetId{wire.target()}};
   }
+  if (event.kind == EventKind::kHit || event.kind == EventKind::kBlast)
+    event.harm = harm_of(wire, check);
   return event;
 }
 
@@ -64,13 +77,20 @@ auto read_all(const flatbuffers::Vector<Element>* list, FieldChecker& check) {
 }
 
 WeaponInfo read(const wire::WeaponInfo& wire, FieldChecker& check) {
-  return {wire.name()->str(), check.number(wire.rate(), 1e-3, DBL_MAX),
-          check.number(wire.min_power(), 0, 1), check.number(wire.lifetime(), 0, 1e6), wire.held()};
+  return {wire.name()->str(),
+          check.number(wire.rate(), 1e-3, DBL_MAX),
+          check.number(wire.min_power(), 0, 1),
+          check.number(wire.lifetime(), 0, 1e6),
+          wire.held(),
+          wire.pellets(),
+          check.number(wire.spread(), 0, 180),
+          check.number(wire.fuse(), 0, 1e6),
+          wire.homes()};
 }
 
 Welcome read(const wire::Welcome& wire, FieldChecker& check) {
   check.require(wire.tick_rate() > 0);
-  return {ShooterId{wire.player()},
+  return {TargetId{wire.player()},
           wire.simulation_version(),
           wire.tick_rate(),
           check.vector(*wire.spawn(), kMaxCoordinate),
@@ -80,10 +100,16 @@ Welcome read(const wire::Welcome& wire, FieldChecker& check) {
 
 Verdict read(const wire::Verdict& wire, FieldChecker& check) {
   Verdict verdict{RequestId{wire.request()}, std::nullopt, ShotId{wire.shot()},
-                  check.time(wire.launch_time())};
+                  check.time(wire.launch_time()), wire.seed()};
   if (wire.refusal() != wire::Refusal::None)
     verdict.refusal = check.choice<Refusal>(wire.refusal());
   return verdict;
+}
+
+WorldChange read(const wire::WorldChange& wire, FieldChecker& check) {
+  WorldChange change{check.time(wire.time()), wire.present()};
+  for (const std::uint32_t object : *wire.objects()) change.objects.push_back(ObjectId{object});
+  return change;
 }
 
 Correction read(const wire::Correction& wire, FieldChecker& check) {
@@ -101,7 +127,8 @@ Snapshot read(const wire::Snapshot& wire, FieldChecker& check) {
 Arc read(const wire::Arc& wire, FieldChecker& check) {
   const Launch launch = from_wire(*wire.launch());
   check.require(is_finite(launch.from) && is_finite(launch.direction) &&
-                is_finite(launch.shooter_velocity) && std::isfinite(launch.power));
+                is_finite(launch.shooter_velocity) && std::isfinite(launch.power) &&
+                std::isfinite(launch.cook));
   return {check.time(wire.time()),
           launch,
           check.number(wire.interval(), 0, DBL_MAX),
@@ -120,6 +147,8 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_WeaponInfo()) return read(*body, check);
   if (const auto* body = root.body_as_Welcome()) return read(*body, check);
   if (const auto* body = root.body_as_MaterialInfo()) return MaterialInfo{body->name()->str()};
+  if (const auto* body = root.body_as_PartInfo()) return PartInfo{body->name()->str()};
+  if (const auto* body = root.body_as_WorldChange()) return read(*body, check);
   if (const auto* body = root.body_as_Events()) {
     return Events{body->serial(), read_all(body->events(), check)};
   }

@@ -8,7 +8,7 @@ namespace {
 using flatbuffers::FlatBufferBuilder;
 using flatbuffers::Offset;
 
-static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kExpire));
+static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kDetonate));
 static_assert(raw(wire::StopReason::MAX) == raw(StopReason::kLimit));
 static_assert(raw(wire::Refusal::MAX) == raw(Refusal::kRoomFull));
 static_assert(raw(wire::PoseFault::MAX) == raw(PoseFault::kThroughWall));
@@ -22,14 +22,14 @@ Offset<wire::ServerMessage> wrap(FlatBufferBuilder& builder, Offset<Body> body) 
 }
 
 std::uint16_t to_wire(const std::optional<MaterialId>& material) {
-  return material ? raw(*material) : kNoMaterial;
+  return raw(material.value_or(kNoMaterial));
 }
 
 wire::Vec3f to_wire(const Vec3& point) { return to_floats(point); }
 
 wire::State to_wire(const State& state) {
-  return {raw(state.tag.shot), raw(state.tag.shooter), raw(state.tag.weapon),
-          to_floats(state.position), to_floats(state.velocity)};
+  return {raw(state.tag.shot), raw(state.tag.shooter),    raw(state.tag.weapon),
+          state.tag.pellet,    to_floats(state.position), to_floats(state.velocity)};
 }
 
 wire::Sighting to_wire(const Sighting& sighting) {
@@ -38,6 +38,7 @@ wire::Sighting to_wire(const Sighting& sighting) {
           raw(sighting.tag.weapon),
           to_wire(sighting.material),
           static_cast<wire::EventKind>(sighting.kind),
+          sighting.tag.pellet,
           to_floats(sighting.position),
           to_floats(sighting.vector)};
 }
@@ -67,10 +68,19 @@ Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event) 
   const wire::Vec3d velocity = to_doubles(event.motion.velocity);
   const wire::Vec3d impulse = to_doubles(event.impulse);
   const wire::Vec3d normal = to_doubles(contact.normal);
+  const Harm& harm = event.harm;
+  const std::span parts = harm.parts.ids();
+  const auto part_list =
+      parts.empty()
+          ? 0
+          : builder.CreateVector(reinterpret_cast<const std::uint8_t*>(parts.data()), parts.size());
   return wire::CreateEvent(
       builder, raw(event.tag.shot), raw(event.tag.weapon), static_cast<wire::EventKind>(event.kind),
       static_cast<wire::StopReason>(event.reason), event.motion.age, &position, &velocity, &impulse,
-      event.contact ? &normal : nullptr, raw(contact.material), raw(contact.object));
+      event.contact ? &normal : nullptr, raw(contact.material), raw(contact.object),
+      raw(event.tag.shooter), event.tag.pellet,
+      raw(contact.is_target() ? contact.target : harm.target), raw(contact.part), part_list,
+      harm.energy, harm.distance, harm.exposure);
 }
 
 }  // namespace
@@ -79,7 +89,8 @@ Bytes Encoder::encode(const WeaponInfo& weapon) {
   Builder& builder = builder_->fresh();
   const auto name = builder.CreateString(weapon.name);
   const auto body = wire::CreateWeaponInfo(builder, name, weapon.rate, weapon.min_power,
-                                           weapon.lifetime, weapon.is_held);
+                                           weapon.lifetime, weapon.is_held, weapon.pellets,
+                                           weapon.spread, weapon.fuse, weapon.homes);
   return builder.finish(wrap(builder, body));
 }
 
@@ -87,6 +98,21 @@ Bytes Encoder::encode(const MaterialInfo& material) {
   Builder& builder = builder_->fresh();
   const auto name = builder.CreateString(material.name);
   return builder.finish(wrap(builder, wire::CreateMaterialInfo(builder, name)));
+}
+
+Bytes Encoder::encode(const PartInfo& part) {
+  Builder& builder = builder_->fresh();
+  const auto name = builder.CreateString(part.name);
+  return builder.finish(wrap(builder, wire::CreatePartInfo(builder, name)));
+}
+
+Bytes Encoder::encode(const WorldChange& change) {
+  Builder& builder = builder_->fresh();
+  const auto objects = builder.CreateVector<std::uint32_t>(
+      change.objects.size(), [&](std::size_t i) { return raw(change.objects[i]); });
+  const auto body =
+      wire::CreateWorldChange(builder, change.time.count(), change.is_present, objects);
+  return builder.finish(wrap(builder, body));
 }
 
 Bytes Encoder::encode(const Welcome& welcome) {
@@ -103,7 +129,7 @@ Bytes Encoder::encode(const Verdict& verdict) {
   const auto refusal =
       verdict.refusal ? static_cast<wire::Refusal>(*verdict.refusal) : wire::Refusal::None;
   const auto body = wire::CreateVerdict(builder, raw(verdict.request), refusal, raw(verdict.shot),
-                                        verdict.launch_time.count());
+                                        verdict.launch_time.count(), verdict.seed);
   return builder.finish(wrap(builder, body));
 }
 

@@ -40,6 +40,10 @@ struct WeaponInfo {
   double min_power = 1;
   double lifetime = 0;
   bool is_held = false;
+  std::uint16_t pellets = 1;
+  double spread = 0;
+  double fuse = 0;
+  bool homes = false;
 
   friend bool operator==(const WeaponInfo&, const WeaponInfo&) = default;
 };
@@ -50,8 +54,24 @@ struct MaterialInfo {
   friend bool operator==(const MaterialInfo&, const MaterialInfo&) = default;
 };
 
+struct PartInfo {
+  std::string name;
+
+  friend bool operator==(const PartInfo&, const PartInfo&) = default;
+};
+
+inline constexpr std::size_t kMaxObjectsPerMessage = 256;
+
+struct WorldChange {
+  Instant time{};
+  bool is_present = false;
+  std::vector<ObjectId> objects;
+
+  friend bool operator==(const WorldChange&, const WorldChange&) = default;
+};
+
 struct Welcome {
-  ShooterId player{};
+  TargetId player{};
   std::uint32_t simulation_version = 0;
   int tick_rate = 0;
   Vec3 spawn;
@@ -66,14 +86,14 @@ struct Verdict {
   std::optional<Refusal> refusal;
   ShotId shot{};
   Instant launch_time{};
+  std::uint64_t seed = 0;
 
   friend bool operator==(const Verdict&, const Verdict&) = default;
 };
 
 /// As many as always fit one message.
-inline constexpr std::size_t kMaxEventsPerMessage = 7;
+inline constexpr std::size_t kMaxEventsPerMessage = 4;
 
-/// The tags' `shooter` is not sent: it is the player who receives them.
 struct Events {
   std::uint32_t serial = 0;
   EventLog events;
@@ -135,6 +155,14 @@ struct Goodbye {
 };
 
 using ServerMessage = std::variant<WeaponInfo, MaterialInfo, Welcome, Verdict, Events, Correction,
-                                   Snapshot, Arc, Goodbye>;
+                                   Snapshot, Arc, Goodbye, PartInfo, WorldChange>;
+
+/// Joins lambdas into one visitor of messages.
+template <typename... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <typename... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
 }  // namespace truearc

@@ -27,8 +27,6 @@ struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
   }
 };
 
-inline constexpr std::uint16_t kNoMaterial = 0xffff;
-
 inline wire::Vec3f to_floats(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
@@ -42,13 +40,19 @@ inline flatbuffers::Offset<wire::Launch> write_launch(flatbuffers::FlatBufferBui
   const wire::Vec3f direction = to_floats(launch.direction);
   const wire::Vec3f velocity = to_floats(launch.shooter_velocity);
   return wire::CreateLaunch(builder, raw(launch.weapon), &eye, &direction, &velocity,
-                            static_cast<float>(launch.power));
+                            static_cast<float>(launch.power), static_cast<float>(launch.cook),
+                            raw(launch.lock));
 }
 
 inline Launch from_wire(const wire::Launch& launch) {
   const wire::Vec3f* velocity = launch.shooter_velocity();
-  return {WeaponId{launch.weapon()}, from_wire(*launch.eye()), from_wire(*launch.direction()),
-          velocity == nullptr ? Vec3{} : from_wire(*velocity), launch.power()};
+  return {WeaponId{launch.weapon()},
+          from_wire(*launch.eye()),
+          from_wire(*launch.direction()),
+          velocity == nullptr ? Vec3{} : from_wire(*velocity),
+          launch.power(),
+          launch.cook(),
+          TargetId{launch.lock()}};
 }
 
 /// A message copied to where its fields are aligned, and verified.

@@ -1,6 +1,6 @@
 truearc_library(cli
-  SOURCES arguments.cpp event_output.cpp inspect.cpp serve.cpp serve_config.cpp simulate.cpp
-          token.cpp trace.cpp
+  SOURCES aim.cpp arguments.cpp event_output.cpp inspect.cpp serve.cpp serve_config.cpp
+          simulate.cpp token.cpp trace.cpp
   LAYERS http
   PRIVATE spdlog::spdlog)
 

@@ -25,6 +25,12 @@ Vec3 vector_flag(std::string_view flag, std::string_view text) {
           number_flag(flag, text.substr(last + 1))};
 }
 
+WeaponId weapon_flag(std::string_view name, const Rules& rules) {
+  const auto weapon = rules.find_weapon(name);
+  if (!weapon) throw InputError("--weapon: {}", unknown_name("weapon", name, rules.weapons));
+  return *weapon;
+}
+
 Address address_flag(std::string_view flag, std::string_view text) {
   const auto address = parse_address(text);
   if (!address) {

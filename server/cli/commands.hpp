@@ -39,6 +39,7 @@ struct TraceFlags {
   std::string direction;
   std::string shooter_velocity = "0,0,0";
   std::string power = "1";
+  std::string cook = "0";
   std::string interval = "0.02";
   std::size_t points = 60;
 };
@@ -51,6 +52,26 @@ struct SimulateFlags {
   std::optional<int> tick_rate;
 };
 void simulate(const SimulateFlags& flags, Output output);
+
+struct AimFlags {
+  std::string game;
+  std::string weapon;
+  std::string from;
+  std::string at;
+  std::string shooter_velocity = "0,0,0";
+  std::string target_velocity = "0,0,0";
+  bool is_high = false;
+};
+/// Both return whether the target is within reach.
+bool aim(const AimFlags& flags, Output output);
+
+struct ZeroFlags {
+  std::string game;
+  std::string weapon;
+  std::string range;
+  std::string sight_height = "0";
+};
+bool zero(const ZeroFlags& flags, Output output);
 
 void inspect(const std::string& game_or_level, Output output);
 

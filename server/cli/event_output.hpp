@@ -1,22 +1,36 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "sim/flight/event.hpp"
-#include "sim/world/world.hpp"
+#include "sim/match/scenario.hpp"
 
 namespace truearc {
 
 /// Adds `age`, `position` and `velocity`.
 void add_motion(nlohmann::ordered_json& json, const Motion& motion);
-/// Adds every field of the event but `shot` and `tick`.
-void add_event(nlohmann::ordered_json& json, const Event& event, const World& world);
-
 /// Columns for people, and their heading.
 std::string motion_heading();
 std::string motion_row(const Motion& motion);
-std::string event_row(const Event& event, const World& world);
+
+/// Puts names to an event's ids.
+class EventWriter {
+ public:
+  explicit EventWriter(const Game& game, std::span<const ScenarioTarget> targets = {});
+
+  /// Adds every field of the event but `shot` and `tick`.
+  void add(nlohmann::ordered_json& json, const Event& event) const;
+  [[nodiscard]] std::string row(const Event& event) const;
+
+ private:
+  [[nodiscard]] const std::string& part_name(TargetId target, PartId part) const;
+  [[nodiscard]] std::vector<std::string> part_names(const Harm& harm) const;
+  [[nodiscard]] std::string detail_of(const Event& event) const;
+
+  const Game& game_;
+  std::map<TargetId, const Body*> bodies_;
+};
 
 }  // namespace truearc

@@ -10,16 +10,24 @@
 namespace truearc {
 namespace {
 
+constexpr int kAnswerIsNo = 1;
 constexpr int kBadInput = 2;
 
-/// Adds a subcommand that calls `run` once its flags are parsed into `flags`.
-template <typename Flags>
+/// Adds a subcommand that calls `run` once its flags are parsed into `flags`. If that returns
+/// false, the answer is no.
+template <typename Flags, typename Result>
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& job,
-                      const Flags& flags, void (*run)(const Flags&, Output)) {
+                      const Flags& flags, Result (*run)(const Flags&, Output)) {
   CLI::App* command = app.add_subcommand(name, job);
   const CLI::Option* json = command->add_flag("--json")->description("Print JSON, for programs");
-  command->callback(
-      [&flags, run, json] { run(flags, *json ? Output::kJson : Output::kForPeople); });
+  command->callback([&flags, run, json] {
+    const Output output = *json ? Output::kJson : Output::kForPeople;
+    if constexpr (std::is_void_v<Result>) {
+      run(flags, output);
+    } else if (!run(flags, output)) {
+      throw CLI::RuntimeError(kAnswerIsNo);
+    }
+  });
   return *command;
 }
 
@@ -62,6 +70,7 @@ void add_trace(CLI::App& app, TraceFlags& flags) {
   add(command, "--dir", "X,Y,Z", flags.direction, "Which way, of any length")->required();
   add(command, "--power", "SHARE", flags.power, "Scales the impulse")->capture_default_str();
   add(command, "--shooter-velocity", "X,Y,Z", flags.shooter_velocity, "In m/s");
+  add(command, "--cook", "SECONDS", flags.cook, "Of the fuse, burnt before the throw");
   add(command, "--interval", "SECONDS", flags.interval, "Between points")->capture_default_str();
   add(command, "--points", "N", flags.points, "At most this many")
       ->capture_default_str()
@@ -74,6 +83,26 @@ void add_simulate(CLI::App& app, SimulateFlags& flags) {
   add(command, "SCENARIO", "FILE", flags.scenario, "The shots, in JSON")->required();
   add(command, "--tick-rate", "HZ", flags.tick_rate, "Instead of the game file's")
       ->check(CLI::Range(kMinTickRate, kMaxTickRate));
+}
+
+void add_aim(CLI::App& app, AimFlags& flags) {
+  CLI::App& command = add_command(app, "aim", "Solve for the direction that hits", flags, aim);
+  add(command, "GAME", "FILE", flags.game, "The game file")->required();
+  add(command, "--weapon", "NAME", flags.weapon, "What to fire")->required();
+  add(command, "--from", "X,Y,Z", flags.from, "The shooter's eye")->required();
+  add(command, "--at", "X,Y,Z", flags.at, "Where the target is now")->required();
+  add(command, "--shooter-velocity", "X,Y,Z", flags.shooter_velocity, "In m/s");
+  add(command, "--target-velocity", "X,Y,Z", flags.target_velocity, "In m/s");
+  command.add_flag("--high", flags.is_high, "The longest flight within the lifetime");
+}
+
+void add_zero(CLI::App& app, ZeroFlags& flags) {
+  CLI::App& command = add_command(app, "zero", "Solve for a sight's elevation", flags, zero);
+  add(command, "GAME", "FILE", flags.game, "The game file")->required();
+  add(command, "--weapon", "NAME", flags.weapon, "What to fire")->required();
+  add(command, "--range", "METRES", flags.range, "Where the shot is to cross the line of sight")
+      ->required();
+  add(command, "--sight-height", "METRES", flags.sight_height, "Above the bore");
 }
 
 void add_inspect(CLI::App& app, std::string& path) {
@@ -89,14 +118,20 @@ int run(int argc, char** argv) {
   TokenFlags token_flags;
   TraceFlags trace_flags;
   SimulateFlags simulate_flags;
+  AimFlags aim_flags;
+  ZeroFlags zero_flags;
   std::string inspected;
   add_serve(app, serve_flags);
   add_token(app, token_flags);
   add_trace(app, trace_flags);
   add_simulate(app, simulate_flags);
+  add_aim(app, aim_flags);
+  add_zero(app, zero_flags);
   add_inspect(app, inspected);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& answer) {
+    return answer.get_exit_code();
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }

@@ -97,6 +97,7 @@ class Service {
 
   Instant run_due_ticks() {
     const std::uint64_t skipped_before = schedule_.skipped();
+    const std::uint64_t imbalances_before = gateway_.counters().ledger_imbalances;
     for (int due = schedule_.take_due(loop_.now()); due > 0; --due) {
       const Instant start = loop_.now();
       gateway_.tick(start, unix_now());
@@ -105,6 +106,12 @@ class Service {
     }
     if (schedule_.skipped() > skipped_before && stall_warnings_.allows(loop_.now())) {
       spdlog::warn("the server stalled; {} ticks skipped so far", schedule_.skipped());
+    }
+    const std::uint64_t imbalances = gateway_.counters().ledger_imbalances;
+    if (imbalances > imbalances_before && ledger_warnings_.allows(loop_.now())) {
+      spdlog::error(
+          "the momentum ledger did not balance, in {} ticks so far: an event's impulse is wrong",
+          imbalances);
     }
     return schedule_.next_deadline();
   }
@@ -119,6 +126,7 @@ class Service {
   std::uint64_t send_errors_ = 0;
   std::array<WarningLimit, kDropKinds> drop_warnings_;
   WarningLimit stall_warnings_;
+  WarningLimit ledger_warnings_;
 };
 
 }  // namespace

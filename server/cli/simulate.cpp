@@ -10,27 +10,32 @@
 namespace truearc {
 namespace {
 
-std::string json_line(std::int64_t tick, const Event& event, const World& world) {
+std::string json_line(std::int64_t tick, const Event& event, const EventWriter& writer) {
   nlohmann::ordered_json json{{"shot", raw(event.tag.shot)}, {"tick", tick}};
-  add_event(json, event, world);
+  writer.add(json, event);
   return json_text(json);
 }
 
-std::string table_line(std::int64_t tick, const Event& event, const World& world) {
-  return fmt::format("{:6} {:6} {}", tick, raw(event.tag.shot), event_row(event, world));
+std::string table_line(std::int64_t tick, const Event& event, const EventWriter& writer) {
+  return fmt::format("{:6} {:6} {}", tick, raw(event.tag.shot), writer.row(event));
 }
 
 }  // namespace
 
 void simulate(const SimulateFlags& flags, Output output) {
   const Game game = load_game(flags.game).game;
-  const Scenario scenario = load_scenario(flags.scenario, game.rules);
+  const Scenario scenario = load_scenario(flags.scenario, game);
+  const EventWriter writer(game, scenario.targets);
   const auto line = output == Output::kJson ? json_line : table_line;
   if (output != Output::kJson) fmt::print("{:>6} {:>6} {}\n", "tick", "shot", motion_heading());
-  play(game, scenario, flags.tick_rate.value_or(game.server.tick_rate),
-       [&](std::int64_t tick, std::span<const Event> events) {
-         for (const Event& event : events) fmt::print("{}\n", line(tick, event, game.world));
-       });
+  const PlayReport report = play(game, scenario, flags.tick_rate.value_or(game.server.tick_rate),
+                                 [&](std::int64_t tick, std::span<const Event> events) {
+                                   for (const Event& event : events)
+                                     fmt::print("{}\n", line(tick, event, writer));
+                                 });
+  if (report.imbalances > 0)
+    fmt::print(stderr, "truearc: the momentum ledger did not balance in {} ticks\n",
+               report.imbalances);
 }
 
 }  // namespace truearc

@@ -14,7 +14,9 @@ struct ServerCounters {
   std::array<std::uint64_t, raw(Refusal::kRoomFull) + 1> refusals{};
   std::array<std::uint64_t, raw(PoseFault::kThroughWall) + 1> pose_faults{};
   std::uint64_t shots_accepted = 0;
-  std::uint64_t shots_stopped_at_limit = 0;
+  std::uint64_t hits = 0;
+  std::uint64_t limits_reached = 0;
+  std::uint64_t ledger_imbalances = 0;
   std::uint64_t arcs_sent = 0;
   std::uint64_t aims_refused = 0;
   std::uint64_t states_sent = 0;

@@ -60,7 +60,8 @@ void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   if (!has_space_in(identity->room)) return turn_away(slot, *identity, Dismissal::kNoRoom);
 
   Room& room = rooms_.try_emplace(identity->room, game_, counters_).first->second;
-  const ShooterId player = room.join(*weapons, spawns_.of(identity->player), sink_for(slot), now_);
+  const TargetId player = room.join({*weapons, spawns_.of(identity->player), Team{identity->team}},
+                                    sink_for(slot), now_);
   seats_.emplace(slot, Seat{*identity, &room, player});
   announce(*identity, "joined");
 }

@@ -43,7 +43,7 @@ class Gateway {
   struct Seat {
     Identity identity;
     Room* room;
-    ShooterId player;
+    TargetId player;
   };
 
   void admit(ClientSlot slot, const UserData& user_data);

@@ -8,8 +8,20 @@ constexpr double kSpeedTolerance = 1.01;
 
 }  // namespace
 
-Movement::Movement(const ServerSettings& settings, const Vec3& spawn, Instant now)
-    : settings_(settings), trail_{{spawn, now}}, credit_(to_seconds(kMovementCredit)) {}
+bool Walls::part(const Vec3& from, const Vec3& to) const {
+  return sweeper
+      .first_blocking(
+          from, to, 0, kPlayerLayer,
+          [&](TriangleId id) { return objects.is_present(world.surface(id).object, kInfinity); })
+      .has_value();
+}
+
+Movement::Movement(const ServerSettings& settings, const Walls& walls, const Vec3& spawn,
+                   Instant now)
+    : settings_(settings),
+      walls_(walls),
+      trail_{{spawn, now}},
+      credit_(to_seconds(kMovementCredit)) {}
 
 double Movement::travel_time(const Vec3& move) const {
   const Vec3 under_own_power{move.x, std::max(move.y, 0.0), move.z};
@@ -18,13 +30,13 @@ double Movement::travel_time(const Vec3& move) const {
          kSpeedTolerance;
 }
 
-std::optional<PoseFault> Movement::move_to(const Vec3& eye, Instant now, Sweeper& sweeper) {
+std::optional<PoseFault> Movement::move_to(const Vec3& eye, Instant now) {
   const Footprint last = trail_.back();
   // Credit is capped only as time passes, so that poses which arrive together share all of it.
   const double saved = now > last.time ? std::min(credit_, to_seconds(kMovementCredit)) : credit_;
   const double left = saved + to_seconds(now - last.time) - travel_time(eye - last.eye);
   if (left < 0) return PoseFault::kTooFast;
-  if (sweeper.first_crossing(last.eye, eye, 0, kPlayerLayer)) return PoseFault::kThroughWall;
+  if (walls_.part(last.eye, eye)) return PoseFault::kThroughWall;
 
   credit_ = left;
   trail_.push_back({eye, now});
@@ -33,14 +45,13 @@ std::optional<PoseFault> Movement::move_to(const Vec3& eye, Instant now, Sweeper
   return std::nullopt;
 }
 
-bool Movement::vouches_for(const Vec3& eye, Sweeper& sweeper) const {
+bool Movement::vouches_for(const Vec3& eye) const {
   Vec3 nearest = trail_.back().eye;
   for (std::size_t i = 1; i < trail_.size(); ++i) {
     const Vec3 passed = nearest_on_segment(eye, trail_[i - 1].eye, trail_[i].eye);
     if (distance(passed, eye) < distance(nearest, eye)) nearest = passed;
   }
-  return distance(nearest, eye) <= kEyeTolerance &&
-         !sweeper.first_crossing(nearest, eye, 0, kPlayerLayer);
+  return distance(nearest, eye) <= kEyeTolerance && !walls_.part(nearest, eye);
 }
 
 bool Movement::allows_velocity(const Vec3& velocity) const { return travel_time(velocity) <= 1; }

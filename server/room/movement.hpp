@@ -5,6 +5,7 @@
 
 #include "protocol/messages/server_messages.hpp"
 #include "sim/match/game.hpp"
+#include "sim/world/object_states.hpp"
 #include "sim/world/sweeper.hpp"
 
 namespace truearc {
@@ -19,16 +20,25 @@ inline constexpr std::size_t kMaxTrailPoses = 256;
 /// How far a shot's eye may be from the accepted path, in metres.
 inline constexpr double kEyeTolerance = 0.5;
 
+/// What stands in players' way at present.
+struct Walls {
+  const World& world;
+  const ObjectStates& objects;
+  Sweeper& sweeper;
+
+  [[nodiscard]] bool part(const Vec3& from, const Vec3& to) const;
+};
+
 /// Where a player is, as far as the server believes it.
 class Movement {
  public:
-  Movement(const ServerSettings& settings, const Vec3& spawn, Instant now);
+  Movement(const ServerSettings& settings, const Walls& walls, const Vec3& spawn, Instant now);
 
   /// Accepts a pose that can be reached from the last one, in the time and through no wall.
-  std::optional<PoseFault> move_to(const Vec3& eye, Instant now, Sweeper& sweeper);
+  std::optional<PoseFault> move_to(const Vec3& eye, Instant now);
 
   /// Whether a shot may start at `eye`: close to the recent path, with no wall between.
-  [[nodiscard]] bool vouches_for(const Vec3& eye, Sweeper& sweeper) const;
+  [[nodiscard]] bool vouches_for(const Vec3& eye) const;
   [[nodiscard]] bool allows_velocity(const Vec3& velocity) const;
 
   [[nodiscard]] const Vec3& eye() const { return trail_.back().eye; }
@@ -43,6 +53,7 @@ class Movement {
   [[nodiscard]] double travel_time(const Vec3& move) const;
 
   const ServerSettings& settings_;
+  Walls walls_;
   std::deque<Footprint> trail_;
   double credit_;  ///< Seconds of travel saved as of the last pose.
 };

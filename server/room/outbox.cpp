@@ -45,7 +45,7 @@ void Outbox::send_arc(const Arc& arc, Instant now) {
   next_arc_ = (now - next_arc_ < interval ? next_arc_ : now) + interval;
 }
 
-void Outbox::flush(const Scene* scene, ShooterId viewer, const Vec3& eye, Instant now) {
+void Outbox::flush(const Scene* scene, TargetId viewer, const Vec3& eye, Instant now) {
   flush_events();
   budget_.refill(now);
   if (scene != nullptr) {

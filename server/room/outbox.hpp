@@ -36,7 +36,7 @@ class Outbox {
   void note_input(Instant clock, Instant now) { last_input_ = {clock, now}; }
 
   /// Sends what is due. With a scene, that includes snapshots of it as seen from `eye`.
-  void flush(const Scene* scene, ShooterId viewer, const Vec3& eye, Instant now);
+  void flush(const Scene* scene, TargetId viewer, const Vec3& eye, Instant now);
 
   /// A reliable message did not fit the backlog, so the connection cannot go on.
   [[nodiscard]] bool is_overrun() const { return is_overrun_; }

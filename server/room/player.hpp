@@ -19,6 +19,13 @@ inline constexpr Duration kMaxLatencyAllowance = std::chrono::milliseconds{500};
 
 using WeaponSet = std::bitset<kMaxWeapons>;
 
+/// How a player comes into a room.
+struct Entrant {
+  WeaponSet weapons;
+  Vec3 spawn;
+  Team team = kNoTeam;
+};
+
 /// The weapons that an identity holds, or nothing if it names one that the game lacks.
 std::optional<WeaponSet> weapons_of(const Identity& identity, const Rules& rules);
 
@@ -34,14 +41,17 @@ struct RoomServices {
 /// One connected player. It takes nothing that the client says on trust.
 class Player {
  public:
-  Player(ShooterId id, const WeaponSet& weapons, const Vec3& spawn, PayloadSink sink,
-         RoomServices& room, Instant now);
+  Player(TargetId id, const Entrant& entrant, PayloadSink sink, RoomServices& room, Instant now);
 
   void handle_payload(Bytes payload, Instant now);
 
   /// The launch to preview, if the player is aiming and its next arc is due.
   [[nodiscard]] const Launch* wanted_arc(Instant now) const;
   void flush(const Scene* scene, Instant now) { outbox_.flush(scene, id_, movement_.eye(), now); }
+
+  /// Its last accepted pose, for its target.
+  [[nodiscard]] PoseKey pose_at(Instant time) const;
+  void tell_of(std::span<const ObjectId> objects, bool is_present);
 
   [[nodiscard]] Outbox& outbox() { return outbox_; }
 
@@ -55,8 +65,9 @@ class Player {
   [[nodiscard]] Instant believed_time(Instant claimed) const;
   void count(Drop drop) { ++room_.counters.drops[raw(drop)]; }
 
-  ShooterId id_;
+  TargetId id_;
   WeaponSet weapons_;
+  Team team_;
   RoomServices& room_;
   Movement movement_;
   Outbox outbox_;
@@ -65,6 +76,7 @@ class Player {
   Instant newest_input_ = Instant::min();
   std::uint32_t epoch_ = 0;
   std::uint32_t last_pose_ = 0;
+  double yaw_ = 0;
   std::optional<Launch> aim_;
   Instant ready_time_ = Instant::min();  ///< On the room's clock.
 };

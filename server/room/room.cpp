@@ -5,31 +5,63 @@ namespace truearc {
 Room::Room(const Game& game, ServerCounters& counters)
     : match_(game, {.tick_rate = game.server.tick_rate, .max_projectiles = kMaxRoomProjectiles}),
       sweeper_(game.world),
-      previewer_(game.rules, game.world),
+      previewer_(game.rules, game.world, &match_.objects()),
       services_{game, match_, sweeper_, counters} {}
 
-ShooterId Room::join(const WeaponSet& weapons, const Vec3& spawn, const PayloadSink& sink,
-                     Instant now) {
+TargetId Room::join(const Entrant& entrant, const PayloadSink& sink, Instant now) {
   ensure(players_.size() < kMaxRoomPlayers, "a joined room has space");
-  const ShooterId id{++last_player_};
-  players_.try_emplace(id, id, weapons, spawn, sink, services_, now);
+  const TargetId id{++last_player_};
+  const Player& player = players_.try_emplace(id, id, entrant, sink, services_, now).first->second;
+  ensure(match_.add_target(id, services_.game.player, player.pose_at(match_.now()), entrant.team),
+         "a player can be a target");
   return id;
 }
 
+void Room::leave(TargetId id) {
+  players_.erase(id);
+  match_.remove_target(id);
+}
+
 void Room::step(Instant now) {
+  pose_targets();
   advance_match();
   predict_arcs(now);
   replicate(now);
 }
 
+void Room::pose_targets() {
+  for (const auto& [id, player] : players_) {
+    ensure(match_.move_target(id, player.pose_at(match_.next_tick_end())),
+           "an accepted pose is valid");
+  }
+}
+
 void Room::advance_match() {
   const std::size_t earlier = scene_.events.size();
+  const std::uint64_t limits = match_.limits_reached();
+  const std::uint64_t imbalances = match_.ledger().imbalances();
   match_.step(scene_.events);
-  for (const Event& event : std::span(scene_.events).subspan(earlier)) {
-    if (event.reason == StopReason::kLimit) ++services_.counters.shots_stopped_at_limit;
-    const auto shooter = players_.find(event.tag.shooter);
-    if (shooter != players_.end()) shooter->second.outbox().report(event);
+  services_.counters.limits_reached += match_.limits_reached() - limits;
+  services_.counters.ledger_imbalances += match_.ledger().imbalances() - imbalances;
+  announce_world_changes();
+  for (const Event& event : std::span(scene_.events).subspan(earlier)) route(event);
+}
+
+void Room::announce_world_changes() {
+  for (const ObjectChange& change : match_.objects().recent()) {
+    for (auto& [id, player] : players_) player.tell_of({&change.object, 1}, change.is_present);
   }
+}
+
+// A shooter hears all of its shot, and a victim what was done to it.
+void Room::route(const Event& event) {
+  const auto tell = [&](TargetId id) {
+    const auto player = players_.find(id);
+    if (player != players_.end()) player->second.outbox().report(event);
+  };
+  tell(event.tag.shooter);
+  if (event.harm.target != event.tag.shooter) tell(event.harm.target);
+  if (event.kind == EventKind::kHit) ++services_.counters.hits;
 }
 
 void Room::predict_arcs(Instant now) {

@@ -26,10 +26,15 @@ class Room {
   ~Room() = default;
 
   /// The room must not be full.
-  ShooterId join(const WeaponSet& weapons, const Vec3& spawn, const PayloadSink& sink, Instant now);
+  TargetId join(const Entrant& entrant, const PayloadSink& sink, Instant now);
   /// Shots that the player has fired fly on.
-  void leave(ShooterId id) { players_.erase(id); }
-  [[nodiscard]] Player& player(ShooterId id) { return players_.at(id); }
+  void leave(TargetId id);
+  [[nodiscard]] Player& player(TargetId id) { return players_.at(id); }
+
+  /// Switches an object, such as a door, from the next tick on. Returns false if there is none.
+  [[nodiscard]] bool set_object(ObjectId object, bool is_present) {
+    return match_.set_object(object, is_present, match_.tick() + 1);
+  }
 
   void step(Instant now);
 
@@ -37,7 +42,10 @@ class Room {
   [[nodiscard]] std::size_t projectiles() const { return match_.projectiles(); }
 
  private:
+  void pose_targets();
   void advance_match();
+  void announce_world_changes();
+  void route(const Event& event);
   void predict_arcs(Instant now);
   void replicate(Instant now);
   [[nodiscard]] bool is_snapshot_tick() const;
@@ -46,7 +54,7 @@ class Room {
   BvhSweeper sweeper_;
   Previewer previewer_;
   RoomServices services_;
-  std::map<ShooterId, Player> players_;
+  std::map<TargetId, Player> players_;
   std::uint32_t last_player_ = 0;
 
   Scene scene_;

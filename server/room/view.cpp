@@ -13,7 +13,7 @@ Sighting sighting_of(const Event& event) {
   Sighting sighting{event.tag, event.kind, std::nullopt, event.motion.position,
                     event.motion.velocity};
   if (event.contact) {
-    sighting.material = event.contact->material;
+    if (event.contact->material != kNoMaterial) sighting.material = event.contact->material;
     sighting.vector = event.contact->normal;
   }
   return sighting;
@@ -21,14 +21,15 @@ Sighting sighting_of(const Event& event) {
 
 }  // namespace
 
-void View::rank(const Scene& scene, ShooterId viewer, const Vec3& eye, std::size_t limit) {
+void View::rank(const Scene& scene, TargetId viewer, const Vec3& eye, std::size_t limit) {
   scene_ = &scene;
   items_.clear();
   next_ = 0;
   std::uint32_t index = 0;
   for (const Event& event : scene.events) {
-    // Its own events reach it reliably.
-    if (event.tag.shooter != viewer) {
+    // Its own events reach it reliably. A blast on someone else shows only as its detonation.
+    if (event.tag.shooter != viewer && event.harm.target != viewer &&
+        event.kind != EventKind::kBlast) {
       items_.push_back({distance(event.motion.position, eye) * kEventCost, index});
     }
     ++index;

@@ -22,7 +22,7 @@ struct Scene {
 class View {
  public:
   /// Keeps the first `limit` items. The scene must outlive the view's use.
-  void rank(const Scene& scene, ShooterId viewer, const Vec3& eye, std::size_t limit);
+  void rank(const Scene& scene, TargetId viewer, const Vec3& eye, std::size_t limit);
 
   /// Moves the next items into `snapshot`, up to `bytes` of them.
   void fill(Snapshot& snapshot, std::size_t bytes);

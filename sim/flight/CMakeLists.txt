@@ -1,5 +1,6 @@
 truearc_library(flight
-  SOURCES contact.cpp event.cpp flights.cpp forces.cpp integrate.cpp launch.cpp legs.cpp
-          passage.cpp poncelet.cpp pool.cpp preview.cpp
+  SOURCES aim.cpp body_sweep.cpp contact.cpp event.cpp flights.cpp forces.cpp harm.cpp integrate.cpp
+          launch.cpp legs.cpp passage.cpp poncelet.cpp pool.cpp pool_events.cpp preview.cpp
+          projectile.cpp slide.cpp
   LAYERS world
   PRIVATE truearc_highway)

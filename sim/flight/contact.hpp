@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/flight/projectile.hpp"
 
 namespace truearc {
@@ -8,11 +10,17 @@ namespace truearc {
 /// Without the floor, one with little restitution would patter along the ground without end.
 inline constexpr double kMinRicochetSpeed = 0.01;
 
-/// Rules on a projectile that meets a face from the air: it stops, deflects, or goes on to a
-/// `Passage`.
-Outcome meet(const Projectile& projectile, const Leg& leg, const Crossing& crossing);
+/// A projectile that has flown into something.
+struct Meeting {
+  Leg leg;
+  double fraction;
+  Contact contact;
+  bool is_front = true;
+  Vec3 other_velocity;
+  std::optional<double> other_mass;
+};
 
-/// The velocity after a deflection off something immovable, with Coulomb friction.
-Vec3 deflected(const Vec3& velocity, const Vec3& normal, double restitution, double friction);
+/// Rules on a meeting: the projectile breaks the object, detonates, stops, deflects or goes on.
+Outcome meet(const Projectile& projectile, const Meeting& meeting);
 
 }  // namespace truearc

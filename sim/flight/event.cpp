@@ -18,11 +18,13 @@ struct DigestRecord {
   Vec3 normal;
 };
 static_assert(sizeof(DigestRecord) == 8 + 13 * sizeof(double));
+static_assert(sizeof(Harm) == 24 + 3 * sizeof(double), "It has no padding.");
 
 }  // namespace
 
 std::string_view name_of(EventKind kind) {
-  constexpr std::array kNames{"launch", "enter", "exit", "deflect", "stop", "expire"};
+  constexpr std::array kNames{"launch", "enter", "exit", "deflect", "stop",    "expire",
+                              "break",  "rest",  "hit",  "blast",   "detonate"};
   return kNames.at(raw(kind));
 }
 
@@ -37,6 +39,10 @@ std::uint64_t digest_of(std::span<const Event> events, std::uint64_t seed) {
     const DigestRecord record{event.kind,   event.reason,  contact.material, contact.object,
                               event.motion, event.impulse, contact.normal};
     seed = hash_bytes(std::as_bytes(std::span(&record, 1)), seed);
+    if (event.harm.target == kNobody && !contact.is_target()) continue;
+    const std::array<std::uint32_t, 2> met{raw(contact.target), raw(contact.part)};
+    seed = hash_bytes(std::as_bytes(std::span(met)), seed);
+    seed = hash_bytes(std::as_bytes(std::span(&event.harm, 1)), seed);
   }
   return seed;
 }

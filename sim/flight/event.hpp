@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,33 +10,76 @@
 #include "sim/flight/motion.hpp"
 #include "sim/flight/rules.hpp"
 #include "sim/world/mesh.hpp"
+#include "sim/world/target.hpp"
 
 namespace truearc {
 
 /// Chosen by whoever fires, and handed back in events and states.
 enum class ShotId : std::uint32_t {};
-enum class ShooterId : std::uint32_t {};
 
 /// Which projectile an event or state is about.
 struct Tag {
   ShotId shot{};
-  ShooterId shooter{};
+  TargetId shooter = kNobody;
   WeaponId weapon{};
+  std::uint16_t pellet = 0;
 
   friend bool operator==(const Tag&, const Tag&) = default;
 };
 
 /// The numbers are hashed and sent, so new kinds go at the end.
-enum class EventKind : std::uint8_t { kLaunch, kEnter, kExit, kDeflect, kStop, kExpire };
+enum class EventKind : std::uint8_t {
+  kLaunch,
+  kEnter,
+  kExit,
+  kDeflect,
+  kStop,
+  kExpire,
+  kBreak,
+  kRest,
+  kHit,
+  kBlast,
+  kDetonate
+};
 enum class StopReason : std::uint8_t { kNone, kBlocked, kEmbedded, kBackface, kLimit };
 
 /// What a projectile met.
 struct Contact {
-  Vec3 normal;  ///< Faces the arriving projectile.
-  ObjectId object{};
+  Vec3 normal;        ///< Faces the arriving projectile.
+  ObjectId object{};  ///< Unless it is a target.
   MaterialId material{};
+  PartId part{};
+  TargetId target = kNobody;
 
+  [[nodiscard]] bool is_target() const { return target != kNobody; }
   friend bool operator==(const Contact&, const Contact&) = default;
+};
+
+/// The first parts that a projectile met, in order.
+class PartList {
+ public:
+  static constexpr std::size_t kCapacity = 19;
+
+  void add(PartId part) {
+    if (count_ < kCapacity) parts_[count_++] = part;
+  }
+  [[nodiscard]] std::span<const PartId> ids() const { return std::span(parts_).first(count_); }
+  friend bool operator==(const PartList&, const PartList&) = default;
+
+ private:
+  std::array<PartId, kCapacity> parts_{};
+  std::uint8_t count_ = 0;
+};
+
+/// What a hit or a blast did to a target.
+struct Harm {
+  TargetId target = kNobody;
+  PartList parts;       ///< Of a hit.
+  double energy = 0;    ///< That a hit left in the target, in joules.
+  double distance = 0;  ///< From a blast to the target's nearest surface.
+  double exposure = 0;  ///< The share of the target that a blast can see.
+
+  friend bool operator==(const Harm&, const Harm&) = default;
 };
 
 struct Event {
@@ -45,10 +89,11 @@ struct Event {
   Motion motion;  ///< The velocity is the one just after the event.
   Vec3 impulse;   ///< What the other party receives.
   std::optional<Contact> contact;
+  Harm harm;
 
-  /// Every projectile has exactly one ending.
+  /// Every projectile has exactly one ending, and it is its last event.
   [[nodiscard]] bool is_ending() const {
-    return kind == EventKind::kStop || kind == EventKind::kExpire;
+    return kind == EventKind::kStop || kind == EventKind::kExpire || kind == EventKind::kDetonate;
   }
   friend bool operator==(const Event&, const Event&) = default;
 };

@@ -19,9 +19,9 @@ class Flights {
   /// Without a sweeper, it uses the world's own tree.
   Flights(const Rules& rules, const World& world, std::unique_ptr<Sweeper> sweeper = nullptr);
 
-  /// Starts a flight at `time`, no later than the next `advance`. The launch must have passed
+  /// Starts one projectile at `time`, no later than the next `advance`. The launch must have passed
   /// `check_launch`.
-  void launch(ShotId shot, ShooterId shooter, const Launch& launch, double time, EventLog& events);
+  void launch(const Tag& tag, Team team, const Launch& launch, double time, EventLog& events);
 
   /// Follows every flight up to `now`, and appends what happened. One projectile's events are in
   /// order; those of different projectiles are not sorted.
@@ -31,16 +31,25 @@ class Flights {
   void sample(std::vector<ProjectileState>& states) const;
 
   [[nodiscard]] std::size_t live() const;
-  /// How many flights have been stopped by a work limit.
-  [[nodiscard]] std::uint64_t stopped_at_limit() const;
   /// Drops every flight, with no ending.
   void clear();
 
+  [[nodiscard]] Stage& stage() { return *stage_; }
+  [[nodiscard]] const Stage& stage() const { return *stage_; }
+
+  /// The two sides of the ledger that events do not give: the projectiles' summed momentum, and
+  /// what forces and moving shooters have added to it since the last call.
+  [[nodiscard]] Vec3 momentum() const;
+  [[nodiscard]] Vec3 take_force_impulse();
+
  private:
+  [[nodiscard]] Pool* next_to_take_turn();
+
   const Rules& rules_;
   std::unique_ptr<Sweeper> sweeper_;
+  std::unique_ptr<Stage> stage_;
   std::vector<Pool> pools_;  ///< By weapon.
-  double now_ = 0;
+  Vec3 inherited_;
 };
 
 }  // namespace truearc

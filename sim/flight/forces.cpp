@@ -33,7 +33,13 @@ constexpr DragTable kG7Table = resample(kG7Knots);
 Forces forces_on(const Weapon& weapon, const Air& air) {
   const double density = air.pressure / (kGasConstant * air.temperature);
   const double speed_of_sound = std::sqrt(kHeatCapacityRatio * kGasConstant * air.temperature);
-  Forces forces{.gravity = air.gravity * weapon.gravity_scale, .wind = air.wind};
+  Forces forces{.gravity = air.gravity * weapon.gravity_scale,
+                .wind = air.wind,
+                .thrust = weapon.thrust / weapon.mass,
+                .burn_time = weapon.burn_time,
+                .homing = weapon.homing,
+                .tether_length = weapon.tether.length,
+                .tether_rate = weapon.tether.stiffness / weapon.mass};
   switch (weapon.drag) {
     case Drag::kNone: break;
     case Drag::kLinear: forces.linear = weapon.damping / weapon.mass; break;

@@ -27,6 +27,15 @@ struct Forces {
   double quadratic = 0;
   const DragTable* table = nullptr;  ///< Without one, Cd is 1.
   double rows_per_speed = 0;
+
+  // These add to gravity.
+  double thrust = 0;  ///< Along the velocity, until `burn_time`.
+  double burn_time = 0;
+  double homing = 0;  ///< Toward the row's goal.
+  double tether_length = 0;
+  double tether_rate = 0;  ///< Toward the row's anchor, for each metre of stretch.
+
+  [[nodiscard]] bool is_powered() const { return thrust > 0 || homing > 0 || tether_rate > 0; }
 };
 
 Forces forces_on(const Weapon& weapon, const Air& air);

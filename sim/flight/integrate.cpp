@@ -16,10 +16,9 @@ HWY_EXPORT(step_rows);
 HWY_EXPORT(list_due_rows);
 
 std::span<std::uint32_t> start_next_legs(Legs& legs, RowRange rows, const Forces& forces,
-                                         double lifetime, double now,
-                                         std::span<std::uint32_t> found) {
+                                         double now, std::span<std::uint32_t> found, Vec3& change) {
   return found.first(
-      HWY_DYNAMIC_DISPATCH(step_rows)(legs, rows, forces, lifetime, now, found.data()));
+      HWY_DYNAMIC_DISPATCH(step_rows)(legs, rows, forces, now, found.data(), change));
 }
 
 std::span<std::uint32_t> find_due_events(const Legs& legs, RowRange rows, double now,

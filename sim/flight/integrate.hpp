@@ -20,9 +20,9 @@ struct RowRange {
 
 /// Starts the next leg of every row whose leg is over and which awaits no event. Each lane does
 /// exactly the arithmetic that scalar code would, so the instruction set changes no bit.
+/// It adds the rows' changes of velocity to `change`.
 std::span<std::uint32_t> start_next_legs(Legs& legs, RowRange rows, const Forces& forces,
-                                         double lifetime, double now,
-                                         std::span<std::uint32_t> found);
+                                         double now, std::span<std::uint32_t> found, Vec3& change);
 
 /// Lists the rows whose event has come.
 std::span<std::uint32_t> find_due_events(const Legs& legs, RowRange rows, double now,

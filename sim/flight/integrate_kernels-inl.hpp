@@ -1,6 +1,6 @@
 // The flight kernels. Only integrate.cpp includes this, once for each instruction set, so it has no
 // include guard. These results are the flight itself, so they use only operations that every set
-// rounds alike: no MulAdd, no approximate reciprocal, and Min only of positive numbers.
+// rounds alike: no MulAdd, no approximate reciprocal, and Min and Max only of plain numbers.
 
 #include <algorithm>
 #include <array>
@@ -20,6 +20,7 @@ using Doubles = hn::Vec<DoubleTag>;
 using RowMask = hn::Mask<DoubleTag>;
 constexpr auto kRowsAtOnce = static_cast<std::uint32_t>(hn::MaxLanes(DoubleTag{}));
 
+constexpr double kLeastLength = 1e-100;
 constexpr std::uint32_t kPrefetchRows = 24;
 
 struct Doubles3 {
@@ -46,6 +47,42 @@ HWY_INLINE Doubles3 operator-(const Doubles3& a, const Doubles3& b) {
 HWY_INLINE Doubles3 operator*(const Doubles3& v, Doubles k) { return {v.x * k, v.y * k, v.z * k}; }
 HWY_INLINE Doubles length(const Doubles3& v) { return hn::Sqrt(v.x * v.x + v.y * v.y + v.z * v.z); }
 
+HWY_INLINE Doubles read(const Legs& legs, std::size_t column, std::uint32_t row) {
+  return hn::Load(DoubleTag{}, legs.column(column) + row);
+}
+
+HWY_INLINE Doubles3 read3(const Legs& legs, std::size_t column, std::uint32_t row) {
+  return {read(legs, column, row), read(legs, column + 1, row), read(legs, column + 2, row)};
+}
+
+HWY_INLINE double sum(Doubles lanes) { return hn::GetLane(hn::SumOfLanes(DoubleTag{}, lanes)); }
+
+/// The unit vector along `v` times `size`, or zero if `v` is.
+HWY_INLINE Doubles3 toward(const Doubles3& v, Doubles size) {
+  return v * (size / hn::Max(length(v), all(kLeastLength)));
+}
+
+/// Gravity, with the thrust, homing and tether of the rows from `row` on.
+HWY_INLINE Doubles3 steady_forces(const Forces& forces, const Legs& legs, std::uint32_t row,
+                                  const Motions& at) {
+  Doubles3 total = all(forces.gravity);
+  if (forces.thrust > 0) {
+    total = total + toward(at.velocity,
+                           hn::IfThenElseZero(at.age < all(forces.burn_time), all(forces.thrust)));
+  }
+  if (forces.homing > 0) {
+    total = total + toward(read3(legs, Legs::kGoal, row) - at.position,
+                           read(legs, Legs::kHasGoal, row) * all(forces.homing));
+  }
+  if (forces.tether_rate > 0) {
+    const Doubles3 home = read3(legs, Legs::kAnchor, row) - at.position;
+    const Doubles stretch = length(home) - all(forces.tether_length);
+    total = total +
+            toward(home, hn::IfThenElseZero(stretch > all(0), stretch * all(forces.tether_rate)));
+  }
+  return total;
+}
+
 HWY_INLINE Doubles drag_coefficient(const Forces& forces, Doubles speed) {
   const Doubles place = hn::Min(speed * all(forces.rows_per_speed), all(kLastDragRow));
   const Doubles row = hn::Floor(place);
@@ -71,15 +108,23 @@ HWY_INLINE Doubles drag_rate(const Forces& forces, const Doubles3& airspeed) {
 ///
 /// Taking e^-z as 1/(1 + z + z²/2 + z³/6) makes both φ rational. The rule is of second order, is
 /// exact without drag, and cannot overshoot however strong the drag is, as the plain midpoint does.
-HWY_INLINE Motions fly(const Forces& forces, const Motions& from, Doubles until) {
+///
+/// The other forces join g, taken half-way too. For a spring that is Verlet's rule, which gains no
+/// energy.
+HWY_INLINE Motions fly(const Forces& forces, const Legs& legs, std::uint32_t row,
+                       const Motions& from, Doubles until) {
   const Doubles one = all(1);
   const Doubles half = all(0.5);
-  const Doubles3 gravity = all(forces.gravity);
   const Doubles h = until - from.age;
   const Doubles3 airspeed = from.velocity - all(forces.wind);
 
   const Doubles slowing = one / (one + drag_rate(forces, airspeed) * (h * half));
-  const Doubles k = drag_rate(forces, (airspeed + gravity * (h * half)) * slowing);
+  const Doubles3 midway =
+      (airspeed + steady_forces(forces, legs, row, from) * (h * half)) * slowing;
+  const Doubles3 gravity = steady_forces(
+      forces, legs, row,
+      {from.age, from.position + from.velocity * (h * half), midway + all(forces.wind)});
+  const Doubles k = drag_rate(forces, midway);
   const Doubles z = k * h;
   const Doubles numerator = one + z * (half + z * all(1.0 / 6));
   const Doubles decay = one / (one + z * numerator);
@@ -88,14 +133,6 @@ HWY_INLINE Motions fly(const Forces& forces, const Motions& from, Doubles until)
 
   const Doubles3 kick = (gravity - airspeed * k) * h;
   return {until, from.position + (from.velocity + kick * phi2) * h, from.velocity + kick * phi1};
-}
-
-HWY_INLINE Doubles read(const Legs& legs, std::size_t column, std::uint32_t row) {
-  return hn::Load(DoubleTag{}, legs.column(column) + row);
-}
-
-HWY_INLINE Doubles3 read3(const Legs& legs, std::size_t column, std::uint32_t row) {
-  return {read(legs, column, row), read(legs, column + 1, row), read(legs, column + 2, row)};
 }
 
 HWY_INLINE void write(Legs& legs, std::size_t column, std::uint32_t row, RowMask where,
@@ -118,7 +155,7 @@ HWY_INLINE void write(Legs& legs, std::size_t column, std::uint32_t row, RowMask
   write(legs, column + Legs::kVelocity, row, where, value.velocity);
 }
 
-/// Sixteen columns are more streams than a processor follows well by itself.
+/// These columns are more streams than a processor follows well by itself.
 HWY_INLINE void prefetch_rows(const Legs& legs, std::uint32_t row) {
 #pragma GCC unroll 16
   for (std::size_t column = 0; column < Legs::kLaunchTime; ++column) {
@@ -138,28 +175,38 @@ HWY_INLINE std::uint32_t* append_rows(std::uint32_t* end, std::uint32_t row, Row
   return end;
 }
 
-inline std::size_t step_rows(Legs& legs, RowRange rows, const Forces& forces, double lifetime,
-                             double now, std::uint32_t* found) {
+/// The end of the step, unless the projectile's time or its motor's ends first.
+HWY_INLINE Doubles leg_end_after(const Forces& forces, Doubles age, Doubles end_age) {
+  const Doubles step = hn::Floor(age * all(kStepsPerSecond) + all(kStepTolerance));
+  const Doubles until = hn::Min((step + all(1)) / all(kStepsPerSecond), end_age);
+  const Doubles burn_time = all(forces.burn_time);
+  return hn::IfThenElse(hn::And(age < burn_time, burn_time < until), burn_time, until);
+}
+
+inline std::size_t step_rows(Legs& legs, RowRange rows, const Forces& forces, double now,
+                             std::uint32_t* found, Vec3& change) {
   std::uint32_t* end = found;
+  Doubles3 changes = all(Vec3{});
   for (std::uint32_t row = rows.begin; row < rows.end; row += kRowsAtOnce) {
     const Doubles leg_end = read(legs, Legs::kTo, row);
     const RowMask is_over = leg_end <= all(now) - read(legs, Legs::kLaunchTime, row);
     const RowMask due = hn::And(is_over, read(legs, Legs::kEventAge, row) == all(kInfinity));
     if (hn::AllFalse(DoubleTag{}, due)) continue;
-
     prefetch_rows(legs, std::min(row + kPrefetchRows, rows.end - 1));
 
     // Past the last row, ages are infinite. Zero keeps NaN out of its unused results.
     const Motions from{hn::IfThenElseZero(due, leg_end),
                        read3(legs, Legs::kTo + Legs::kPosition, row),
                        read3(legs, Legs::kTo + Legs::kVelocity, row)};
-    const Doubles step = hn::Floor(from.age * all(kStepsPerSecond) + all(kStepTolerance));
-    const Doubles until = hn::Min((step + all(1)) / all(kStepsPerSecond), all(lifetime));
+    const Doubles end_age = read(legs, Legs::kEndAge, row);
+    const Motions to = fly(forces, legs, row, from, leg_end_after(forces, from.age, end_age));
     write(legs, Legs::kFrom, row, due, from);
-    write(legs, Legs::kTo, row, due, fly(forces, from, until));
-    write(legs, Legs::kEventAge, row, hn::And(due, until == all(lifetime)), until);
+    write(legs, Legs::kTo, row, due, to);
+    write(legs, Legs::kEventAge, row, hn::And(due, to.age == end_age), end_age);
+    changes = changes + (to.velocity - from.velocity) * hn::IfThenElseZero(due, all(1));
     end = append_rows(end, row, due);
   }
+  change = change + Vec3{sum(changes.x), sum(changes.y), sum(changes.z)};
   return end - found;
 }
 

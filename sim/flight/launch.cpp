@@ -1,5 +1,6 @@
 #include "sim/flight/launch.hpp"
 
+#include "sim/math/random.hpp"
 #include "sim/world/mesh.hpp"
 
 namespace truearc {
@@ -14,6 +15,7 @@ std::optional<LaunchFault> check_launch(const Rules& rules, const Launch& launch
   const double least = std::min<double>(min_power, static_cast<float>(min_power));
   const bool is_in_range = launch.power >= least && launch.power <= 1;
   if (!is_in_range) return LaunchFault::kBadPower;
+  if (!std::isfinite(launch.cook) || launch.cook < 0) return LaunchFault::kBadCook;
   return std::nullopt;
 }
 
@@ -24,8 +26,25 @@ std::string_view describe(LaunchFault fault) {
     case LaunchFault::kBadDirection: return "'dir' must be finite and not zero";
     case LaunchFault::kBadShooterVelocity: return "the shooter's velocity must be under 100 km/s";
     case LaunchFault::kBadPower: return "'power' must be between the weapon's min_power and 1";
+    case LaunchFault::kBadCook: return "'cook' must be finite and not negative";
   }
   return "unknown fault";
+}
+
+Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed,
+                     std::uint16_t pellet) {
+  if (spread == 0) return launch;
+  Random random(Random(seed).next() + pellet);
+  // A cap's area is in proportion to its depth, 1 - cos(angle), which is 2·sin²(angle/2).
+  const double half_sine = math::sin(math::radians(spread) / 2);
+  const double depth = 2 * half_sine * half_sine * random.unit();
+  const double turn = random.between(0, 2 * std::numbers::pi);
+  const Vec3 axis = normalized(launch.direction);
+  const Vec3 side = perpendicular_to(axis);
+  const Vec3 outward = side * math::cos(turn) + cross(axis, side) * math::sin(turn);
+  Launch scattered = launch;
+  scattered.direction = axis * (1 - depth) + outward * std::sqrt(depth * (2 - depth));
+  return scattered;
 }
 
 Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {

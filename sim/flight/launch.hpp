@@ -6,6 +6,7 @@
 
 #include "sim/flight/motion.hpp"
 #include "sim/flight/rules.hpp"
+#include "sim/world/target.hpp"
 
 namespace truearc {
 
@@ -19,6 +20,8 @@ struct Launch {
   Vec3 direction;  ///< Of any length but zero.
   Vec3 shooter_velocity;
   double power = 1;
+  double cook = 0;          ///< Seconds of its fuse that burned before the throw.
+  TargetId lock = kNobody;  ///< What it homes on.
 
   friend bool operator==(const Launch&, const Launch&) = default;
 };
@@ -29,10 +32,15 @@ enum class LaunchFault : std::uint8_t {
   kBadDirection,
   kBadShooterVelocity,
   kBadPower,
+  kBadCook,
 };
 
 std::optional<LaunchFault> check_launch(const Rules& rules, const Launch& launch);
 std::string_view describe(LaunchFault fault);
+
+/// One pellet's launch, uniform within a cone of `spread` degrees. Whoever knows the seed can
+/// repeat it.
+Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed, std::uint16_t pellet);
 
 /// What the weapon gives the projectile. The recoil is its opposite.
 Vec3 launch_impulse(const Weapon& weapon, const Launch& launch);

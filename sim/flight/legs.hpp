@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <optional>
 
 #include "sim/flight/motion.hpp"
 
@@ -22,9 +23,17 @@ class Legs {
   static constexpr std::size_t kLaunchTime = 14;
   /// The age at which the flight needs more than a plain step. Infinite if that is not in sight.
   static constexpr std::size_t kEventAge = 15;
-  static constexpr std::size_t kColumns = 16;
+  /// The age at which its fuse or lifetime ends it.
+  static constexpr std::size_t kEndAge = 16;
+  /// Only powered projectiles have the rest: their launch point, what they home on, and 1 if they
+  /// do.
+  static constexpr std::size_t kAnchor = 17;
+  static constexpr std::size_t kGoal = 20;
+  static constexpr std::size_t kHasGoal = 23;
   /// Rows in the widest vector.
-  static constexpr std::size_t kRowGroup = 8;
+  static constexpr std::uint32_t kRowGroup = 8;
+
+  explicit Legs(bool is_powered) : columns_(is_powered ? kHasGoal + 1 : kAnchor) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] double* column(std::size_t column) { return &cells_[column * stride_]; }
@@ -33,9 +42,15 @@ class Legs {
   [[nodiscard]] double launch_time(std::uint32_t row) const { return column(kLaunchTime)[row]; }
   [[nodiscard]] Leg leg(std::uint32_t row) const { return {motion(kFrom, row), motion(kTo, row)}; }
 
-  void add(const Motion& start, double launch_time);
+  [[nodiscard]] double event_age(std::uint32_t row) const { return column(kEventAge)[row]; }
+  [[nodiscard]] double end_age(std::uint32_t row) const { return column(kEndAge)[row]; }
+  [[nodiscard]] Vec3 summed_end_velocity() const;
+
+  void add(const Motion& start, double launch_time, double end_age);
+  void set_leg(std::uint32_t row, const Leg& leg);
   /// Makes the row's next leg begin at `start`.
   void restart(std::uint32_t row, const Motion& start);
+  void set_goal(std::uint32_t row, const std::optional<Vec3>& goal);
   /// Holds the row's leg until an event at `age`.
   void await_event(std::uint32_t row, double age) { column(kEventAge)[row] = age; }
   /// Moves the last row into this one's place.
@@ -46,6 +61,8 @@ class Legs {
     const auto at = [&](std::size_t offset) { return column(first + offset)[row]; };
     return {at(0), {at(1), at(2), at(3)}, {at(4), at(5), at(6)}};
   }
+  void set_vector(std::size_t first, std::uint32_t row, const Vec3& v);
+  void set_motion(std::size_t first, std::uint32_t row, const Motion& motion);
   /// Makes nothing fall due for a row past the last.
   void retire(std::uint32_t row);
   void grow();
@@ -56,6 +73,7 @@ class Legs {
   static constexpr std::align_val_t kCacheLine{kRowGroup * sizeof(double)};
 
   std::unique_ptr<double[], Free> cells_;  // NOLINT(*-avoid-c-arrays)
+  std::size_t columns_;
   std::size_t stride_ = 0;
   std::uint32_t size_ = 0;
 };

@@ -53,4 +53,11 @@ Poncelet::Slowed Poncelet::after_time(double speed, double time) const {
   return {left, math::log1p(loss * (speed + left) / (left * left + w * w)) / (2 * b_), time};
 }
 
+double strength_for_depth(const Weapon& weapon, double density, double depth) {
+  const double area_per_mass = weapon.cross_section() / weapon.mass;
+  const double b = std::max(area_per_mass * density / 2, kLeastResistance);
+  const double speed = weapon.impulse / weapon.mass;
+  return b * speed * speed / math::expm1(2 * b * depth) / area_per_mass;
+}
+
 }  // namespace truearc

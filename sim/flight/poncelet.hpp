@@ -32,4 +32,7 @@ class Poncelet {
   double rate_;           ///< √(ab).
 };
 
+/// The strength at which a weapon's round, at its muzzle speed, has `depth` as its stopping depth.
+double strength_for_depth(const Weapon& weapon, double density, double depth);
+
 }  // namespace truearc

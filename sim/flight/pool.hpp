@@ -1,7 +1,9 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "sim/flight/forces.hpp"
@@ -18,50 +20,97 @@ struct ProjectileState {
   friend bool operator==(const ProjectileState&, const ProjectileState&) = default;
 };
 
+/// A projectile that waits to meet something breakable. Whether that is still there depends on
+/// every earlier shot, so these are taken one at a time, by time and then by id.
+struct Turn {
+  double time;
+  ShotId shot;
+  std::uint16_t pellet;
+  std::uint32_t row;
+
+  friend auto operator<=>(const Turn&, const Turn&) = default;
+};
+
 /// The live projectiles of one weapon. They share every constant, so the kernels load none.
 ///
-/// Between calls, each projectile's leg spans the present, and it has been swept. A contact that
+/// Between ticks, each projectile's leg spans the present, and it has been swept. A contact that
 /// the sweep found waits until its time has come, so nothing is decided before it happens.
 class Pool {
  public:
-  Pool(const Weapon& weapon, const Air& air, const World& world, Sweeper& sweeper);
+  Pool(const Weapon& weapon, const Air& air, Stage& stage);
 
   [[nodiscard]] std::size_t size() const { return legs_.size(); }
-  [[nodiscard]] std::uint64_t stopped_at_limit() const { return stopped_at_limit_; }
-  void add(const Tag& tag, const Motion& start, double launch_time);
-  void advance(double now, EventLog& events);
-  /// Appends every projectile's state at `now`, the time of the last `advance`.
-  void sample(double now, std::vector<ProjectileState>& states) const;
+  void add(Career career, const Motion& start, double launch_time, double end_age);
   void clear();
+
+  // A tick is `advance`, then every turn of every pool, then `finish_tick`.
+  void advance(double now, EventLog& events);
+  [[nodiscard]] const Turn* next_turn() const {
+    return turns_.empty() ? nullptr : &*turns_.begin();
+  }
+  void take_turn();
+  /// Lets go of whatever was resting on an object that has gone.
+  void wake(const ObjectChange& change);
+  void finish_tick();
+
+  /// Appends every projectile's state at the end of the last tick.
+  void sample(std::vector<ProjectileState>& states) const;
+
+  // For the ledger, as of each projectile's leg end, or its last event in matter.
+  [[nodiscard]] Vec3 momentum() const;
+  /// What forces have added since the last call.
+  [[nodiscard]] Vec3 take_force_impulse();
 
  private:
   /// What a row needs only when something happens to it.
   struct Record {
-    Tag tag;
-    ContactBudget budget;
+    Career career;
+    std::optional<Crossing> crossing;      ///< The face that its leg runs into.
+    std::optional<BodyTouch> touch;        ///< The target that it runs into before that.
     std::optional<std::uint32_t> passage;  ///< Its place in `passages_`, while in matter.
-    std::optional<Crossing> crossing;      ///< What its leg runs into.
+    double swept_age = 0;                  ///< Targets have been swept up to here.
   };
 
-  [[nodiscard]] RowRange chunk_at(std::uint32_t begin) const;
-  void resolve_due_events(std::uint32_t begin, double now, EventLog& events);
-  /// Returns whether there were any.
-  bool start_and_sweep_legs(std::uint32_t begin, double now);
-  void sweep(std::span<const std::uint32_t> rows);
-  void resolve(std::uint32_t row, double now, EventLog& events);
-  Outcome finish_leg(std::uint32_t row, const Projectile& projectile);
+  // pool.cpp: the batched phases.
+  void advance_rows(std::uint32_t begin, std::uint32_t count);
+  void advance_group_of(std::uint32_t row);
+  void resolve_due_events(RowRange rows);
+  bool start_and_sweep_legs(RowRange rows);
+  void prepare_steps(RowRange rows);
+  std::span<std::uint32_t> bend_to_surfaces(std::span<std::uint32_t> rows);
+  void sweep_world(std::span<const std::uint32_t> rows);
+  void sweep_targets(std::uint32_t row);
+
+  // pool_events.cpp: one projectile's event.
+  void resolve(std::uint32_t row, bool has_turn);
+  Outcome finish_leg(std::uint32_t row);
+  Outcome meet_on_leg(std::uint32_t row, const Meeting& meeting, std::optional<Crossing> face);
+  void apply(std::uint32_t row, const Outcome& outcome);
+  void schedule(std::uint32_t row);
+  void rest(std::uint32_t row);
+  void remove(std::uint32_t row);
+  [[nodiscard]] bool needs_turn(const Record& record) const;
+  [[nodiscard]] double due_age(std::uint32_t row) const;
+  [[nodiscard]] Turn turn_of(std::uint32_t row) const;
   std::uint32_t begin_passage(const Passage& passage);
+
+  [[nodiscard]] Projectile projectile_at(std::uint32_t row);
+  [[nodiscard]] Motion motion_now(std::uint32_t row) const;
+  [[nodiscard]] double age_now(std::uint32_t row) const { return now_ - legs_.launch_time(row); }
 
   const Weapon& weapon_;
   Forces forces_;
-  const World& world_;
-  Sweeper& sweeper_;
+  Stage& stage_;
+  double now_ = 0;
+  EventLog* events_ = nullptr;
 
   Legs legs_;
   std::vector<Record> records_;
   std::vector<Passage> passages_;
   std::vector<std::uint32_t> free_passages_;
-  std::uint64_t stopped_at_limit_ = 0;
+  std::set<Turn> turns_;
+  bool has_victims_ = false;
+  Vec3 forced_change_;  ///< Of velocity, summed.
 
   std::vector<std::uint32_t> found_rows_;
   std::vector<SweepHit> hits_;

@@ -8,12 +8,14 @@ std::span<const Preview> Previewer::preview(std::span<const Launch> launches,
                                             const PreviewOptions& options) {
   ensure(options.interval > 0 && options.horizon >= 0, "a preview looks forward");
   previews_.resize(std::max(previews_.size(), launches.size()));
+  flights_.stage().objects.rehearse(objects_);
   double last_age = 0;
   for (std::size_t index = 0; index < launches.size(); ++index) {
     ensure(!check_launch(rules_, launches[index]), "a previewed launch is valid");
     previews_[index].points.clear();
     previews_[index].events.clear();
-    flights_.launch(id_at<ShotId>(index), ShooterId{}, launches[index], 0, events_);
+    flights_.launch({id_at<ShotId>(index), kNobody, launches[index].weapon}, kNoTeam,
+                    launches[index], 0, events_);
     last_age = std::max(last_age, rules_.weapon(launches[index].weapon).lifetime);
   }
 

@@ -21,10 +21,13 @@ struct Preview {
   [[nodiscard]] bool is_complete() const { return !events.empty() && events.back().is_ending(); }
 };
 
-/// Shows what launches would do, by flying them. The rules and the world must outlive it.
+/// Shows what launches would do, by flying them: the centre of any spread, with no target to meet
+/// or home on. What one breaks is gone for that one alone. The rules and the world must outlive it.
 class Previewer {
  public:
-  Previewer(const Rules& rules, const World& world) : rules_(rules), flights_(rules, world) {}
+  /// With `objects`, it flies in the world as they have it at the time of each call.
+  Previewer(const Rules& rules, const World& world, const ObjectStates* objects = nullptr)
+      : rules_(rules), objects_(objects), flights_(rules, world) {}
 
   /// Flies the launches together, and returns a preview for each, valid until the next call.
   /// Every launch must have passed `check_launch`.
@@ -36,6 +39,7 @@ class Previewer {
   void add_points(double age);
 
   const Rules& rules_;
+  const ObjectStates* objects_;
   Flights flights_;
   std::vector<Preview> previews_;
   EventLog events_;

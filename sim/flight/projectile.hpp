@@ -2,71 +2,94 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "sim/flight/event.hpp"
-#include "sim/world/sweeper.hpp"
-#include "sim/world/world.hpp"
+#include "sim/flight/stage.hpp"
 
 namespace truearc {
 
 /// A round caught between two mirrors would otherwise never finish its step.
 inline constexpr int kMaxContactsPerStep = 256;
+/// Nor would a grenade wedged in a corner.
+inline constexpr int kMaxBouncesPerStep = 32;
 
-/// Counts one projectile's contacts within each of its steps.
-class ContactBudget {
- public:
-  /// Returns false if this contact is one too many.
-  [[nodiscard]] bool spend(double age) {
-    const auto step = static_cast<std::uint32_t>(step_number(age));  // Lifetimes are limited.
-    spent_ = step == step_ ? spent_ + 1 : 1;
-    step_ = step;
-    return spent_ <= kMaxContactsPerStep;
-  }
+/// A target that a projectile has struck.
+struct Victim {
+  Event hit;
+  std::uint64_t parts_met = 0;
+  bool is_reported = false;
+  bool is_ignored = false;  ///< Until the projectile is out of its reach.
+};
 
- private:
-  std::uint32_t step_ = 0;
-  int spent_ = 0;
+/// What a projectile carries from one leg to the next, besides its motion.
+struct Career {
+  Tag tag;
+  Team team = kNoTeam;
+  TargetId lock = kNobody;
+  std::optional<ObjectId> ignored_object;
+  std::uint32_t contact_step = 0;
+  std::uint16_t contacts_in_step = 0;
+  bool has_left_shooter = false;
+  bool is_near_surface = false;
+  bool is_resting = false;
+  bool has_lit_fuse = false;  ///< Its time ends in a detonation.
+  double path = 0;            ///< Flown before the current leg. Kept only for an arming distance.
+  std::vector<Victim> victims;
+
+  [[nodiscard]] Victim* find_victim(TargetId target);
 };
 
 /// One projectile and its surroundings, as the scalar laws of contact see them.
 struct Projectile {
-  const Tag& tag;
+  Career& career;
   const Weapon& weapon;
-  ContactBudget& budget;
-  const World& world;
-  Sweeper& sweeper;
+  double launch_time;
+  double end_age;
+  Stage& stage;
   EventLog& events;
+  Vec3& unreported_change;  ///< Of velocity, by forces too gentle for an event. For the ledger.
 
   [[nodiscard]] const Material& material_of(const Contact& contact) const {
-    return world.material(contact.material);
+    return stage.world.material(contact.material);
   }
+  [[nodiscard]] Contact contact_at(const Crossing& crossing, const Vec3& centre) const;
+  [[nodiscard]] double energy_at(double speed) const { return weapon.mass * speed * speed / 2; }
 
-  [[nodiscard]] Contact contact_at(const Crossing& crossing, const Vec3& centre) const {
-    const Surface& surface = world.surface(crossing.triangle);
-    return {world.contact_normal(crossing, centre, weapon.radius), surface.object,
-            surface.material};
-  }
+  /// Whether a triangle's object exists at that age, for this projectile.
+  [[nodiscard]] bool can_meet(TriangleId triangle, double age) const;
+  /// Counts a contact, and returns false if it is one too many for its step.
+  [[nodiscard]] bool spend_contact(double age) const;
+  [[nodiscard]] Ruling rule_on(const Motion& arrival, const Contact& contact, Ruling ruling) const;
+
+  /// Destroys the object if it can, and returns the speed that is left.
+  [[nodiscard]] std::optional<double> shatter(const Contact& contact, double speed,
+                                              double age) const;
+  /// If the contact is with a target, notes its part for the hit.
+  void strike(const Contact& contact, const Motion& arrival) const;
+  /// If the contact is with a target, adds to the energy that the hit reports.
+  void wound(const Contact& contact, double energy) const;
 
   /// Reports an event in which the velocity fell from `before` to that of `motion`.
   void report(EventKind kind, const Motion& motion, const Vec3& before,
-              const std::optional<Contact>& contact) const {
-    const Vec3 impulse = (before - motion.velocity) * weapon.mass;
-    events.push_back({tag, kind, StopReason::kNone, motion, impulse, contact});
-  }
-
+              const std::optional<Contact>& contact) const;
   /// Reports the end at `motion`'s place and age, with all the momentum of `before` handed over.
   void stop(StopReason reason, const Motion& motion, const Vec3& before,
-            const Contact& contact) const {
-    report(EventKind::kStop, {motion.age, motion.position, {}}, before, contact);
-    events.back().reason = reason;
-  }
+            const Contact& contact) const;
+  /// Reports the end of its time.
+  void run_out(const Motion& motion, const Vec3& before) const;
 };
 
 /// What a projectile does next.
 struct Outcome {
-  enum class Kind : std::uint8_t { kFlies, kPenetrates, kEnded };
+  enum class Kind : std::uint8_t {
+    kFlies,      ///< A new leg begins at `resume`.
+    kContinues,  ///< The same leg goes on.
+    kHolds,      ///< It stays at `resume` for the rest of the step.
+    kPenetrates,
+    kEnded,
+  };
   Kind kind;
-  Motion resume{};  ///< Where its next leg begins, if it flies.
+  Motion resume{};
 };
 
 /// How far off a face, in metres, a flight resumes after a contact, so that the next sweep does

@@ -27,7 +27,15 @@ enum class WeaponId : std::uint16_t {};
 inline constexpr std::size_t kMaxWeapons = 256;
 
 enum class Drag : std::uint8_t { kNone, kLinear, kQuadratic, kG1, kG7 };
-enum class OnHit : std::uint8_t { kPenetrate, kStop };
+enum class OnHit : std::uint8_t { kPenetrate, kStop, kBounce };
+
+inline constexpr int kMaxPellets = 256;
+
+/// A spring to the launch point, slack within its length.
+struct Tether {
+  double length = 0;
+  double stiffness = 0;  ///< N/m.
+};
 
 /// A weapon and what it fires, in SI units. docs/game-file.md gives each field's range.
 struct Weapon {
@@ -49,7 +57,21 @@ struct Weapon {
   double friction = 0.3;
   double lifetime = 10;
   double rate = 600;  ///< Rounds a minute.
+  std::uint16_t pellets = 1;
+  double spread = 0;  ///< The cone's half-angle, in degrees.
+  double thrust = 0;  ///< N.
+  double burn_time = 0;
+  double homing = 0;  ///< m/s².
+  Tether tether;
+  std::optional<double> fuse;
+  bool impact_fuse = false;
+  double arming_distance = 0;
+  double blast_radius = 0;
 
+  /// Only a sphere can lie on a surface, so a point that bounces is taken as a very small one.
+  [[nodiscard]] double collision_radius() const {
+    return on_hit == OnHit::kBounce ? std::max(radius, 1e-4) : radius;
+  }
   [[nodiscard]] double cross_section() const { return std::numbers::pi / 4 * diameter * diameter; }
 };
 

@@ -4,6 +4,7 @@
 
 #include "sim/load/input_error.hpp"
 #include "sim/load/level_file.hpp"
+#include "sim/load/player_table.hpp"
 #include "sim/load/weapon_table.hpp"
 #include "sim/load/world_table.hpp"
 
@@ -52,7 +53,7 @@ LoadedGame load_game(const std::filesystem::path& path) {
 
 LoadedGame parse_game(std::string_view text, const std::filesystem::path& path) {
   const TomlTable file = TomlTable::parse(text, printable(path.string()));
-  file.allow({"server", "air", "world", "material", "weapon"});
+  file.allow({"server", "air", "world", "player", "material", "weapon"});
   LoadedGame loaded;
   Game& game = loaded.game;
   Layers layers;
@@ -62,7 +63,9 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& path) 
     game.rules.weapons.push_back(read_weapon(table, layers));
   }
   game.spawns = file.table("world").vectors("spawns", kMaxCoordinate);
-  game.world = read_world(file, path.parent_path(), layers, loaded.warnings);
+  Palette palette(file, game.rules, layers);
+  game.player = read_player(file.table("player"), palette);
+  game.world = read_world(file, path.parent_path(), palette, loaded.warnings);
   return loaded;
 }
 

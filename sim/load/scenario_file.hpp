@@ -10,10 +10,10 @@ namespace truearc {
 /// The latest that a scenario's shot may be fired, in seconds: a day.
 inline constexpr double kMaxScenarioTime = 86400;
 
-// Both throw InputError, and return only shots that the rules can fly.
+// Both throw InputError, and return only what the game can play.
 
-Scenario load_scenario(const std::filesystem::path& path, const Rules& rules);
+Scenario load_scenario(const std::filesystem::path& path, const Game& game);
 /// `source` names the text in errors.
-Scenario parse_scenario(std::string_view text, std::string_view source, const Rules& rules);
+Scenario parse_scenario(std::string_view text, std::string_view source, const Game& game);
 
 }  // namespace truearc

@@ -14,9 +14,14 @@ namespace truearc {
 struct TomlTable::Node {
   std::shared_ptr<const toml::table> document;
   const toml::table* table;  ///< Null for an absent one.
+  std::shared_ptr<const Node> defaults;
 
-  [[nodiscard]] const toml::node* find(std::string_view key) const {
+  [[nodiscard]] const toml::node* find_own(std::string_view key) const {
     return table == nullptr ? nullptr : table->get(key);
+  }
+  [[nodiscard]] const toml::node* find(std::string_view key) const {
+    const toml::node* own = find_own(key);
+    return own != nullptr || !defaults ? own : defaults->find_own(key);
   }
 };
 
@@ -85,7 +90,7 @@ TomlTable TomlTable::parse(std::string_view text, std::string_view source) {
 }
 
 void TomlTable::fail(std::string_view key, std::string_view problem) const {
-  const toml::node* blamed = has(key) ? node_->find(key) : node_->table;
+  const toml::node* blamed = has_own(key) ? node_->find(key) : node_->table;
   const auto line = blamed == nullptr ? 1 : blamed->source().begin.line;
   const std::string table = path_.empty() ? "" : fmt::format("[{}] ", printable(path_));
   const auto& file = node_->document->source().path;
@@ -104,11 +109,12 @@ void TomlTable::allow(Keys keys) const {
   }
 }
 
-void TomlTable::reserve(Keys keys) const {
-  for (const std::string_view key : keys) {
-    if (has(key)) fail(key, fmt::format("'{}' is not supported by this version", key));
-  }
+TomlTable TomlTable::over(const TomlTable& defaults) const {
+  return {std::make_shared<Node>(Node{node_->document, node_->table, defaults.node_}), path_,
+          name_};
 }
+
+bool TomlTable::has_own(std::string_view key) const { return node_->find_own(key) != nullptr; }
 
 bool TomlTable::has(std::string_view key) const { return node_->find(key) != nullptr; }
 
@@ -129,6 +135,13 @@ std::optional<int> TomlTable::whole_number(std::string_view key, Interval range)
   if (!value) return std::nullopt;
   if (*value != std::floor(*value)) fail(key, fmt::format("'{}' must be a whole number", key));
   return static_cast<int>(*value);
+}
+
+std::optional<bool> TomlTable::flag(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  const auto* value = node_->find(key)->as_boolean();
+  if (value == nullptr) fail(key, fmt::format("'{}' must be true or false, without quotes", key));
+  return value->get();
 }
 
 std::optional<std::string> TomlTable::text(std::string_view key) const {

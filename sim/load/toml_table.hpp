@@ -30,15 +30,18 @@ class TomlTable {
 
   /// Refuses any other key, and suggests the nearest.
   void allow(Keys keys) const;
-  /// Refuses keys that the format defines and this version cannot honour.
-  void reserve(Keys keys) const;
+  /// The same table, with keys that it lacks taken from `defaults`.
+  [[nodiscard]] TomlTable over(const TomlTable& defaults) const;
 
   /// The last part of the table's own name.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool has(std::string_view key) const;
+  /// Not counting its defaults.
+  [[nodiscard]] bool has_own(std::string_view key) const;
 
   [[nodiscard]] std::optional<double> number(std::string_view key, Interval range) const;
   [[nodiscard]] std::optional<int> whole_number(std::string_view key, Interval range) const;
+  [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   /// Which of `words` the value is, ignoring case.
   [[nodiscard]] std::optional<std::size_t> keyword(std::string_view key, Keys words) const;

@@ -3,20 +3,24 @@
 #include <fmt/core.h>
 
 #include "sim/flight/launch.hpp"
+#include "sim/load/presets.hpp"
 
 namespace truearc {
 namespace {
 
+constexpr double kMaxLifetime = 3600;
+
 void read_launch(const TomlTable& table, Weapon& weapon) {
   table.require("mass");
   table.read("mass", {1e-9, 1e6}, weapon.mass);
-  if (table.has("impulse") == table.has("muzzle_speed")) {
+  if (table.has("impulse") ? table.has_own("muzzle_speed") : !table.has("muzzle_speed")) {
     table.fail("muzzle_speed", "needs exactly one of 'impulse' and 'muzzle_speed'");
   }
+  weapon.impulse = table.number("muzzle_speed", {0, kMaxSpeed}).value_or(0) * weapon.mass;
   table.read("impulse", {0, kMaxSpeed * weapon.mass}, weapon.impulse);
-  if (const auto speed = table.number("muzzle_speed", {0, kMaxSpeed})) {
-    weapon.impulse = *speed * weapon.mass;
-  }
+  weapon.pellets =
+      static_cast<std::uint16_t>(table.whole_number("pellets", {1, kMaxPellets}).value_or(1));
+  table.read("spread", {0, 180}, weapon.spread);
   table.read("inherit", {0, 10}, weapon.inherit);
   table.read("min_power", {0, 1}, weapon.min_power);
   table.read("rate", {0.01, 60000}, weapon.rate);
@@ -29,7 +33,8 @@ void read_drag(const TomlTable& table, Weapon& weapon) {
   const auto read_coefficient = [&](std::string_view key, std::string_view laws, bool applies,
                                     Interval range, double& value) {
     if (applies) table.require(key, "for its drag");
-    if (!applies && table.has(key)) table.fail(key, fmt::format("'{}' needs drag = {}", key, laws));
+    if (!applies && table.has_own(key))
+      table.fail(key, fmt::format("'{}' needs drag = {}", key, laws));
     table.read(key, range, value);
   };
   read_coefficient("damping", R"("linear")", weapon.drag == Drag::kLinear, {0, 1e6},
@@ -41,9 +46,8 @@ void read_drag(const TomlTable& table, Weapon& weapon) {
 }
 
 void read_contact(const TomlTable& table, Weapon& weapon) {
-  const std::size_t on_hit = table.keyword("on_hit", {"penetrate", "stop", "bounce"}).value_or(0);
-  if (on_hit == 2) table.fail("on_hit", R"(on_hit = "bounce" is not supported by this version)");
-  weapon.on_hit = id_at<OnHit>(on_hit);
+  weapon.on_hit =
+      id_at<OnHit>(table.keyword("on_hit", {"penetrate", "stop", "bounce"}).value_or(0));
   table.read("radius", {0, 100}, weapon.radius);
   table.read("restitution", {0, 1}, weapon.restitution);
   table.read("friction", {0, 100}, weapon.friction);
@@ -54,22 +58,51 @@ void read_contact(const TomlTable& table, Weapon& weapon) {
   }
 }
 
+void read_power(const TomlTable& table, Weapon& weapon) {
+  constexpr double kMaxAcceleration = 1e5;
+  table.read("thrust", {0, kMaxAcceleration * weapon.mass}, weapon.thrust);
+  if (weapon.thrust > 0) table.require("burn_time", "beside 'thrust'");
+  table.read("burn_time", {0, kMaxLifetime}, weapon.burn_time);
+  table.read("homing", {0, kMaxAcceleration}, weapon.homing);
+  if (!table.has("tether")) return;
+
+  const TomlTable tether = table.table("tether");
+  tether.allow({"length", "stiffness"});
+  tether.require("stiffness");
+  tether.read("length", {0, 1e6}, weapon.tether.length);
+  // A spring that swings through more than two radians in a step would fly apart.
+  tether.read("stiffness", {0, 1e4 * weapon.mass}, weapon.tether.stiffness);
+}
+
+void read_warhead(const TomlTable& table, Weapon& weapon) {
+  weapon.fuse = table.number("fuse", {0, kMaxLifetime});
+  weapon.impact_fuse = table.flag("impact_fuse").value_or(false);
+  table.read("arming_distance", {0, 1e6}, weapon.arming_distance);
+  table.read("blast_radius", {0, 1e4}, weapon.blast_radius);
+}
+
 }  // namespace
 
-Weapon read_weapon(const TomlTable& table, Layers& layers) {
-  table.reserve({"pellets", "spread", "thrust", "burn_time", "homing", "tether", "fuse",
-                 "impact_fuse", "arming_distance", "blast_radius"});
-  table.allow({"mass", "impulse", "muzzle_speed", "inherit", "min_power", "diameter", "radius",
-               "layer", "drag", "damping", "cd", "bc", "gravity_scale", "on_hit", "restitution",
-               "friction", "lifetime", "rate"});
+Weapon read_weapon(const TomlTable& own, Layers& layers) {
+  own.allow({"preset",      "mass",          "impulse",     "muzzle_speed",
+             "inherit",     "min_power",     "diameter",    "radius",
+             "layer",       "drag",          "damping",     "cd",
+             "bc",          "gravity_scale", "on_hit",      "restitution",
+             "friction",    "lifetime",      "rate",        "pellets",
+             "spread",      "thrust",        "burn_time",   "homing",
+             "tether",      "fuse",          "impact_fuse", "arming_distance",
+             "blast_radius"});
+  const TomlTable table = with_preset(own, "weapon");
   Weapon weapon{.name = table.name()};
   read_launch(table, weapon);
   table.read("diameter", {1e-6, 100}, weapon.diameter);
   table.read("gravity_scale", {-100, 100}, weapon.gravity_scale);
-  table.read("lifetime", {1e-6, 3600}, weapon.lifetime);
+  table.read("lifetime", {1e-6, kMaxLifetime}, weapon.lifetime);
   if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
   read_drag(table, weapon);
   read_contact(table, weapon);
+  read_power(table, weapon);
+  read_warhead(table, weapon);
   return weapon;
 }
 

@@ -6,6 +6,6 @@
 namespace truearc {
 
 /// Reads one `[weapon.NAME]`.
-Weapon read_weapon(const TomlTable& table, Layers& layers);
+Weapon read_weapon(const TomlTable& own, Layers& layers);
 
 }  // namespace truearc

@@ -11,75 +11,6 @@
 namespace truearc {
 namespace {
 
-Material read_material(const TomlTable& table, Layers& layers) {
-  table.reserve({"breaks_at"});
-  table.allow({"match", "density", "strength", "thickness", "ricochet_angle", "restitution",
-               "friction", "blocks"});
-  Material material{.name = table.name(), .strength = table.number("strength", {0, 1e15})};
-  if (material.strength) table.require("density", "beside 'strength'");
-  table.read("density", {0, 1e6}, material.density);
-  table.read("thickness", {0, 100}, material.thickness);
-  table.read("ricochet_angle", {0, 90}, material.ricochet_angle);
-  table.read("restitution", {0, 100}, material.restitution);
-  table.read("friction", {0, 100}, material.friction);
-  if (table.has("blocks")) material.blocks = 0;
-  for (const std::string& layer : table.texts("blocks")) {
-    material.blocks |= layers.mask_of(layer, table, "blocks");
-  }
-  return material;
-}
-
-/// The file's materials, and the mesh materials that each one claims.
-class Palette {
- public:
-  Palette(const TomlTable& file, Layers& layers) {
-    for (const TomlTable& table : file.named_tables("material", kMaxMaterials - 1)) {
-      if (by_name(table.name())) table.fail("", "differs from another material only by case");
-      materials_.push_back(read_material(table, layers));
-      patterns_.push_back(table.texts("match"));
-    }
-  }
-
-  /// The material that a key names, or else `fallback`.
-  [[nodiscard]] MaterialId named_by(const TomlTable& table, std::string_view key,
-                                    MaterialId fallback) const {
-    const auto name = table.text(key);
-    if (!name) return fallback;
-    const auto id = by_name(*name);
-    if (!id) table.fail(key, unknown_name("material", *name, materials_));
-    return *id;
-  }
-
-  /// A material's own name wins; then the first pattern in the file.
-  [[nodiscard]] std::optional<MaterialId> claiming(std::string_view mesh_material) const {
-    if (const auto id = by_name(mesh_material)) return id;
-    for (std::size_t index = 0; index < patterns_.size(); ++index) {
-      for (const std::string& pattern : patterns_[index]) {
-        if (matches_pattern(pattern, mesh_material)) return id_at<MaterialId>(index);
-      }
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] MaterialId unmatched() const { return id_at<MaterialId>(materials_.size()); }
-
-  std::vector<Material> finish() && {
-    materials_.push_back(unmatched_material());
-    return std::move(materials_);
-  }
-
- private:
-  [[nodiscard]] std::optional<MaterialId> by_name(std::string_view name) const {
-    const auto found = std::ranges::find(materials_, lower_case(name),
-                                         [](const Material& m) { return lower_case(m.name); });
-    if (found == materials_.end()) return std::nullopt;
-    return id_at<MaterialId>(found - materials_.begin());
-  }
-
-  std::vector<Material> materials_;
-  std::vector<std::vector<std::string>> patterns_;
-};
-
 LevelFile read_level(const TomlTable& world, const std::filesystem::path& folder) {
   const Placement placement{.scale = world.number("scale", {1e-9, 1e9}).value_or(1),
                             .is_z_up = world.keyword("up", {"y", "z"}) == 1};
@@ -126,13 +57,10 @@ void add_box(const TomlTable& table, std::size_t index, const Palette& palette, 
 
 }  // namespace
 
-Material unmatched_material() { return {.name = "unmatched"}; }
-
-World read_world(const TomlTable& file, const std::filesystem::path& folder, Layers& layers,
+World read_world(const TomlTable& file, const std::filesystem::path& folder, const Palette& palette,
                  std::vector<std::string>& warnings) {
   const TomlTable world = file.table("world");
   world.allow({"mesh", "scale", "up", "default_material", "spawns", "box"});
-  Palette palette(file, layers);
   const MaterialId fallback = palette.named_by(world, "default_material", palette.unmatched());
 
   LevelFile level = read_level(world, folder);
@@ -142,7 +70,7 @@ World read_world(const TomlTable& file, const std::filesystem::path& folder, Lay
     add_box(boxes[index], index, palette, fallback, level.mesh);
   }
   try {
-    return {std::move(level.mesh), std::move(palette).finish()};
+    return {std::move(level.mesh), palette.materials()};
   } catch (const std::logic_error& error) {
     world.fail("mesh", error.what());
   }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/flight/rules.hpp"
+#include "sim/match/humanoid.hpp"
 #include "sim/world/world.hpp"
 
 namespace truearc {
@@ -26,7 +27,8 @@ struct Game {
   ServerSettings server;
   Rules rules;
   World world;
-  std::vector<Vec3> spawns;  ///< Eye points, as the file gives them.
+  Body player = humanoid(kNoMaterial);  ///< Every connected player, measured from its eye.
+  std::vector<Vec3> spawns;             ///< Eye points, as the file gives them.
 };
 
 }  // namespace truearc

@@ -5,32 +5,79 @@
 namespace truearc {
 
 Match::Match(const Game& game, const MatchOptions& options, std::unique_ptr<Sweeper> sweeper)
-    : game_(game), options_(options), flights_(game.rules, game.world, std::move(sweeper)) {
+    : game_(game),
+      options_(options),
+      flights_(game.rules, game.world, std::move(sweeper)),
+      ledger_(game.rules) {
   ensure(options.tick_rate >= kMinTickRate && options.tick_rate <= kMaxTickRate,
          "the tick rate is from 10 to 240");
 }
 
 FireResult Match::fire(const Shot& shot) {
   if (check_launch(game_.rules, shot.launch)) return FireResult::kBadLaunch;
-  if (projectiles() >= options_.max_projectiles) return FireResult::kFull;
+  const std::size_t pellets = game_.rules.weapon(shot.launch.weapon).pellets;
+  if (projectiles_ + pellets > options_.max_projectiles) return FireResult::kFull;
+  projectiles_ += pellets;
   waiting_.push_back(shot);
   return FireResult::kFired;
 }
 
+bool Match::add_target(TargetId id, Body body, const PoseKey& pose, Team team) {
+  if (!is_valid(body, game_.world.materials().size()) || !is_valid(pose)) return false;
+  Target target(id, std::move(body), pose);
+  target.team = team;
+  return flights_.stage().targets.add(std::move(target));
+}
+
+bool Match::move_target(TargetId id, const PoseKey& pose) {
+  Target* target = flights_.stage().targets.find(id);
+  return target != nullptr && target->add_pose(pose);
+}
+
+bool Match::set_object(ObjectId object, bool is_present, std::int64_t tick) {
+  if (raw(object) >= game_.world.mesh().objects.size() || tick <= tick_) return false;
+  switches_.push_back({object, is_present, tick});
+  return true;
+}
+
 void Match::step(EventLog& events) {
+  const std::size_t earlier = events.size();
+  const Instant start = now();
   ++tick_;
+  set_stage(start);
   launch_due_shots(events);
+  const std::size_t waiting = projectiles_ - flights_.live();
   flights_.advance(to_seconds(now()), events);
-  live_ = flights_.live();
+  projectiles_ = waiting + flights_.live();
+  ledger_.balance(flights_.momentum(), flights_.take_force_impulse(),
+                  std::span(events).subspan(earlier));
+}
+
+void Match::set_stage(Instant start) {
+  Stage& stage = flights_.stage();
+  stage.targets.prepare(to_seconds(start), to_seconds(now()), start - kHistory);
+  stage.objects.begin_tick(to_seconds(start - kHistory));
+  for (const Switch& due : switches_) {
+    if (due.tick == tick_) stage.objects.change({due.object, due.is_present, to_seconds(start)});
+  }
+  std::erase_if(switches_, [&](const Switch& due) { return due.tick == tick_; });
 }
 
 void Match::launch_due_shots(EventLog& events) {
   const auto is_due = [end = now()](const Shot& shot) { return shot.time <= end; };
   for (const Shot& shot : waiting_) {
-    if (!is_due(shot)) continue;
-    flights_.launch(shot.id, shot.shooter, shot.launch, to_seconds(shot.time), events);
+    if (is_due(shot)) launch(shot, events);
   }
   std::erase_if(waiting_, is_due);
+}
+
+void Match::launch(const Shot& shot, EventLog& events) {
+  const Weapon& weapon = game_.rules.weapon(shot.launch.weapon);
+  for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
+    flights_.launch({shot.id, shot.shooter, shot.launch.weapon, pellet}, shot.team,
+                    pellet_launch(shot.launch, weapon.spread, shot.seed, pellet),
+                    to_seconds(shot.time), events);
+  }
 }
 
 }  // namespace truearc

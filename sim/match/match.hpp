@@ -7,15 +7,21 @@
 
 #include "sim/flight/flights.hpp"
 #include "sim/match/game.hpp"
+#include "sim/match/ledger.hpp"
 #include "sim/math/time.hpp"
 
 namespace truearc {
 
+/// How long poses and world changes are remembered, for late shots to meet.
+inline constexpr Duration kHistory = std::chrono::seconds{1};
+
 struct Shot {
   ShotId id{};
-  ShooterId shooter{};
+  TargetId shooter = kNobody;
   Launch launch;
-  Instant time{};  ///< It may fall between ticks. A past one catches up in the next tick.
+  Instant time{};          ///< It may fall between ticks. A past one catches up in the next tick.
+  std::uint64_t seed = 0;  ///< For the spread.
+  Team team = kNoTeam;
 };
 
 struct MatchOptions {
@@ -29,13 +35,27 @@ enum class FireResult : std::uint8_t {
   kFull,
 };
 
-/// Projectiles in a world, on a fixed tick: shots in, events out. It reads no clock and holds no
+/// Projectiles in a world, on a fixed tick: commands in, events out. It reads no clock and holds no
 /// lock, and the same calls give the same events on every platform. The game must outlive it.
 class Match {
  public:
   Match(const Game& game, const MatchOptions& options, std::unique_ptr<Sweeper> sweeper = nullptr);
 
   [[nodiscard]] FireResult fire(const Shot& shot);
+
+  /// Returns false for a bad body or pose, an id that is taken, or one target too many.
+  [[nodiscard]] bool add_target(TargetId id, Body body, const PoseKey& pose, Team team = kNoTeam);
+  /// Give a target's pose for the end of a tick before running that tick. Returns false for an
+  /// unknown target, or a pose that is bad or older than its last.
+  [[nodiscard]] bool move_target(TargetId id, const PoseKey& pose);
+  void remove_target(TargetId id) { flights_.stage().targets.remove(id); }
+
+  /// Switches an object on or off, or mends a broken one, from the start of tick number `tick`.
+  /// Returns false for an unknown object or a tick that has run.
+  [[nodiscard]] bool set_object(ObjectId object, bool is_present, std::int64_t tick);
+  void set_contact_callback(ContactCallback callback) {
+    flights_.stage().callback = std::move(callback);
+  }
 
   /// Runs the next tick, and appends the events that happened in it. One projectile's events are
   /// in order; those of different projectiles are not sorted.
@@ -49,18 +69,32 @@ class Match {
   [[nodiscard]] Instant now() const { return tick_end(tick_, options_.tick_rate); }
   [[nodiscard]] Instant next_tick_end() const { return tick_end(tick_ + 1, options_.tick_rate); }
   /// Projectiles that are live or waiting for their time.
-  [[nodiscard]] std::size_t projectiles() const { return waiting_.size() + live_; }
-  [[nodiscard]] std::uint64_t stopped_at_limit() const { return flights_.stopped_at_limit(); }
+  [[nodiscard]] std::size_t projectiles() const { return projectiles_; }
+  /// Its `recent` changes are those of the last tick.
+  [[nodiscard]] const ObjectStates& objects() const { return flights_.stage().objects; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  /// How often a projectile has reached a limit on the work for one step.
+  [[nodiscard]] std::uint64_t limits_reached() const { return flights_.stage().limits_reached; }
 
  private:
+  struct Switch {
+    ObjectId object;
+    bool is_present;
+    std::int64_t tick;
+  };
+
+  void set_stage(Instant start);
   void launch_due_shots(EventLog& events);
+  void launch(const Shot& shot, EventLog& events);
 
   const Game& game_;
   MatchOptions options_;
   Flights flights_;
+  Ledger ledger_;
   std::vector<Shot> waiting_;
+  std::vector<Switch> switches_;
   std::int64_t tick_ = 0;
-  std::size_t live_ = 0;
+  std::size_t projectiles_ = 0;
 };
 
 }  // namespace truearc

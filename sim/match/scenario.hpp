@@ -10,17 +10,38 @@
 
 namespace truearc {
 
-inline constexpr std::size_t kMaxScenarioShots = 1'000'000;
+inline constexpr std::size_t kMaxScenarioProjectiles = 1'000'000;
+
+struct ScenarioTarget {
+  TargetId id{};
+  Team team = kNoTeam;
+  Body body;
+  std::vector<PoseKey> poses;  ///< At least one, in order of time.
+};
+
+struct ScenarioSwitch {
+  ObjectId object{};
+  bool is_present = false;
+  std::int64_t tick = 1;
+};
 
 /// A script for a match. Each shot's id is its index.
 struct Scenario {
   std::vector<Shot> shots;
+  std::vector<ScenarioTarget> targets;
+  std::vector<ScenarioSwitch> switches;
 };
 
 using TickListener = std::function<void(std::int64_t tick, std::span<const Event> events)>;
 
-/// Plays valid shots through a match until the last has ended. `listener` hears of each tick that
-/// has events, with those sorted by time and then by shot.
-void play(const Game& game, const Scenario& scenario, int tick_rate, const TickListener& listener);
+struct PlayReport {
+  std::uint64_t imbalances = 0;
+  std::uint64_t limits_reached = 0;
+};
+
+/// Plays a valid scenario through a match until the last shot has ended. `listener` hears of each
+/// tick that has events, with those sorted by time and then by shot.
+PlayReport play(const Game& game, const Scenario& scenario, int tick_rate,
+                const TickListener& listener, std::unique_ptr<Sweeper> sweeper = nullptr);
 
 }  // namespace truearc

@@ -35,6 +35,9 @@ struct Transform {
 
   [[nodiscard]] Vec3 vector(const Vec3& v) const { return x * v.x + y * v.y + z * v.z; }
   [[nodiscard]] Vec3 point(const Vec3& p) const { return vector(p) + origin; }
+  /// The inverses, for a transform that does not scale.
+  [[nodiscard]] Vec3 local_vector(const Vec3& v) const { return {dot(v, x), dot(v, y), dot(v, z)}; }
+  [[nodiscard]] Vec3 local_point(const Vec3& p) const { return local_vector(p - origin); }
   [[nodiscard]] bool mirrors() const { return dot(cross(x, y), z) < 0; }
 
   /// `inner` first, then this.

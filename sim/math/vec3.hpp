@@ -70,6 +70,11 @@ inline Vec3 normalized(const Vec3& v) {
   return scaled / length(scaled);
 }
 
+/// Some unit vector at right angles to the unit vector `v`.
+inline Vec3 perpendicular_to(const Vec3& v) {
+  return normalized(cross(v, std::abs(v.y) < 0.9 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+}
+
 /// The point nearest to `point` on the segment from `a` to `b`.
 inline Vec3 nearest_on_segment(const Vec3& point, const Vec3& a, const Vec3& b) {
   const Vec3 edge = b - a;
@@ -88,6 +93,13 @@ struct Bounds {
     max = highest(max, point);
   }
   [[nodiscard]] bool empty() const { return min.x > max.x; }
+  [[nodiscard]] Bounds widened(double margin) const {
+    return {min - Vec3{margin, margin, margin}, max + Vec3{margin, margin, margin}};
+  }
+  [[nodiscard]] bool overlaps(const Bounds& other) const {
+    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
+           other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
+  }
   [[nodiscard]] bool contains(const Vec3& point, double margin) const {
     return point.x >= min.x - margin && point.x <= max.x + margin && point.y >= min.y - margin &&
            point.y <= max.y + margin && point.z >= min.z - margin && point.z <= max.z + margin;

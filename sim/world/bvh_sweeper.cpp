@@ -4,8 +4,6 @@
 
 #include <hwy/cache_control.h>
 
-#include "sim/world/point_sweep.hpp"
-
 namespace truearc {
 
 void BvhSweeper::sweep(const SweepBatch& batch, std::vector<SweepHit>& hits) {
@@ -64,21 +62,32 @@ void BvhSweeper::decide(const SweepBatch& wave, std::span<const Candidate> candi
 }
 
 std::optional<Crossing> BvhSweeper::next_crossing(const Ray& ray, const Crossing& after,
-                                                  double reach, LayerMask layer) {
+                                                  double reach, double radius, LayerMask layer) {
   // A back face that ranks after `after` may lie a hair before it, which the cull's slack covers.
   const double start = std::min(after.fraction, reach);
   culler_.set(0, {ray.at(start), ray.delta * (reach - start)});
-  culler_.start(1, 0);
+  culler_.start(1, radius);
   std::optional<Crossing> next;
   while (culler_.has_work()) {
     for (const Candidate& candidate : culler_.next_candidates()) {
-      const TriangleId id = candidate.triangle;
-      if (!world_.blocks(id, layer)) continue;
-      const auto crossing = sweep_point(ray, reach, world_.triangle(id), id);
+      const auto crossing = world_.sweep(ray, radius, layer, candidate.triangle, reach);
       if (crossing && is_earlier(after, *crossing)) keep_earlier(next, crossing);
     }
   }
   return next;
+}
+
+void BvhSweeper::find_near(const Vec3& point, double radius, LayerMask layer,
+                           std::vector<TriangleId>& found) {
+  found.clear();
+  culler_.set(0, {point, {}});
+  culler_.start(1, radius);
+  while (culler_.has_work()) {
+    for (const Candidate& candidate : culler_.next_candidates()) {
+      if (world_.is_near(point, radius, layer, candidate.triangle))
+        found.push_back(candidate.triangle);
+    }
+  }
 }
 
 }  // namespace truearc

@@ -17,7 +17,9 @@ class BvhSweeper final : public Sweeper {
 
   void sweep(const SweepBatch& batch, std::vector<SweepHit>& hits) override;
   std::optional<Crossing> next_crossing(const Ray& ray, const Crossing& after, double reach,
-                                        LayerMask layer) override;
+                                        double radius, LayerMask layer) override;
+  void find_near(const Vec3& point, double radius, LayerMask layer,
+                 std::vector<TriangleId>& found) override;
 
  private:
   void sweep_wave(const SweepBatch& wave, std::vector<SweepHit>& hits);

@@ -8,6 +8,8 @@
 namespace truearc {
 
 enum class MaterialId : std::uint16_t {};
+/// Stands for a material that nothing gets through.
+inline constexpr MaterialId kNoMaterial{0xffff};
 
 /// Every material's name is sent to each player as it joins.
 inline constexpr std::size_t kMaxMaterials = 256;
@@ -29,6 +31,7 @@ struct Material {
   double restitution = 1;          ///< Multiplies the weapon's.
   double friction = 1;             ///< Multiplies the weapon's.
   LayerMask blocks = kAllLayers;
+  std::optional<double> breaks_at;  ///< J. A hit with this much energy destroys the object.
 
   [[nodiscard]] bool is_sheet() const { return thickness > 0; }
 };

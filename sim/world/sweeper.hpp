@@ -40,13 +40,28 @@ class Sweeper {
   /// Appends the first crossing of each row that has one.
   virtual void sweep(const SweepBatch& batch, std::vector<SweepHit>& hits) = 0;
 
-  /// The crossing that follows `after` along the same ray, up to the fraction `reach`.
+  /// The crossing that follows `after` along the same ray, up to the fraction `reach`. For a
+  /// sphere, that is 1.
   virtual std::optional<Crossing> next_crossing(const Ray& ray, const Crossing& after, double reach,
-                                                LayerMask layer) = 0;
+                                                double radius, LayerMask layer) = 0;
+
+  /// Replaces `found` with the triangles within `radius` of a point, in no particular order.
+  virtual void find_near(const Vec3& point, double radius, LayerMask layer,
+                         std::vector<TriangleId>& found) = 0;
 
   /// A batch of one.
   std::optional<Crossing> first_crossing(const Vec3& from, const Vec3& to, double radius,
                                          LayerMask layer);
+
+  /// The first crossing of a triangle for which `blocks` holds.
+  template <typename Test>
+  std::optional<Crossing> first_blocking(const Vec3& from, const Vec3& to, double radius,
+                                         LayerMask layer, Test blocks) {
+    auto crossing = first_crossing(from, to, radius, layer);
+    while (crossing && !blocks(crossing->triangle))
+      crossing = next_crossing({from, to - from}, *crossing, 1, radius, layer);
+    return crossing;
+  }
 
  private:
   std::vector<SweepHit> single_hit_;

@@ -36,13 +36,31 @@ World::World(Mesh mesh, std::vector<Material> materials)
     : mesh_(std::move(mesh)), materials_(std::move(materials)) {
   validate(mesh_, materials_.size());
   bvh_ = build_bvh(mesh_);
+  is_breakable_.resize(mesh_.objects.size());
+  for (const Surface& surface : mesh_.surfaces) {
+    if (!material(surface.material).breaks_at) continue;
+    is_breakable_[raw(surface.object)] = true;
+    has_breakables_ = true;
+  }
 }
 
-std::optional<Crossing> World::sweep(const Ray& ray, double radius, LayerMask layer,
-                                     TriangleId id) const {
+std::vector<ObjectId> World::objects_named(std::string_view name) const {
+  std::vector<ObjectId> objects;
+  for (std::size_t index = 0; index < mesh_.objects.size(); ++index) {
+    if (mesh_.objects[index] == name) objects.push_back(id_at<ObjectId>(index));
+  }
+  return objects;
+}
+
+bool World::is_near(const Vec3& point, double radius, LayerMask layer, TriangleId id) const {
+  return blocks(id, layer) && distance(point, nearest_on_triangle(point, triangle(id))) <= radius;
+}
+
+std::optional<Crossing> World::sweep(const Ray& ray, double radius, LayerMask layer, TriangleId id,
+                                     double reach) const {
   if (!blocks(id, layer)) return std::nullopt;
   return radius > 0 ? sweep_sphere(ray, radius, triangle(id), id)
-                    : sweep_point(ray, 1, triangle(id), id);
+                    : sweep_point(ray, reach, triangle(id), id);
 }
 
 Vec3 World::contact_normal(const Crossing& crossing, const Vec3& centre, double radius) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "sim/world/bvh.hpp"
@@ -20,7 +21,9 @@ class World {
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Bvh& bvh() const { return bvh_; }
   [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
-  [[nodiscard]] const Material& material(MaterialId id) const { return materials_[raw(id)]; }
+  [[nodiscard]] const Material& material(MaterialId id) const {
+    return id == kNoMaterial ? no_material_ : materials_[raw(id)];
+  }
 
   [[nodiscard]] Triangle triangle(TriangleId id) const {
     return mesh_.triangle(mesh_.faces[raw(id)]);
@@ -32,9 +35,19 @@ class World {
     return (material(surface(id).material).blocks & layer) != 0;
   }
 
+  /// Whether any face of the object can break, and so take the rest with it.
+  [[nodiscard]] bool is_breakable(ObjectId object) const { return is_breakable_[raw(object)]; }
+  [[nodiscard]] bool has_breakables() const { return has_breakables_; }
+  /// Several objects may share a name.
+  [[nodiscard]] std::vector<ObjectId> objects_named(std::string_view name) const;
+
   /// The deciding test of one triangle, for a point (radius 0) or a sphere in `layer`.
   [[nodiscard]] std::optional<Crossing> sweep(const Ray& ray, double radius, LayerMask layer,
-                                              TriangleId id) const;
+                                              TriangleId id, double reach = 1) const;
+
+  /// Whether a triangle in `layer` comes within `radius` of a point.
+  [[nodiscard]] bool is_near(const Vec3& point, double radius, LayerMask layer,
+                             TriangleId id) const;
 
   /// The unit normal of a contact, facing the point or sphere whose centre is at `centre`.
   [[nodiscard]] Vec3 contact_normal(const Crossing& crossing, const Vec3& centre,
@@ -43,6 +56,9 @@ class World {
  private:
   Mesh mesh_;
   std::vector<Material> materials_;
+  Material no_material_{.name = "unmatched"};
+  std::vector<bool> is_breakable_;
+  bool has_breakables_ = false;
   Bvh bvh_;
 };
 

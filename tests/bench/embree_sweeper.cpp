@@ -57,8 +57,14 @@ class EmbreeSweeper final : public Sweeper {
   }
 
   std::optional<Crossing> next_crossing(const Ray& /*ray*/, const Crossing& /*after*/,
-                                        double /*reach*/, LayerMask /*layer*/) override {
+                                        double /*reach*/, double /*radius*/,
+                                        LayerMask /*layer*/) override {
     abort_on_broken("the peer's weapons stop at their first hit");
+  }
+
+  void find_near(const Vec3& /*point*/, double /*radius*/, LayerMask /*layer*/,
+                 std::vector<TriangleId>& /*found*/) override {
+    abort_on_broken("the peer's weapons do not slide");
   }
 
  private:

@@ -73,11 +73,12 @@ class Audit : public testing::Test {
     ann.client.set_aim(Launch{WeaponId{2}, eye, Vec3{15, 1.5, 3} - eye, {0.5, 0.25, 1}});
     game.run_for(200ms);
     arc = ann.client.arc().value();
+    audit.hear(ann.client.welcome().value());
   }
 
   void fire(const Launch& launch) {
     ann.heard.clear();
-    audit.fired(ann.client.fire(launch, game.now()).value(), arc);
+    audit.fired(ann.client.fire(launch, game.now()).value(), arc, ann.client.weapons()[2]);
     game.run_for(6s);
     audit.hear(ann.all<Verdict>().at(0));
   }

@@ -12,19 +12,26 @@ namespace {
 
 constexpr Vec3 kExact{0.1, -1e-300, 1e5 / 3};
 constexpr Vec3 kFloats{0.5, -2, 1e5};
-constexpr Launch kLaunch{WeaponId{3}, kFloats, {0, 1, 2}, {3, 4, 5}, 0.25};
-constexpr Tag kTag{ShotId{7}, ShooterId{8}, WeaponId{9}};
+constexpr Launch kLaunch{WeaponId{3}, kFloats, {0, 1, 2}, {3, 4, 5}, 0.25, 1.5, TargetId{6}};
+constexpr Tag kTag{ShotId{7}, TargetId{8}, WeaponId{9}, 10};
 
 /// One of each, as large as it may be.
 std::vector<ServerMessage> server_messages() {
-  const Event event{
-      {ShotId{7}, {}, WeaponId{9}}, EventKind::kStop, StopReason::kLimit,
-      {0.1, kExact, kExact},        kExact,           Contact{kExact, ObjectId{5}, MaterialId{6}}};
+  Event event{kTag,
+              EventKind::kHit,
+              StopReason::kLimit,
+              {0.1, kExact, kExact},
+              kExact,
+              Contact{kExact, ObjectId{5}, MaterialId{6}, PartId{2}, TargetId{4}},
+              {TargetId{4}, {}, 0.1, 0.2, 0.3}};
+  for (std::size_t part = 0; part < kMaxParts; ++part) event.harm.parts.add(id_at<PartId>(part));
   const Mark mark{EventKind::kDeflect, StopReason::kNone, MaterialId{2}, {0.3, kExact, kExact}};
-  return {WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true},
+  return {WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true, 9, 1.5, 4, true},
           MaterialInfo{"brick"},
-          Welcome{ShooterId{4}, 1, 60, kFloats, 12, 60},
-          Verdict{RequestId{1}, std::nullopt, ShotId{2}, 3s},
+          PartInfo{"head"},
+          WorldChange{2s, true, std::vector(kMaxObjectsPerMessage, ObjectId{3})},
+          Welcome{TargetId{4}, 1, 60, kFloats, 12, 60},
+          Verdict{RequestId{1}, std::nullopt, ShotId{2}, 3s, 77},
           Verdict{RequestId{1}, Refusal::kRoomFull},
           Events{12, EventLog(kMaxEventsPerMessage, event)},
           Correction{2, kFloats, PoseFault::kThroughWall},
@@ -39,7 +46,7 @@ std::vector<ServerMessage> server_messages() {
 }
 
 std::vector<ClientMessage> client_messages() {
-  return {Input{1s, 2, 30, std::vector(kMaxPosesPerInput, Pose{kFloats}), kLaunch}, Input{},
+  return {Input{1s, 2, 30, std::vector(kMaxPosesPerInput, Pose{kFloats, -90}), kLaunch}, Input{},
           Fire{RequestId{5}, kLaunch, -3s}};
 }
 
@@ -136,7 +143,7 @@ TEST(Arc, IsThinnedEvenlyOverTheWholeFlight) {
   EXPECT_EQ(arc.marks.size(), 6);
   ASSERT_EQ(arc.points.size(), 29);
   EXPECT_DOUBLE_EQ(arc.interval, 0.07);
-  EXPECT_EQ(arc.points.back(), rounded(preview.points[28 * 7].position));
+  EXPECT_EQ(arc.points.back(), rounded(preview.points[196].position));
 }
 
 TEST(Arc, WithTooManyEventsIsFlaggedButStillCoversThemAll) {

@@ -58,10 +58,11 @@ class ModifiedClient : public testing::Test {
 
   template <typename Message>
   [[nodiscard]] std::optional<Message> latest() const {
-    for (auto message = heard.rbegin(); message != heard.rend(); ++message) {
-      if (const auto* wanted = std::get_if<Message>(&*message)) return *wanted;
+    std::optional<Message> found;
+    for (const ServerMessage& message : heard) {
+      if (const auto* wanted = std::get_if<Message>(&message)) found = *wanted;
     }
-    return std::nullopt;
+    return found;
   }
 
   std::size_t receive(Bytes payload) {
@@ -74,8 +75,8 @@ class ModifiedClient : public testing::Test {
   ServerCounters counters;
   Room room{game, counters};
   Instant now{};
-  ShooterId id = room.join(
-      1, kSpawn, [this](Bytes payload) { return receive(payload); }, now);
+  TargetId id = room.join(
+      {1, kSpawn}, [this](Bytes payload) { return receive(payload); }, now);
   std::vector<ServerMessage> heard;
   std::uint32_t epoch = 0;
 
@@ -177,6 +178,8 @@ TEST(Room, OthersSeeAShotOnlyInTheirOwnRoom) {
   Puppet& ann = game.join({"ann"});
   Puppet& bo = game.join({"bo"});
   Puppet& cy = game.join({"cy", "elsewhere"});
+  bo.client.move_to(kSpawn + Vec3{0, 0, 2});
+  game.run_for(100ms);
   ASSERT_TRUE(ann.client.fire(kDownrange, game.now()));
   game.run_for(1s);
 
@@ -198,15 +201,67 @@ TEST(Room, OthersSeeAShotOnlyInTheirOwnRoom) {
   for (const Snapshot& snapshot : cy.all<Snapshot>()) EXPECT_TRUE(snapshot.states.empty());
 }
 
+TEST(Room, APlayerIsATargetThatTurnsAndHearsOfHitsFromOtherTeams) {
+  VirtualGame game(wall_game());
+  Puppet& ann = game.join({"ann", "default", 1});
+  Puppet& friendly = game.join({"bo", "default", 1});
+  Puppet& rival = game.join({"cy", "default", 2});
+  friendly.client.move_to(kSpawn + Vec3{-2, 0, 0});
+  // Facing -x, it turns its back on the shot, and its right arm is at -z.
+  rival.client.move_to(kSpawn + Vec3{-4, 0.5, 0.225}, 90);
+  game.run_for(100ms);
+  ASSERT_TRUE(ann.client.fire({{}, kSpawn, {-1, 0, 0}}, game.now()));
+  game.run_for(1s);
+
+  EXPECT_TRUE(friendly.all<Events>().empty());
+  const Event hit = rival.all<Events>().at(0).events.at(0);
+  EXPECT_EQ(hit, only(ann.all<Events>().at(0).events, EventKind::kHit));
+  EXPECT_EQ(hit.tag.shooter, ann.client.welcome()->player);
+  EXPECT_EQ(rival.client.parts().at(raw(hit.harm.parts.ids().front())).name, "right_arm");
+}
+
+TEST(Room, EveryoneHearsWhatBreaksAndCanThenWalkThroughIt) {
+  FiringRange range;
+  range.add_slab(1, 2, range.add({.breaks_at = 100}));
+  Game fragile = range.game();
+  fragile.spawns = {kSpawn};
+  VirtualGame game(std::move(fragile));
+  Puppet& ann = game.join({"ann"});
+  ann.client.set_aim(kDownrange);
+  game.run_for(200ms);
+  EXPECT_EQ(ann.client.arc().value().marks.at(1).kind, EventKind::kBreak);
+  ASSERT_TRUE(ann.client.fire(kDownrange, game.now()));
+  game.run_for(300ms);
+  EXPECT_EQ(ann.client.arc().value().marks.at(1).kind, EventKind::kExpire);
+  EXPECT_EQ(ann.client.absent_objects(), std::set{ObjectId{0}});
+  EXPECT_EQ(game.join({"late"}).client.absent_objects(), std::set{ObjectId{0}});
+  ann.client.move_to(kSpawn + Vec3{3, 0, 0});
+  game.run_for(300ms);
+  EXPECT_TRUE(ann.all<Correction>().empty());
+}
+
+TEST_F(ModifiedClient, ADoorLetsAPlayerThroughOnlyWhileItIsOpen) {
+  ASSERT_TRUE(room.set_object(ObjectId{0}, false));
+  run_ticks(1);
+  EXPECT_EQ(latest<WorldChange>().value().objects, std::vector{ObjectId{0}});
+  EXPECT_EQ(move_to({3, 1.5, 0}), std::nullopt);
+  ASSERT_TRUE(room.set_object(ObjectId{0}, true));
+  run_ticks(1);
+  EXPECT_EQ(move_to({1, 1.5, 0}), PoseFault::kThroughWall);
+}
+
 TEST(Room, ACrowdStaysWithinEachBudgetAndOwnShotsComeFirst) {
   for (const int budget : {8000, 64000}) {
-    VirtualGame game(wall_game({.client_budget = budget}));
+    Game crowded = wall_game({.client_budget = budget});
+    crowded.player.parts = {{"out of the way", {{0, -99, 0}, {0, -99, 0}, 0.01}}};
+    VirtualGame game(std::move(crowded));
     game.add_bots(40, 10);
     Puppet& ann = game.join({"ann"});
+    ann.client.move_to(kSpawn + Vec3{0, 5, 0});
     game.run_for(3s);
     ann.heard.clear();
     ann.bytes_received = 0;
-    ASSERT_TRUE(ann.client.fire({{}, kSpawn, {-1, 0, 0}}, game.now()));
+    ASSERT_TRUE(ann.client.fire({{}, ann.client.eye(), {-1, 0, 0}}, game.now()));
     game.run_for(1900ms);
 
     const double rate = static_cast<double>(ann.bytes_received) / 1.9;

@@ -1,5 +1,6 @@
 #include "sim/load/game_file.hpp"
 
+#include "sim/load/presets.hpp"
 #include "sim/load/scenario_file.hpp"
 #include "sim/load/text.hpp"
 #include "tests/support/firing_range.hpp"
@@ -85,6 +86,14 @@ TEST(GameFile, EachMistakeIsNamedWithItsLine) {
       {with_rifle("drag = 'g1'"), "needs 'bc'"},
       {with_rifle("bc = 0.2"), R"('bc' needs drag = "g1" or "g7")"},
       {with_rifle("radius = 0.1"), "'radius' must be 0"},
+      {with_rifle("preset = '7.62'"), "unknown preset '7.62'; did you mean '762'?"},
+      {with_rifle("thrust = 5"), "needs 'burn_time'"},
+      {with_rifle("tether = { lenght = 1 }"), "did you mean 'length'?"},
+      {with_rifle("tether = { stiffness = 1e6 }"), "'stiffness' is 1000000"},
+      {with_rifle("impact_fuse = 'yes'"), "true or false"},
+      {with_rifle("[material.a]\ndensity = 9e3\nstops = { weapon = 'rifle', depth = 50 }"),
+       "so deep"},
+      {"[[player.part]]\nname = 'hull'", "needs 'from'"},
       {"[server]\ntick_rate = 60.5", "must be a whole number"},
       {"[server]\ntick_rate = 500", "from 10 to 240"},
       {"[server]\nposes = 'host'", "not supported by this version"},
@@ -121,6 +130,65 @@ TEST(GameFile, AKeyOfEndlessPartsIsRefusedButDotsElsewhereAreNot) {
       parse_game("# " + dots + "\n[material.a]\nmatch = ['" + dots + "']", "game.toml"));
 }
 
+TEST(Arsenal, EveryPresetLoadsAndTheRoundsHaveTheirPublishedFigures) {
+  std::string text;
+  for (const char* kind : {"weapon", "material"}) {
+    for (const TomlTable& preset : TomlTable::parse(arsenal_text(), "").named_tables(kind, 99)) {
+      text += fmt::format("[{0}.{1}]\npreset = '{1}'\n", kind, preset.name());
+    }
+  }
+  const Rules rules = parse_game(text, "game.toml").game.rules;
+  ASSERT_EQ(rules.weapons.size(), 11);
+  const std::array<std::array<double, 3>, 5> published{{{8.04, 370, 0.165},
+                                                        {4.02, 922, 0.151},
+                                                        {9.46, 833, 0.2},
+                                                        {16.2, 915, 0.322},
+                                                        {41.9, 853, 0.67}}};
+  for (std::size_t i = 0; i < published.size(); ++i) {
+    const Weapon& round = rules.weapons[i];
+    const auto [grams, speed, bc] = published[i];
+    EXPECT_TRUE(is_near({round.mass * 1000, round.impulse / round.mass, round.bc},
+                        {grams, speed, bc}, 1e-9));
+  }
+}
+
+TEST(Arsenal, AFilesOwnKeysReplaceThoseOfItsPreset) {
+  const Game game = parse_game(
+                        "[weapon.a]\npreset = '762'\nimpulse = 5\ndrag = 'none'\n"
+                        "[weapon.b]\npreset = '762'\nmass = 0.02\n",
+                        "game.toml")
+                        .game;
+  EXPECT_EQ(game.rules.weapons[0].impulse, 5);
+  EXPECT_EQ(game.rules.weapons[0].drag, Drag::kNone);
+  EXPECT_DOUBLE_EQ(game.rules.weapons[1].impulse, 0.02 * 833);
+}
+
+TEST(Arsenal, AMaterialCanBeGivenByWhereAWeaponStopsInIt) {
+  const Game game =
+      parse_game(
+          with_rifle("[air]\ngravity = [0, 0, 0]\n[material.wall]\npreset = 'brick'\nstops = { "
+                     "weapon = 'rifle', depth = 0.05 }\n"
+                     "[[world.box]]\nmin = [10, -1, -1]\nmax = [11, 1, 1]\nmaterial = 'wall'"),
+          "game.toml")
+          .game;
+  EXPECT_NEAR(
+      events_by_shot(game, {{{.launch = FiringRange::along_x()}}}, 60)[0].back().motion.position.x,
+      10.05, 1e-9);
+}
+
+TEST(GameFile, PlayersAreHumanoidsOfFleshUnlessItGivesParts) {
+  const Game plain = parse_game("", "game.toml").game;
+  EXPECT_EQ(plain.world.material(plain.player.parts.at(0).material).name, "flesh");
+  const Body tank = parse_game(
+                        "[player]\nmass = 4e4\n[[player.part]]\nname = 'hull'\nfrom = [0, -1, "
+                        "-2]\nto = [0, -1, 2]\nradius = 1.5",
+                        "game.toml")
+                        .game.player;
+  ASSERT_EQ(tank.parts.size(), 1);
+  EXPECT_EQ(tank.parts[0].shape.radius, 1.5);
+  EXPECT_EQ(tank.mass, 4e4);
+}
+
 TEST(Patterns, StarsAndQuestionMarksMatchWithoutCase) {
   EXPECT_TRUE(matches_pattern("*brick*", "Old_BRICK.001"));
   EXPECT_TRUE(matches_pattern("a*b?d", "aXbXbcd"));
@@ -134,11 +202,11 @@ TEST(ScenarioFile, ReadsEveryFieldOfAShot) {
   const Scenario scenario = parse_scenario(
       R"({"shots": [{"weapon": "rifle", "from": [0, 1.6, 0], "dir": [2, 0, 0], "time": 0.25,
                      "power": 0.5, "shooter": 7, "shooter_velocity": [0, 0, 5]}]})",
-      "shots.json", game.rules);
+      "shots.json", game);
   const Shot& shot = scenario.shots.at(0);
   EXPECT_EQ(shot.launch, (Launch{{}, {0, 1.6, 0}, {2, 0, 0}, {0, 0, 5}, 0.5}));
   EXPECT_EQ(shot.time, 250ms);
-  EXPECT_EQ(shot.shooter, ShooterId{7});
+  EXPECT_EQ(shot.shooter, TargetId{7});
 }
 
 TEST(ScenarioFile, EachMistakeIsNamedWithItsShot) {
@@ -155,12 +223,17 @@ TEST(ScenarioFile, EachMistakeIsNamedWithItsShot) {
       {shot(R"("dir": [1, 0, 0], "power": 0.5)"), "min_power"},
       {shot(R"("dir": [1e999, 0, 0])"), "overflow"},
       {R"({"shots": [{"weapon": "rilfe"}]})", "unknown weapon 'rilfe'; did you mean 'rifle'?"},
+      {shot(R"("dir": [1, 0, 0], "lock": 3)"), "'lock' is not a target's id"},
+      {R"({"shots": [], "targets": [{"id": 1}]})", "target 0: it needs at least one of 'parts'"},
+      {R"({"shots": [], "targets": [{"id": 1, "poses": [{"position": [0, 0, 0]}, {"position": [1, 0, 0]}]}]})",
+       "target 0: pose 1: 'time' must be after"},
+      {R"({"shots": [], "switches": [{"object": "door"}]})", "switch 0: unknown object 'door'"},
       {"[]", "must be a JSON object"},
       {"{", "shots.json: parse error at line 1"},
       {std::string(100000, '['), "nested more than 64 deep"},
   };
   for (const auto& mistake : mistakes) {
-    const auto parse = [&] { parse_scenario(mistake.first, "shots.json", game.rules); };
+    const auto parse = [&] { parse_scenario(mistake.first, "shots.json", game); };
     EXPECT_TRUE(mentions(error_of(parse), mistake.second));
   }
 }

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "sim/load/game_file.hpp"
 #include "sim/math/random.hpp"
 #include "sim/world/bvh_sweeper.hpp"
 #include "tests/support/firing_range.hpp"
 #include "tests/support/testing.hpp"
+#include "tests/support/yard.hpp"
 
 namespace truearc {
 namespace {
@@ -101,27 +101,17 @@ TEST(Oracle, SweepsAgreeWhenEveryQueryTouchesEveryLeaf) {
   expect_sweeps_to_agree(world, Moves(world, 600, random), 0);
 }
 
-Scenario volley(const Rules& rules, std::size_t shots, Random& random) {
-  Scenario scenario;
-  while (scenario.shots.size() < shots) {
-    const Launch launch{id_at<WeaponId>(random.below(rules.weapons.size())),
-                        random.between(Vec3{-5, 0.2, -25}, Vec3{25, 3, 25}), random.heading(-12, 5),
-                        offset_within(random, 5)};
-    scenario.shots.push_back(
-        {id_at<ShotId>(scenario.shots.size()), {}, launch, from_seconds(random.unit() / 4)});
-  }
-  return scenario;
-}
-
 TEST(Oracle, WholeFlightsAgreeBitForBitOnEveryTarget) {
-  Game game = load_built_in_range().game;
-  std::vector<Weapon>& weapons = game.rules.weapons;
-  weapons.push_back(
-      {.mass = 0.03, .impulse = 2, .diameter = 0.008, .drag = Drag::kLinear, .damping = 0.01});
-  weapons.push_back({.mass = 0.01, .impulse = 20, .diameter = 0.008, .drag = Drag::kG7, .bc = 0.3});
-  for (Weapon& weapon : weapons) weapon.lifetime = 0.71;
-  Random random(3);
-  const Scenario scenario = volley(game.rules, 9000, random);
+  Yard yard = make_yard({.seed = 3, .slabs = 40, .shots = 9000});
+  const Game& game = yard.game;
+  const Scenario& scenario = yard.scenario;
+  for (Weapon& weapon : yard.game.rules.weapons) {
+    weapon.lifetime = 0.41;
+    weapon.impact_fuse = false;
+    if (weapon.on_hit == OnHit::kBounce) weapon.on_hit = OnHit::kStop;
+  }
+  yard.game.rules.weapons[0].impulse = 20;  // Past the end of the drag table.
+  for (Shot& shot : yard.scenario.shots) shot.time /= 20;
 
   std::vector<EventLog> expected;
   std::string everything;

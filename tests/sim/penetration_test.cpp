@@ -185,7 +185,7 @@ TEST_F(Penetration, TooManyCrossingsInOneStepStopTheRoundAndAreCounted) {
   EventLog log;
   ASSERT_EQ(match.fire({.launch = along_x()}), FireResult::kFired);
   match.step(log);
-  EXPECT_EQ(match.stopped_at_limit(), 1);
+  EXPECT_EQ(match.limits_reached(), 1);
 }
 
 TEST_F(Penetration, ALongPassageSpansTicksAndCanOutliveTheRound) {

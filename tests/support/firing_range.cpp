@@ -49,16 +49,31 @@ std::string story_of(std::span<const Event> events) {
   return story;
 }
 
-std::vector<EventLog> events_by_shot(const Game& game, const Scenario& scenario, int tick_rate) {
+EventLog all_of(const EventLog& events, EventKind kind) {
+  EventLog found = events;
+  std::erase_if(found, [kind](const Event& event) { return event.kind != kind; });
+  return found;
+}
+
+Event only(const EventLog& events, EventKind kind) {
+  const EventLog found = all_of(events, kind);
+  EXPECT_EQ(found.size(), 1) << name_of(kind) << " in: " << story_of(events);
+  return found.empty() ? Event{} : found.front();
+}
+
+std::vector<EventLog> events_by_shot(const Game& game, const Scenario& scenario, int tick_rate,
+                                     std::unique_ptr<Sweeper> sweeper) {
   std::vector<EventLog> logs(scenario.shots.size());
-  play(game, scenario, tick_rate, [&](std::int64_t tick, std::span<const Event> events) {
+  const auto note = [&](std::int64_t tick, std::span<const Event> events) {
     for (const Event& event : events) {
       const double time = to_seconds(scenario.shots[raw(event.tag.shot)].time) + event.motion.age;
       const double delay = static_cast<double>(tick) / tick_rate - time;
-      EXPECT_TRUE(delay > -1e-8 && delay < 1.0 / tick_rate + 1e-8) << event << " in tick " << tick;
+      const double longest = event.kind == EventKind::kHit ? kInfinity : 1.0 / tick_rate + 1e-8;
+      EXPECT_TRUE(delay > -1e-8 && delay < longest) << event << " in tick " << tick;
       logs[raw(event.tag.shot)].push_back(event);
     }
-  });
+  };
+  EXPECT_EQ(play(game, scenario, tick_rate, note, std::move(sweeper)).imbalances, 0);
   return logs;
 }
 

@@ -42,7 +42,13 @@ std::string story_of(std::span<const Event> events);
 
 inline double speed_of(const Event& event) { return length(event.motion.velocity); }
 
-/// The events of each of a scenario's shots.
-std::vector<EventLog> events_by_shot(const Game& game, const Scenario& scenario, int tick_rate);
+EventLog all_of(const EventLog& events, EventKind kind);
+/// Fails the test unless there is exactly one.
+Event only(const EventLog& events, EventKind kind);
+
+/// The events of each of a scenario's shots. Fails the test if one comes in the wrong tick, or the
+/// ledger does not balance.
+std::vector<EventLog> events_by_shot(const Game& game, const Scenario& scenario, int tick_rate,
+                                     std::unique_ptr<Sweeper> sweeper = nullptr);
 
 }  // namespace truearc

@@ -6,7 +6,6 @@
 #include "sim/flight/contact.hpp"
 #include "sim/flight/forces.hpp"
 #include "sim/flight/passage.hpp"
-#include "sim/world/point_sweep.hpp"
 
 namespace truearc {
 namespace {
@@ -21,17 +20,32 @@ double drag_rate(const Forces& forces, const Vec3& airspeed) {
   return forces.quadratic * speed * cd;
 }
 
-Leg next_leg(const Forces& forces, const Motion& from, double lifetime) {
-  const double until = std::min((step_number(from.age) + 1) / kStepsPerSecond, lifetime);
+Vec3 toward(const Vec3& v, double size) { return v * (size / std::max(length(v), 1e-100)); }
+
+Vec3 steady_forces(const Forces& forces, const Vec3& anchor, const Motion& at) {
+  Vec3 total = forces.gravity;
+  if (forces.thrust > 0)
+    total = total + toward(at.velocity, at.age < forces.burn_time ? forces.thrust : 0);
+  if (forces.tether_rate == 0) return total;
+  const double stretch = distance(anchor, at.position) - forces.tether_length;
+  return total + toward(anchor - at.position, stretch > 0 ? stretch * forces.tether_rate : 0);
+}
+
+Leg next_leg(const Forces& forces, const Vec3& anchor, const Motion& from, double lifetime) {
+  double until = std::min((step_number(from.age) + 1) / kStepsPerSecond, lifetime);
+  if (from.age < forces.burn_time) until = std::min(until, forces.burn_time);
   const double h = until - from.age;
   const Vec3 airspeed = from.velocity - forces.wind;
   const double slowing = 1 / (1 + drag_rate(forces, airspeed) * (h / 2));
-  const double k = drag_rate(forces, (airspeed + forces.gravity * (h / 2)) * slowing);
+  const Vec3 midway = (airspeed + steady_forces(forces, anchor, from) * (h / 2)) * slowing;
+  const Vec3 gravity = steady_forces(
+      forces, anchor, {from.age, from.position + from.velocity * (h / 2), midway + forces.wind});
+  const double k = drag_rate(forces, midway);
   const double z = k * h;
   const double numerator = 1 + z * (0.5 + z * (1.0 / 6));
   const double decay = 1 / (1 + z * numerator);
   const double phi2 = (0.5 + z * (1.0 / 3 + z * (1.0 / 6))) * decay;
-  const Vec3 kick = (forces.gravity - airspeed * k) * h;
+  const Vec3 kick = (gravity - airspeed * k) * h;
   return {from,
           {until, from.position + (from.velocity + kick * phi2) * h,
            from.velocity + kick * (numerator * decay)}};
@@ -39,15 +53,18 @@ Leg next_leg(const Forces& forces, const Motion& from, double lifetime) {
 
 Outcome fly_leg(const Projectile& projectile, const Leg& leg) {
   const Weapon& weapon = projectile.weapon;
-  const auto crossing = projectile.sweeper.first_crossing(leg.from.position, leg.to.position,
-                                                          weapon.radius, weapon.layer);
+  const auto crossing = projectile.stage.sweeper.first_crossing(leg.from.position, leg.to.position,
+                                                                weapon.radius, weapon.layer);
   if (!crossing && leg.to.age < weapon.lifetime) return {Outcome::Kind::kFlies, leg.to};
   if (!crossing) {
     projectile.report(EventKind::kExpire, leg.to, leg.to.velocity, std::nullopt);
     return {Outcome::Kind::kEnded};
   }
-  Outcome outcome = meet(projectile, leg, *crossing);
-  Passage passage(leg, *crossing);
+  const Meeting meeting{leg, crossing->fraction,
+                        projectile.contact_at(*crossing, leg.at(crossing->fraction).position),
+                        crossing->is_front};
+  Outcome outcome = meet(projectile, meeting);
+  Passage passage(meeting, crossing);
   while (outcome.kind == Outcome::Kind::kPenetrates) outcome = passage.advance(projectile);
   return outcome;
 }
@@ -73,15 +90,20 @@ void BruteForceSweeper::sweep(const SweepBatch& batch, std::vector<SweepHit>& hi
 }
 
 std::optional<Crossing> BruteForceSweeper::next_crossing(const Ray& ray, const Crossing& after,
-                                                         double reach, LayerMask layer) {
+                                                         double reach, double radius,
+                                                         LayerMask layer) {
   std::optional<Crossing> next;
   for (const TriangleId id : triangles_) {
-    const auto crossing = sweep_point(ray, reach, world_.triangle(id), id);
-    if (crossing && world_.blocks(id, layer) && is_earlier(after, *crossing)) {
-      keep_earlier(next, crossing);
-    }
+    const auto crossing = world_.sweep(ray, radius, layer, id, reach);
+    if (crossing && is_earlier(after, *crossing)) keep_earlier(next, crossing);
   }
   return next;
+}
+
+void BruteForceSweeper::find_near(const Vec3& point, double radius, LayerMask layer,
+                                  std::vector<TriangleId>& found) {
+  found = triangles_;
+  std::erase_if(found, [&](TriangleId id) { return !world_.is_near(point, radius, layer, id); });
 }
 
 EventLog oracle_flight(const Rules& rules, const World& world, const Launch& launch, ShotId shot) {
@@ -93,10 +115,12 @@ EventLog oracle_flight(const Rules& rules, const World& world, const Launch& lau
       {.tag = tag, .motion = outcome.resume, .impulse = -launch_impulse(weapon, launch)}};
 
   BruteForceSweeper sweeper(world);
-  ContactBudget budget;
-  const Projectile projectile{tag, weapon, budget, world, sweeper, events};
+  Stage stage{world, sweeper};
+  Career career{tag};
+  Vec3 unused;
+  const Projectile projectile{career, weapon, 0, weapon.lifetime, stage, events, unused};
   while (outcome.kind == Outcome::Kind::kFlies) {
-    outcome = fly_leg(projectile, next_leg(forces, outcome.resume, weapon.lifetime));
+    outcome = fly_leg(projectile, next_leg(forces, launch.from, outcome.resume, weapon.lifetime));
   }
   return events;
 }

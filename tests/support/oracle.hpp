@@ -17,13 +17,16 @@ class BruteForceSweeper final : public Sweeper {
 
   void sweep(const SweepBatch& batch, std::vector<SweepHit>& hits) override;
   std::optional<Crossing> next_crossing(const Ray& ray, const Crossing& after, double reach,
-                                        LayerMask layer) override;
+                                        double radius, LayerMask layer) override;
+  void find_near(const Vec3& point, double radius, LayerMask layer,
+                 std::vector<TriangleId>& found) override;
 
  private:
   const World& world_;
   std::vector<TriangleId> triangles_;
 };
 
+/// For a weapon that neither bounces nor homes, in a world where nothing breaks.
 EventLog oracle_flight(const Rules& rules, const World& world, const Launch& launch, ShotId shot);
 
 /// Calls `test` once for each Highway target that this processor has, with dispatch held to it.

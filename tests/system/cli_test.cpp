@@ -54,6 +54,31 @@ TEST(Cli, SimulateGivesTheEventsOfTrace) {
   EXPECT_TRUE(mentions(run(trace_with({"--dir", "1,0,0"})).out, "enter: fence, pine"));
 }
 
+TEST(Cli, SimulateNamesTargetsPartsAndPellets) {
+  const ScratchFolder folder;
+  const std::string scenario = folder.write("hit.json", R"({
+      "shots": [{"weapon": "shotgun", "from": [0, 1.6, 3], "dir": [1, 0, 0], "team": "red"}],
+      "targets": [{"id": 0, "team": "blue", "poses": [{"position": [5, 1.6, 3]}],
+                   "parts": [{"name": "chest", "from": [0, 0, 0], "to": [0, 0, 0], "radius": 1}]}]})");
+  const std::string out = run({"truearc", "simulate", range_file(), scenario, "--json"}).out;
+  EXPECT_TRUE(mentions(out, R"("pellet":8,"event":"hit")"));
+  EXPECT_TRUE(mentions(out, R"("target":0,"part":"chest","parts":["chest"],"energy":)"));
+}
+
+TEST(Cli, AimAnswersOrExitsWithOne) {
+  const auto aim_at = [](const char* goal) {
+    return run(
+        {"truearc", "aim", range_file(), "--weapon=762", "--from=0,1.6,3", "--at", goal, "--json"});
+  };
+  EXPECT_EQ(json::parse(aim_at("100,1.6,3").out).at("obstacle").at("object"), "fence");
+  EXPECT_EQ(json::parse(aim_at("10,1.6,3").out).at("blocked"), false);
+  const Finished too_far = aim_at("9000,0,0");
+  EXPECT_EQ(too_far.status, 1);
+  EXPECT_EQ(too_far.out, "{\"reachable\":false}\n");
+  EXPECT_TRUE(
+      mentions(run({"truearc", "zero", range_file(), "--weapon=762", "--range=100"}).out, "MOA"));
+}
+
 TEST(Cli, InspectTakesAGameOrABareMeshAndKeepsNamesAsText) {
   const ScratchFolder folder;
   const std::string mesh =

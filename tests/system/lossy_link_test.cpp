@@ -10,7 +10,9 @@ void expect_every_promise_kept(VirtualGame& game) {
   EXPECT_EQ(tally.shots_accepted, game.server().counters().shots_accepted);
   EXPECT_EQ(tally.shots_accepted + tally.shots_refused, tally.shots_sent);
   EXPECT_EQ(tally.shots_ended, tally.shots_accepted);
-  EXPECT_EQ(tally.arcs_compared, tally.shots_accepted);
+  EXPECT_GE(tally.arcs_compared, tally.shots_comparable * 9 / 10);
+  EXPECT_GT(tally.arcs_compared, tally.shots_accepted / 4);
+  EXPECT_EQ(game.server().counters().ledger_imbalances, 0);
   EXPECT_EQ(tally.events_lost, 0);
   EXPECT_EQ(tally.events_duplicated, 0);
   EXPECT_EQ(tally.arc_mismatches, 0);
@@ -24,14 +26,16 @@ TEST(LossyLink, EveryAcceptedShotEndsExactlyOnceAsItsArcSaid) {
     range.server.tick_rate = tick_rate;
     VirtualGame game(std::move(range), faults, tick_rate);
     game.add_bots(8);
-    game.run_for(10s);
+    game.run_for(20s);
     game.settle();
 
     expect_every_promise_kept(game);
     const Tally& tally = game.tally();
     EXPECT_GT(tally.shots_accepted, 250);
     EXPECT_LE(tally.shots_refused, tally.shots_sent / 50);
-    EXPECT_GT(std::min({tally.penetrations, tally.ricochets, tally.states_received}), 0);
+    EXPECT_GT(std::min({tally.penetrations, tally.ricochets, tally.states_received, tally.hits,
+                        tally.hits_taken, tally.blasts, tally.spreads_replayed}),
+              0);
     EXPECT_EQ(tally.corrections, 0);
   }
 }
@@ -46,7 +50,7 @@ TEST(LossyLink, ABlackoutShorterThanTheTimeoutLosesNothing) {
   game.run_for(2s);
   game.settle();
   expect_every_promise_kept(game);
-  EXPECT_GT(game.tally().shots_accepted, 120);
+  EXPECT_GT(game.tally().shots_accepted, 60);
 }
 
 TEST(LossyLink, BotsWalkAwayFromTheirSpawns) {

@@ -1,0 +1,77 @@
+#include "sim/flight/aim.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "server/cli/arguments.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/event_output.hpp"
+#include "sim/load/game_file.hpp"
+#include "sim/load/input_error.hpp"
+#include "sim/load/json.hpp"
+
+namespace truearc {
+namespace {
+
+Vec3 bounded_flag(std::string_view flag, std::string_view text, double limit) {
+  const Vec3 value = vector_flag(flag, text);
+  if (!is_within(value, limit)) throw InputError("{}: each part must be within ±{:g}", flag, limit);
+  return value;
+}
+
+bool say_out_of_reach(Output output) {
+  fmt::print("{}\n", output == Output::kJson ? json_text({{"reachable", false}}) : "Out of reach.");
+  return false;
+}
+
+void print_json(const AimSolution& solution, const EventWriter& writer) {
+  nlohmann::ordered_json json{{"reachable", true},
+                              {"dir", solution.direction},
+                              {"age", solution.age},
+                              {"blocked", solution.obstacle.has_value()}};
+  if (solution.obstacle) writer.add(json["obstacle"], *solution.obstacle);
+  fmt::print("{}\n", json_text(json));
+}
+
+void print_report(const AimSolution& solution, const EventWriter& writer) {
+  const auto [x, y, z] = solution.direction;
+  fmt::print("dir        {},{},{}\n", x, y, z);
+  fmt::print("elevation  {:.4f}°\n", std::atan2(y, std::hypot(x, z)) * 180 / std::numbers::pi);
+  fmt::print("arrives    after {:.4f} s\n", solution.age);
+  if (!solution.obstacle) return;
+  fmt::print("The level is in the way:\n{}\n{}\n", motion_heading(),
+             writer.row(*solution.obstacle));
+}
+
+}  // namespace
+
+bool aim(const AimFlags& flags, Output output) {
+  const Game game = load_game(flags.game).game;
+  const AimProblem problem{weapon_flag(flags.weapon, game.rules),
+                           bounded_flag("--from", flags.from, kMaxCoordinate),
+                           bounded_flag("--at", flags.at, kMaxCoordinate),
+                           bounded_flag("--shooter-velocity", flags.shooter_velocity, kMaxSpeed),
+                           bounded_flag("--target-velocity", flags.target_velocity, kMaxSpeed),
+                           flags.is_high};
+  const auto solution = solve_aim(game.rules, game.world, problem);
+  if (!solution) return say_out_of_reach(output);
+  (output == Output::kJson ? print_json : print_report)(*solution, EventWriter(game));
+  return true;
+}
+
+bool zero(const ZeroFlags& flags, Output output) {
+  const double range = number_flag("--range", flags.range);
+  const double sight_height = number_flag("--sight-height", flags.sight_height);
+  if (range <= 0 || range > kMaxCoordinate)
+    throw InputError("--range: must be above 0, up to 1,000 km");
+  if (std::abs(sight_height) > 100) throw InputError("--sight-height: must be within 100 m");
+  const Game game = load_game(flags.game).game;
+  const auto angle =
+      zeroing_angle(game.rules, weapon_flag(flags.weapon, game.rules), range, sight_height);
+  if (!angle) return say_out_of_reach(output);
+  fmt::print("{}\n", output == Output::kJson
+                         ? json_text({{"reachable", true}, {"elevation", *angle}})
+                         : fmt::format("elevation  {:.4f}° ({:.2f} MOA)", *angle, *angle * 60));
+  return true;
+}
+
+}  // namespace truearc

@@ -1,0 +1,110 @@
+#include "sim/flight/harm.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/math/elementary.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr int kSamplesPerPart = 16;
+// An impact's blast is seen from this far off the face, in metres, on the side that it came from.
+constexpr double kBlastStandoff = 1e-3;
+
+void report_hit(const Projectile& projectile, Victim& victim) {
+  if (!std::exchange(victim.is_reported, true)) projectile.events.push_back(victim.hit);
+}
+
+/// Points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the soles
+/// would be hidden by the very floor that they stand on.
+Vec3 sample_of(const Capsule& shape, int index) {
+  constexpr double kGoldenAngle = 2.399963229728653;
+  const double share = (index + 0.5) / kSamplesPerPart;
+  const double rise = 2 * share - 1;
+  const double out = std::sqrt(1 - rise * rise);
+  const Vec3 axis = shape.from == shape.to ? Vec3{0, 1, 0} : normalized(shape.to - shape.from);
+  const Vec3 side = perpendicular_to(axis);
+  const Vec3 around =
+      side * math::cos(kGoldenAngle * index) + cross(axis, side) * math::sin(kGoldenAngle * index);
+  return lerp(shape.from, shape.to, share) + (axis * rise + around * out) * (shape.radius / 2);
+}
+
+bool can_see(const Projectile& projectile, const Vec3& from, const Vec3& to, double age) {
+  const auto is_there = [&](TriangleId id) { return projectile.can_meet(id, age); };
+  return !projectile.stage.sweeper.first_blocking(from, to, 0, projectile.weapon.layer, is_there);
+}
+
+/// Parts count by their areas.
+double exposure_of(const Projectile& projectile, const Target& target, const Vec3& eye,
+                   double age) {
+  const Transform pose = target.pose_at(projectile.launch_time + age);
+  double seen = 0;
+  double whole = 0;
+  for (const Part& part : target.body().parts) {
+    const Capsule& shape = part.shape;
+    const double weight = shape.radius * (2 * shape.radius + distance(shape.from, shape.to));
+    for (int index = 0; index < kSamplesPerPart; ++index) {
+      whole += weight;
+      if (can_see(projectile, eye, pose.point(sample_of(shape, index)), age)) seen += weight;
+    }
+  }
+  return whole > 0 ? seen / whole : 0;
+}
+
+void report_blast(const Projectile& projectile, const Event& detonation) {
+  const double radius = projectile.weapon.blast_radius;
+  const auto& [age, centre, velocity] = detonation.motion;
+  const double time = projectile.launch_time + age;
+  const Vec3 eye = centre + detonation.contact.value_or(Contact{}).normal * kBlastStandoff;
+  const auto first = std::ssize(projectile.events);
+
+  const auto measure = [&](const Target& target) {
+    const Vec3 point = target.pose_at(time).local_point(centre);
+    double nearest = kInfinity;
+    for (const Part& part : target.body().parts) {
+      nearest = std::min(nearest, std::max(part.shape.distance_to(point), 0.0));
+    }
+    if (nearest > radius) return;
+    projectile.events.push_back({.tag = detonation.tag,
+                                 .kind = EventKind::kBlast,
+                                 .motion = detonation.motion,
+                                 .harm = {.target = target.id(),
+                                          .distance = nearest,
+                                          .exposure = exposure_of(projectile, target, eye, age)}});
+  };
+  projectile.stage.targets.visit_near(Bounds{centre, centre}.widened(radius), time, measure);
+  std::sort(projectile.events.begin() + first, projectile.events.end(),
+            [](const Event& a, const Event& b) { return a.harm.target < b.harm.target; });
+}
+
+}  // namespace
+
+bool report_passed_hits(const Projectile& projectile, const Motion& motion) {
+  const double time = projectile.launch_time + motion.age;
+  bool is_any_near = false;
+  for (Victim& victim : projectile.career.victims) {
+    const Target* target = projectile.stage.targets.find(victim.hit.harm.target);
+    const bool is_near = target != nullptr && !projectile.career.is_resting &&
+                         distance(motion.position, target->stride_at(time).position_at(time)) <=
+                             target->reach() + projectile.weapon.collision_radius() + kBoundsMargin;
+    is_any_near = is_any_near || is_near;
+    if (is_near) continue;
+    report_hit(projectile, victim);
+    victim.is_ignored = false;
+  }
+  return is_any_near;
+}
+
+void report_final_harm(const Projectile& projectile) {
+  const bool has_blast =
+      projectile.events.back().kind == EventKind::kDetonate && projectile.weapon.blast_radius > 0;
+  if (!has_blast && projectile.career.victims.empty()) return;
+  const Event ending = projectile.events.back();
+  projectile.events.pop_back();
+  for (Victim& victim : projectile.career.victims) report_hit(projectile, victim);
+  if (has_blast) report_blast(projectile, ending);
+  projectile.events.push_back(ending);
+}
+
+}  // namespace truearc

@@ -1,0 +1,155 @@
+// The scalar half of Pool: what happens to one projectile when its event falls due.
+
+#include <utility>
+
+#include "sim/flight/harm.hpp"
+#include "sim/flight/pool.hpp"
+
+namespace truearc {
+namespace {
+
+// The event age of a row that waits for its turn: never due, yet not free to step on.
+constexpr double kWaiting = DBL_MAX;
+
+}  // namespace
+
+void Pool::resolve(std::uint32_t row, bool has_turn) {
+  Record& record = records_[row];
+  Outcome outcome{Outcome::Kind::kPenetrates};
+  do {
+    if (!std::exchange(has_turn, false) && needs_turn(record)) {
+      turns_.insert(turn_of(row));
+      legs_.await_event(row, kWaiting);
+      return;
+    }
+    const bool is_first_surface = !record.passage;
+    outcome =
+        record.passage ? passages_[*record.passage].advance(projectile_at(row)) : finish_leg(row);
+    has_turn = is_first_surface;  // A passage begins at the surface that was just ruled on.
+  } while (outcome.kind == Outcome::Kind::kPenetrates &&
+           (has_turn || due_age(row) <= age_now(row)));
+  has_victims_ |= !record.career.victims.empty();
+  apply(row, outcome);
+}
+
+bool Pool::needs_turn(const Record& record) const {
+  if (!stage_.world.has_breakables()) return false;
+  std::optional<TriangleId> face;
+  if (record.passage) {
+    face = passages_[*record.passage].due_face();
+  } else if (record.crossing && !record.touch) {
+    face = record.crossing->triangle;
+  }
+  return face && stage_.world.is_breakable(stage_.world.surface(*face).object);
+}
+
+/// Infinite if its leg just leads to the next.
+double Pool::due_age(std::uint32_t row) const {
+  const Record& record = records_[row];
+  if (record.passage) return passages_[*record.passage].due_age();
+  if (record.touch) return record.touch->age;
+  const Leg ages{{legs_.column(Legs::kFrom)[row]}, {legs_.column(Legs::kTo)[row]}};
+  if (record.crossing) return ages.age_at(record.crossing->fraction);
+  return ages.to.age >= legs_.end_age(row) ? ages.to.age : kInfinity;
+}
+
+void Pool::schedule(std::uint32_t row) { legs_.await_event(row, due_age(row)); }
+
+Turn Pool::turn_of(std::uint32_t row) const {
+  const Tag& tag = records_[row].career.tag;
+  return {legs_.launch_time(row) + due_age(row), tag.shot, tag.pellet, row};
+}
+
+Outcome Pool::finish_leg(std::uint32_t row) {
+  Record& record = records_[row];
+  const Projectile projectile = projectile_at(row);
+  const Leg leg = legs_.leg(row);
+  if (const auto touch = std::exchange(record.touch, {})) {
+    const double fraction = (touch->age - leg.from.age) / (leg.to.age - leg.from.age);
+    const auto [contact, velocity, mass] =
+        body_contact(projectile, *touch, leg.at(fraction).position);
+    return meet_on_leg(row, {leg, fraction, contact, true, velocity, mass}, std::nullopt);
+  }
+  if (!record.crossing) {
+    projectile.run_out(leg.to, leg.to.velocity);
+    return {Outcome::Kind::kEnded};
+  }
+  const Crossing face = *record.crossing;
+  if (projectile.can_meet(face.triangle, leg.age_at(face.fraction))) {
+    const Contact contact = projectile.contact_at(face, leg.at(face.fraction).position);
+    return meet_on_leg(row, {leg, face.fraction, contact, face.is_front}, face);
+  }
+  record.crossing =
+      stage_.sweeper.next_crossing(leg.ray(), face, 1, weapon_.collision_radius(), weapon_.layer);
+  return {Outcome::Kind::kContinues};
+}
+
+Outcome Pool::meet_on_leg(std::uint32_t row, const Meeting& meeting, std::optional<Crossing> face) {
+  const Outcome outcome = meet(projectile_at(row), meeting);
+  if (outcome.kind == Outcome::Kind::kContinues) return outcome;
+  // The forces of the rest of the leg never act.
+  const Vec3 arrival_velocity = meeting.leg.at(meeting.fraction).velocity;
+  forced_change_ = forced_change_ + (arrival_velocity - meeting.leg.to.velocity);
+  Record& record = records_[row];
+  record.crossing.reset();
+  if (outcome.kind == Outcome::Kind::kPenetrates) record.passage = begin_passage({meeting, face});
+  return outcome;
+}
+
+void Pool::apply(std::uint32_t row, const Outcome& outcome) {
+  Record& record = records_[row];
+  if (outcome.kind == Outcome::Kind::kPenetrates) {
+    Leg leg = legs_.leg(row);
+    leg.to.velocity = passages_[*record.passage].reported_velocity();
+    legs_.set_leg(row, leg);
+    return schedule(row);
+  }
+  if (const auto passage = std::exchange(record.passage, {})) free_passages_.push_back(*passage);
+  if (outcome.kind == Outcome::Kind::kEnded) return remove(row);
+
+  if (outcome.kind != Outcome::Kind::kContinues) {
+    Leg leg{outcome.resume, outcome.resume};
+    record.career.path += distance(legs_.leg(row).from.position, leg.from.position);
+    if (outcome.kind == Outcome::Kind::kHolds) {
+      leg.to.age = std::min((step_number(leg.from.age) + 1) / kStepsPerSecond, legs_.end_age(row));
+    }
+    legs_.set_leg(row, leg);
+  }
+  schedule(row);
+  if (!stage_.targets.empty()) sweep_targets(row);
+}
+
+// It takes one leg that lasts until its end, so that no tick has anything to do for it.
+void Pool::rest(std::uint32_t row) {
+  Motion still = legs_.leg(row).from;
+  still.velocity = {};
+  if (!std::exchange(records_[row].career.is_resting, true)) {
+    projectile_at(row).report(EventKind::kRest, still, {}, std::nullopt);
+  }
+  legs_.set_leg(row, {still, {legs_.end_age(row), still.position, {}}});
+  schedule(row);
+}
+
+void Pool::remove(std::uint32_t row) {
+  report_final_harm(projectile_at(row));
+  const std::uint32_t last = legs_.size() - 1;
+  const bool is_last_waiting = last != row && legs_.event_age(last) == kWaiting;
+  if (is_last_waiting) turns_.erase(turn_of(last));
+  legs_.remove(row);
+  if (last != row) records_[row] = std::move(records_.back());
+  records_.pop_back();
+  if (is_last_waiting) turns_.insert(turn_of(row));
+}
+
+std::uint32_t Pool::begin_passage(const Passage& passage) {
+  if (free_passages_.empty()) {
+    passages_.push_back(passage);
+    return static_cast<std::uint32_t>(passages_.size() - 1);
+  }
+  const std::uint32_t place = free_passages_.back();
+  free_passages_.pop_back();
+  passages_[place] = passage;
+  return place;
+}
+
+}  // namespace truearc

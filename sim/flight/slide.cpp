@@ -1,0 +1,204 @@
+#include "sim/flight/slide.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "sim/math/cone.hpp"
+#include "sim/world/sphere_sweep.hpp"
+
+namespace truearc {
+namespace {
+
+// A sliding sphere is kept this far off its surfaces, in metres, so it clears their inner edges.
+constexpr double kRideHeight = kSkin / 4;
+// One that only brushes a surface is kept this far off, or rounding would have it strike for ever.
+constexpr double kBrushHeight = 1e-7;
+// On a slope at the very angle of friction, a slow slide would neither stop nor get anywhere. Below
+// this speed in m/s, friction grips, and is a little stronger.
+constexpr double kCreepSpeed = 0.02;
+constexpr double kStaticFriction = 1.002;
+constexpr double kCoplanar = 1e-9;
+constexpr double kStillSpeed = 1e-9;
+// The nearest are kept. The sweep still finds any other.
+constexpr std::size_t kMaxSupports = 6;
+
+struct Support {
+  double gap;
+  TriangleId triangle;
+  Vec3 point;
+  Vec3 normal;
+};
+
+/// The surfaces within the sphere's skin.
+class Supports {
+ public:
+  Supports(const Projectile& projectile, const Motion& motion) : projectile_(projectile) {
+    Stage& stage = projectile.stage;
+    const double radius = projectile.weapon.collision_radius();
+    stage.sweeper.find_near(motion.position, radius + kSkin, projectile.weapon.layer, stage.nearby);
+    // Nearest first, picked one by one since so few are kept.
+    while (count_ < kMaxSupports) {
+      const auto next = nearest_new(motion, radius);
+      if (!next) break;
+      supports_[count_++] = *next;
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] bool is_sunk() const { return count_ > 0 && supports_[0].gap < -kSkin; }
+
+  /// Leaves to the sweep the surfaces that the sphere is about to strike.
+  template <typename Test>
+  void drop_if(Test is_struck) {
+    count_ = std::remove_if(supports_.begin(), supports_.begin() + count_, is_struck) -
+             supports_.begin();
+  }
+
+  /// The nearest vector to `v` that presses into no surface. Standing still always qualifies.
+  [[nodiscard]] Projection restrain(const Vec3& v) const {
+    const auto limits = spaces();
+    return project_into(std::span(limits).first(count_), v).value_or(Projection{});
+  }
+  [[nodiscard]] Projection along(const Projection& pressing, const Vec3& v) const {
+    return project_onto_active(spaces(), pressing, v);
+  }
+
+  /// The friction that goes with a projection's pushes.
+  [[nodiscard]] double friction_of(const Projection& projection) const {
+    double friction = 0;
+    for (std::size_t i = 0; i < projection.count; ++i) {
+      friction += material_of(supports_[projection.active[i]]).friction *
+                  std::max(projection.pushes[i], 0.0);
+    }
+    return projectile_.weapon.friction * friction;
+  }
+
+  /// The nearest move that ends at least `height` off or, in too tight a spot, no lower than it
+  /// began.
+  [[nodiscard]] Vec3 lifted(const Vec3& move, double height) const {
+    auto limits = spaces();
+    for (std::size_t i = 0; i < count_; ++i) limits[i].least = height - supports_[i].gap;
+    const auto lift = project_into(std::span(limits).first(count_), move);
+    // In a narrow wedge a small lift means a long way back up it.
+    const double furthest = 20 * kSkin - 2 * std::min(supports_[0].gap, 0.0);
+    return lift && distance(lift->vector, move) <= furthest ? lift->vector : restrain(move).vector;
+  }
+
+  [[nodiscard]] const Material& material_of(const Support& support) const {
+    const World& world = projectile_.stage.world;
+    return world.material(world.surface(support.triangle).material);
+  }
+
+ private:
+  [[nodiscard]] std::array<HalfSpace, kMaxSupports> spaces() const {
+    std::array<HalfSpace, kMaxSupports> spaces;
+    for (std::size_t i = 0; i < count_; ++i) spaces[i].normal = supports_[i].normal;
+    return spaces;
+  }
+
+  // A point on or under a nearer support's plane is an inner edge, or that support itself.
+  [[nodiscard]] bool is_hidden(const Vec3& point) const {
+    return std::any_of(supports_.begin(), supports_.begin() + count_, [&](const Support& nearer) {
+      return dot(point - nearer.point, nearer.normal) <= kCoplanar;
+    });
+  }
+
+  [[nodiscard]] std::optional<Support> nearest_new(const Motion& motion, double radius) const {
+    std::optional<Support> best;
+    for (const TriangleId id : projectile_.stage.nearby) {
+      const Triangle triangle = projectile_.stage.world.triangle(id);
+      const Vec3 point = nearest_on_triangle(motion.position, triangle);
+      const double gap = distance(motion.position, point) - radius;
+      if (best && std::tie(best->gap, best->triangle) < std::tie(gap, id)) continue;
+      if (is_hidden(point) || !projectile_.can_meet(id, motion.age)) continue;
+      const Vec3 offset = motion.position - point;
+      best = {gap, id, point,
+              largest_component(offset) > kOnFace ? normalized(offset) : triangle.normal()};
+    }
+    return best;
+  }
+
+  const Projectile& projectile_;
+  std::array<Support, kMaxSupports> supports_{};
+  std::size_t count_ = 0;
+};
+
+/// Takes `amount` off a vector's length, down to zero.
+Vec3 shortened(const Vec3& v, double amount) {
+  const double size = length(v);
+  return size <= amount + kStillSpeed ? Vec3{} : v * (1 - amount / size);
+}
+
+Vec3 absorbed(const Supports& supports, const Vec3& velocity) {
+  const Projection restrained = supports.restrain(velocity);
+  return shortened(restrained.vector, supports.friction_of(restrained));
+}
+
+/// Moves under a steady `pull` along the surfaces, against a friction of steady size. Friction
+/// acts against the velocity half-way, which makes the rule second order.
+Leg glide(const Motion& from, double until, const Vec3& pull, double friction) {
+  double h = until - from.age;
+  const double speed = length(from.velocity);
+  const double braking = friction - dot(pull, normalized(from.velocity));
+  Motion to{until, {}, {}};
+  if (speed > 0 && speed < braking * h) {
+    h = speed / braking;
+    to.age = std::min(from.age + h, until);
+  } else {
+    const Vec3 heading = normalized(from.velocity + pull * (h / 2));
+    to.velocity = from.velocity + (pull - heading * friction) * h;
+  }
+  to.position = from.position + (from.velocity + to.velocity) * (h / 2);
+  return {from, to};
+}
+
+}  // namespace
+
+Vec3 settled_velocity(const Projectile& projectile, const Motion& arrival) {
+  Supports supports(projectile, arrival);
+  supports.drop_if([&](const Support& support) {
+    const double restitution = restitution_on(projectile.weapon, supports.material_of(support));
+    return -dot(arrival.velocity, support.normal) * restitution > 2 * kMinBounceSpeed;
+  });
+  return absorbed(supports, arrival.velocity);
+}
+
+std::optional<Leg> slide(const Projectile& projectile, const Leg& free) {
+  const double h = free.to.age - free.from.age;
+  Supports supports(projectile, free.from);
+  projectile.career.is_near_surface = !supports.empty();
+  supports.drop_if(
+      [&](const Support& s) { return -dot(free.from.velocity, s.normal) > kMinBounceSpeed; });
+  if (supports.empty() || h <= 0) return free;
+  const Vec3& start = free.from.position;
+  if (supports.is_sunk()) {  // Only a launch can put it there.
+    return Leg{free.from,
+               {free.to.age, start + supports.lifted({}, kRideHeight), free.from.velocity}};
+  }
+
+  const Vec3 acceleration = (free.to.velocity - free.from.velocity) / h;
+  const Vec3 velocity = absorbed(supports, free.from.velocity);
+  const Projection pressing = supports.restrain(velocity + acceleration * h);
+  const Projection pull = supports.along(pressing, acceleration);
+  const double friction = supports.friction_of(pull);
+  const Motion from{free.from.age, start, shortened(supports.along(pressing, velocity).vector, 0)};
+  const bool is_gripped = length(from.velocity) <= (friction > 0 ? kCreepSpeed : 0);
+  if (is_gripped && length(pull.vector) <= friction * kStaticFriction + kStillSpeed)
+    return std::nullopt;
+
+  Leg leg = glide(from, free.to.age, pull.vector, friction);
+  const Vec3 move = leg.to.position - start;
+  leg.to.position = start + supports.lifted(move, pressing.count > 0 ? kRideHeight : kBrushHeight);
+  return leg;
+}
+
+bool touches(const Projectile& projectile, const Vec3& centre, ObjectId object) {
+  Stage& stage = projectile.stage;
+  const Weapon& weapon = projectile.weapon;
+  stage.sweeper.find_near(centre, weapon.collision_radius() + kSkin, weapon.layer, stage.nearby);
+  return std::ranges::any_of(
+      stage.nearby, [&](TriangleId id) { return stage.world.surface(id).object == object; });
+}
+
+}  // namespace truearc

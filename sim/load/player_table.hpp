@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/load/palette.hpp"
+#include "sim/world/target.hpp"
+
+namespace truearc {
+
+/// Reads `[player]`: the body that every connected player has.
+Body read_player(const TomlTable& table, const Palette& palette);
+
+}  // namespace truearc

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "sim/world/mesh.hpp"
+
+namespace truearc {
+
+struct ObjectChange {
+  ObjectId object{};
+  bool is_present = false;
+  double time = 0;  ///< Seconds.
+
+  friend bool operator==(const ObjectChange&, const ObjectChange&) = default;
+};
+
+/// Which of a world's objects are there, and when. Sweeps meet every object, and a contact with one
+/// that is absent at that moment is skipped, so no tree is rebuilt and nothing is swept twice.
+///
+/// `viewer` is a number for the projectile that asks. It matters only in a rehearsal.
+class ObjectStates {
+ public:
+  /// Begins a rehearsal: the world stays as `actual` now has it, or whole if that is null, and
+  /// what a viewer breaks is gone for that viewer alone.
+  void rehearse(const ObjectStates* actual);
+
+  [[nodiscard]] bool is_present(ObjectId object, double time, std::uint32_t viewer = 0) const;
+  void change(ObjectChange change, std::uint32_t viewer = 0);
+
+  /// The changes since `begin_tick`, in the order in which they were made.
+  [[nodiscard]] std::span<const ObjectChange> recent() const { return recent_; }
+  /// Also forgets what only a time before `horizon` would need.
+  void begin_tick(double horizon);
+  [[nodiscard]] std::vector<ObjectId> absent() const;
+
+ private:
+  std::map<ObjectId, std::vector<ObjectChange>> histories_;
+  std::vector<ObjectChange> recent_;
+  double horizon_ = -kInfinity;
+
+  bool is_rehearsal_ = false;
+  const ObjectStates* actual_ = nullptr;
+  std::set<std::pair<ObjectId, std::uint32_t>> broken_in_rehearsal_;
+};
+
+}  // namespace truearc

@@ -1,0 +1,114 @@
+#include "sim/world/target.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/math/elementary.hpp"
+#include "sim/world/mesh.hpp"
+
+namespace truearc {
+namespace {
+
+Vec3 axis_of(const Quaternion& q) { return {q[0], q[1], q[2]}; }
+
+/// `b` first, then `a`.
+Quaternion product(const Quaternion& a, const Quaternion& b) {
+  const Vec3 axis = axis_of(b) * a[3] + axis_of(a) * b[3] + cross(axis_of(a), axis_of(b));
+  return {axis.x, axis.y, axis.z, a[3] * b[3] - dot(axis_of(a), axis_of(b))};
+}
+
+/// The shortest turn from `a` to `b` in `a`'s frame, as its axis times its angle.
+Vec3 turn_between(const Quaternion& a, const Quaternion& b) {
+  if (a == b) return {};
+  const Quaternion turn = product({-a[0], -a[1], -a[2], a[3]}, b);
+  const double angle = 4 * math::atan(length(axis_of(turn)) / (1 + std::abs(turn[3])));
+  return normalized(axis_of(turn)) * (turn[3] < 0 ? -angle : angle);
+}
+
+double seconds_of(const PoseKey& key) { return to_seconds(key.time); }
+
+}  // namespace
+
+Stride::Stride(const PoseKey& from, const PoseKey& to, double end)
+    : from_(from), start_(seconds_of(from)), end_(end) {
+  if (to.time == from.time || to.is_teleport) return;
+  const double duration = to_seconds(to.time - from.time);
+  velocity_ = (to.position - from.position) / duration;
+  spin_ = turn_between(from.rotation, to.rotation) / duration;
+}
+
+Transform Stride::pose_at(double time) const {
+  Quaternion rotation = from_.rotation;
+  if (spin_ != Vec3{}) {
+    const double half_angle = length(spin_) * (std::clamp(time, start_, end_) - start_) / 2;
+    const Vec3 axis = normalized(spin_) * math::sin(half_angle);
+    rotation = product(rotation, {axis.x, axis.y, axis.z, math::cos(half_angle)});
+  }
+  return Transform::from_parts(position_at(time), rotation, {1, 1, 1});
+}
+
+Vec3 Stride::velocity_of(const Vec3& point, double time) const {
+  return velocity_ + pose_at(time).vector(cross(spin_, point));
+}
+
+Target::Target(TargetId target_id, Body target_body, const PoseKey& pose)
+    : id_(target_id), body_(std::move(target_body)) {
+  Bounds extent;
+  for (const Part& part : body_.parts) {
+    for (const Vec3& end : {part.shape.from, part.shape.to}) {
+      reach_ = std::max(reach_, length(end) + part.shape.radius);
+      extent.add(end);
+    }
+  }
+  centre_ = lerp(extent.min, extent.max, 0.5);
+  ensure(add_pose(pose), "a target's first pose is valid");
+}
+
+bool Target::add_pose(PoseKey key) {
+  if (!is_valid(key) || (!keys_.empty() && key.time < keys_.back().time)) return false;
+  if (!keys_.empty() && key.time == keys_.back().time) keys_.pop_back();
+  if (keys_.size() == kMaxPoseKeys) return false;
+  key.rotation = normalized(key.rotation);
+  keys_.push_back(key);
+  return true;
+}
+
+void Target::forget_before(Instant time) {
+  while (keys_.size() > 1 && keys_[1].time <= time) keys_.pop_front();
+}
+
+Stride Target::stride_at(double time) const {
+  const auto next = std::ranges::upper_bound(keys_, time, {}, seconds_of);
+  if (next == keys_.end()) return {keys_.back(), keys_.back(), kInfinity};
+  return {next == keys_.begin() ? *next : *(next - 1), *next, seconds_of(*next)};
+}
+
+Bounds Target::bounds(double from, double to) const {
+  Bounds path;
+  for (double time = from; time <= to;) {
+    const Stride stride = stride_at(time);
+    path.add(stride.position_at(time));
+    path.add(stride.position_at(std::min(stride.end(), to)));
+    time = stride.end();
+  }
+  return path.widened(reach_);
+}
+
+bool is_valid(const PoseKey& key) {
+  const Quaternion& q = key.rotation;
+  const double size = std::abs(q[0]) + std::abs(q[1]) + std::abs(q[2]) + std::abs(q[3]);
+  return is_within(key.position, kMaxCoordinate) && size >= 1e-6 && size <= 1e6;
+}
+
+bool is_valid(const Body& body, std::size_t materials) {
+  const auto is_sound = [materials](const Part& part) {
+    const Capsule& shape = part.shape;
+    return is_within(shape.from, kMaxPartReach) && is_within(shape.to, kMaxPartReach) &&
+           shape.radius > 0 && shape.radius <= kMaxPartReach &&
+           (part.material == kNoMaterial || raw(part.material) < materials);
+  };
+  return !body.parts.empty() && body.parts.size() <= kMaxParts && body.mass.value_or(1) >= 1e-9 &&
+         std::ranges::all_of(body.parts, is_sound);
+}
+
+}  // namespace truearc

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/math/time.hpp"
+#include "sim/math/transform.hpp"
+#include "sim/world/capsule.hpp"
+#include "sim/world/material.hpp"
+
+namespace truearc {
+
+/// Chosen by the game.
+enum class TargetId : std::uint32_t {};
+inline constexpr TargetId kNobody{UINT32_MAX};
+
+/// A shot passes through targets of its own team, unless that is `kNoTeam`.
+enum class Team : std::uint32_t {};
+inline constexpr Team kNoTeam{0};
+
+enum class PartId : std::uint8_t {};
+/// A projectile keeps one bit for each part of a target that it has met.
+inline constexpr std::size_t kMaxParts = 64;
+inline constexpr double kMaxPartReach = 1e4;
+inline constexpr std::size_t kMaxPoseKeys = 65536;
+
+struct Part {
+  std::string name;
+  Capsule shape;  ///< In the target's frame.
+  MaterialId material = kNoMaterial;
+};
+
+struct Body {
+  std::vector<Part> parts;
+  std::optional<double> mass;  ///< Without it, the target is immovable.
+};
+
+struct PoseKey {
+  Instant time{};
+  Vec3 position;
+  Quaternion rotation{0, 0, 0, 1};  ///< Of any length but zero.
+  bool is_teleport = false;         ///< It jumps here, and is never anywhere between.
+};
+
+/// A stretch of time over which a target moves and turns at a steady rate.
+class Stride {
+ public:
+  Stride(const PoseKey& from, const PoseKey& to, double end);
+
+  /// When the next stride begins.
+  [[nodiscard]] double end() const { return end_; }
+  [[nodiscard]] const Vec3& velocity() const { return velocity_; }
+  [[nodiscard]] Vec3 position_at(double time) const {
+    return from_.position + velocity_ * (time - start_);
+  }
+  [[nodiscard]] Transform pose_at(double time) const;
+  /// Of a point that is fixed in the target's frame.
+  [[nodiscard]] Vec3 velocity_of(const Vec3& point, double time) const;
+
+ private:
+  PoseKey from_;
+  double start_;
+  double end_;
+  Vec3 velocity_;
+  Vec3 spin_;  ///< In the target's frame, in radians a second.
+};
+
+/// Capsules that the game moves. Poses are steady between keys and held outside them.
+class Target {
+ public:
+  Target(TargetId target_id, Body target_body, const PoseKey& pose);
+
+  /// A key at the time of the last one replaces it. Returns false for one that is earlier, out of
+  /// range, or one too many.
+  [[nodiscard]] bool add_pose(PoseKey key);
+  /// Keeps the keys that are needed from `time` on.
+  void forget_before(Instant time);
+
+  /// The stride from `time` on. Times are seconds.
+  [[nodiscard]] Stride stride_at(double time) const;
+  [[nodiscard]] Transform pose_at(double time) const { return stride_at(time).pose_at(time); }
+  /// Holds every part throughout.
+  [[nodiscard]] Bounds bounds(double from, double to) const;
+
+  [[nodiscard]] TargetId id() const { return id_; }
+  [[nodiscard]] const Body& body() const { return body_; }
+  /// No part is further from the target's origin.
+  [[nodiscard]] double reach() const { return reach_; }
+  /// The middle of its parts, in its own frame.
+  [[nodiscard]] const Vec3& centre() const { return centre_; }
+
+  Team team = kNoTeam;
+
+ private:
+  TargetId id_;
+  Body body_;
+  double reach_ = 0;
+  Vec3 centre_;
+  std::deque<PoseKey> keys_;
+};
+
+bool is_valid(const PoseKey& key);
+/// `materials` is how many the world has.
+bool is_valid(const Body& body, std::size_t materials);
+
+}  // namespace truearc

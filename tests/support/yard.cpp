@@ -1,0 +1,142 @@
+#include "tests/support/yard.hpp"
+
+#include "sim/math/random.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr LayerMask kThrown = 4;
+constexpr MaterialId kFlesh{7};
+constexpr MaterialId kCrate{8};
+constexpr std::uint32_t kTargets = 24;
+
+std::vector<Material> materials() {
+  return {
+      {.name = "soil", .density = 1600, .strength = 2e7, .ricochet_angle = 8},
+      {.name = "pine", .density = 500, .strength = 5e7},
+      {.name = "brick", .density = 1900, .strength = 3e8, .ricochet_angle = 12},
+      {.name = "tin", .density = 7850, .strength = 1e9, .thickness = 7e-4, .ricochet_angle = 10},
+      {.name = "armour", .ricochet_angle = 30, .restitution = 0.8, .friction = 0.5},
+      {.name = "foam", .density = 20, .strength = 1e4},
+      {.name = "net", .blocks = kThrown},
+      {.name = "flesh", .density = 1050, .strength = 2e6},
+      {.name = "crate",
+       .density = 400,
+       .strength = 3e7,
+       .blocks = kBulletLayer,
+       .breaks_at = 1500}};
+}
+
+std::vector<Weapon> weapons(bool is_lively) {
+  const Weapon round{.mass = 0.0095, .impulse = 7.9, .diameter = 0.00782, .lifetime = 1.505};
+  const Weapon ball{.mass = 0.4,
+                    .impulse = 6,
+                    .min_power = 0.1,
+                    .diameter = 0.1,
+                    .radius = 0.05,
+                    .layer = kThrown,
+                    .drag = Drag::kQuadratic,
+                    .cd = 0.47,
+                    .on_hit = OnHit::kBounce,
+                    .friction = 0.6,
+                    .lifetime = 3,
+                    .blast_radius = 6};
+  std::vector<Weapon> all;
+  const auto add = [&](Weapon weapon, auto change) {
+    change(weapon);
+    all.push_back(weapon);
+  };
+  add(round, [](Weapon& w) { w.drag = Drag::kG7, w.bc = 0.2; });
+  add(round, [](Weapon& w) { w.drag = Drag::kG1, w.bc = 0.165, w.impulse = 3.4; });
+  add(round, [](Weapon& w) { w.min_power = 0.05, w.inherit = 0.5; });
+  add(round, [](Weapon& w) { w.drag = Drag::kLinear, w.damping = 0.02, w.on_hit = OnHit::kStop; });
+  add(round, [](Weapon& w) { w.impulse = 0.5, w.gravity_scale = 2, w.tether = {5, 0.2}; });
+  add(ball, [](Weapon& w) { w.fuse = 2.9; });
+  add(ball, [](Weapon& w) { w.impulse = 20, w.impact_fuse = true, w.arming_distance = 14; });
+  add(ball, [](Weapon& w) {
+    w.on_hit = OnHit::kStop, w.thrust = 40, w.burn_time = 0.31, w.homing = 30, w.lifetime = 1;
+  });
+  if (is_lively)
+    add(round, [](Weapon& w) { w.impulse = 3, w.pellets = 4, w.spread = 3, w.lifetime = 0.3; });
+  return all;
+}
+
+Quaternion any_tilt(Random& random) {
+  const Vec3 axis = random.between(Vec3{-0.3, -2, -0.3}, Vec3{0.3, 2, 0.3});
+  return normalized(Quaternion{axis.x, axis.y, axis.z, 1});
+}
+
+Vec3 any_place(Random& random) { return random.between(Vec3{-40, 0.5, -40}, Vec3{40, 3, 40}); }
+
+Mesh level(const YardOptions& options, Random& random) {
+  Mesh mesh;
+  mesh.add_box("ground", {{-300, -2, -300}, {300, 0, 300}}, MaterialId{0});
+  for (std::size_t slab = 0; slab < options.slabs; ++slab) {
+    const std::size_t first = mesh.vertices.size();
+    const Vec3 size = random.between(Vec3{0.01, 1, 1}, Vec3{0.2, 3, 4});
+    const bool is_crate = options.is_lively && slab % 4 == 0;
+    mesh.add_box("slab", {-size, size}, is_crate ? kCrate : id_at<MaterialId>(1 + random.below(6)));
+    const Vec3 place = any_place(random);
+    const auto pose = Transform::from_parts(place, any_tilt(random), {1, 1, 1});
+    for (Vec3& vertex : std::span(mesh.vertices).subspan(first)) vertex = pose.point(vertex);
+  }
+  for (std::size_t shard = 0; shard < options.slabs / 4; ++shard) {
+    const Vec3 place = any_place(random);
+    const auto corner = [&] { return place + random.between(Vec3{-3, -3, -3}, Vec3{3, 3, 3}); };
+    const std::uint32_t surface = mesh.add_object("shard", id_at<MaterialId>(random.below(5)));
+    mesh.add_triangle({corner(), corner(), corner()}, surface);
+  }
+  for (Vec3& vertex : mesh.vertices) vertex = vertex + options.centre;
+  return mesh;
+}
+
+void enliven(Scenario& scenario, const YardOptions& options, Random& random) {
+  for (std::uint32_t id = 0; id < kTargets; ++id) {
+    ScenarioTarget target{TargetId{id}, Team{id % 3}, humanoid(id % 4 == 0 ? kNoMaterial : kFlesh)};
+    Vec3 place = options.centre + any_place(random);
+    for (std::int64_t key = 0; key < 8; ++key) {
+      place = place + random.between(Vec3{-2, 0, -2}, Vec3{2, 0, 2});
+      target.poses.push_back({Duration{key * 333'000'000}, place, any_tilt(random), key == 5});
+    }
+    scenario.targets.push_back(target);
+    const auto door = id_at<ObjectId>(1 + random.below(options.slabs));
+    scenario.switches.push_back(
+        {door, id % 3 == 0, static_cast<std::int64_t>(1 + random.below(100))});
+  }
+  for (Shot& shot : scenario.shots) {
+    if (random.chance(0.7)) continue;
+    const ScenarioTarget& shooter = scenario.targets[random.below(kTargets)];
+    const ScenarioTarget& rival = scenario.targets[random.below(kTargets)];
+    const auto key = static_cast<std::size_t>(shot.time / Duration{333'000'000});
+    shot.shooter = shooter.id;
+    shot.team = shooter.team;
+    shot.launch.lock = rival.id;
+    shot.launch.from = rival.poses[key].position - shot.launch.direction * random.between(0, 5);
+  }
+}
+
+}  // namespace
+
+Yard make_yard(const YardOptions& options) {
+  Random random(options.seed);
+  Yard yard;
+  Rules& rules = yard.game.rules;
+  rules = {{.wind = {3, 0, -4}, .temperature = 300, .pressure = 95000}, weapons(options.is_lively)};
+  yard.game.world = World(level(options, random), materials());
+  for (std::size_t index = 0; index < options.shots; ++index) {
+    Shot shot{.id = id_at<ShotId>(index),
+              .time = Duration{random.below(2'000'000'000)},
+              .seed = random.next()};
+    shot.launch.weapon = id_at<WeaponId>(random.below(rules.weapons.size()));
+    shot.launch.from = options.centre + any_place(random);
+    shot.launch.direction = random.heading(-12, 12);
+    shot.launch.shooter_velocity = random.between(Vec3{-6, -2, -6}, Vec3{6, 2, 6});
+    shot.launch.power = random.between(rules.weapon(shot.launch.weapon).min_power, 1);
+    shot.launch.cook = random.unit();
+    yard.scenario.shots.push_back(shot);
+  }
+  if (options.is_lively) enliven(yard.scenario, options, random);
+  return yard;
+}
+
+}  // namespace truearc

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sim/match/scenario.hpp"
+
+namespace truearc {
+
+struct YardOptions {
+  std::uint64_t seed = 0;
+  std::size_t slabs = 400;
+  std::size_t shots = 10'000;
+  /// Adds what a preview cannot foresee: targets, homing, spread, breakable slabs and doors.
+  bool is_lively = false;
+  Vec3 centre;
+};
+
+struct Yard {
+  Game game;
+  Scenario scenario;
+};
+
+/// Tilted slabs that overlap, stray triangles with no far side, and a volley of every kind of
+/// weapon. It needs only `sim`, and is the same on every platform.
+Yard make_yard(const YardOptions& options);
+
+}  // namespace truearc
