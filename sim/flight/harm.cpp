@@ -16,6 +16,18 @@ void report_hit(const Projectile& projectile, Victim& victim) {
   if (!std::exchange(victim.is_reported, true)) projectile.events.push_back(victim.hit);
 }
 
+/// Whether a projectile is within the ball around a target's parts, where it may yet meet another.
+bool is_among_parts(const Projectile& projectile, const Target& target, const Motion& motion) {
+  const Vec3 point =
+      target.pose_at(projectile.launch_time + motion.age).local_point(motion.position);
+  const double gap =
+      distance(point, target.centre()) - projectile.weapon.collision_radius() - kBoundsMargin;
+  return std::ranges::any_of(target.body().parts, [&](const Part& part) {
+    const auto& [from, to, radius] = part.shape;
+    return gap <= std::max(distance(from, target.centre()), distance(to, target.centre())) + radius;
+  });
+}
+
 /// Points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the soles
 /// would be hidden by the very floor that they stand on.
 Vec3 sample_of(const Capsule& shape, int index) {
@@ -54,7 +66,8 @@ double exposure_of(const Projectile& projectile, const Target& target, const Vec
 
 void report_blast(const Projectile& projectile, const Event& detonation) {
   const double radius = projectile.weapon.blast_radius;
-  const auto& [age, centre, velocity] = detonation.motion;
+  const double age = detonation.motion.age;
+  const Vec3& centre = detonation.motion.position;
   const double time = projectile.launch_time + age;
   const Vec3 eye = centre + detonation.contact.value_or(Contact{}).normal * kBlastStandoff;
   const auto first = std::ssize(projectile.events);
@@ -81,13 +94,11 @@ void report_blast(const Projectile& projectile, const Event& detonation) {
 }  // namespace
 
 bool report_passed_hits(const Projectile& projectile, const Motion& motion) {
-  const double time = projectile.launch_time + motion.age;
   bool is_any_near = false;
   for (Victim& victim : projectile.career.victims) {
     const Target* target = projectile.stage.targets.find(victim.hit.harm.target);
     const bool is_near = target != nullptr && !projectile.career.is_resting &&
-                         distance(motion.position, target->stride_at(time).position_at(time)) <=
-                             target->reach() + projectile.weapon.collision_radius() + kBoundsMargin;
+                         is_among_parts(projectile, *target, motion);
     is_any_near = is_any_near || is_near;
     if (is_near) continue;
     report_hit(projectile, victim);

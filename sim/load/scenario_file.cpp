@@ -46,7 +46,10 @@ class Fields {
   }
 
   [[nodiscard]] TargetId id(const char* key) const {
-    const auto is_id = [](const json& v) { return v.is_number_unsigned() && v < raw(kNobody); };
+    const auto is_id = [](const json& v) {
+      const double id = v.is_number() ? v.get<double>() : -1;
+      return id >= 0 && id < raw(kNobody) && id == std::floor(id);
+    };
     return TargetId{get(key, "a whole number from 0 to 4294967294", is_id).get<std::uint32_t>()};
   }
 
@@ -185,6 +188,10 @@ class ScenarioReader {
     if (fields.has("rotation")) pose.rotation = fields.rotation();
     pose.is_teleport = fields.has("teleport") && fields.flag("teleport");
     if (!is_valid(pose)) fields.fail("'position' must be within 1,000 km, and 'rotation' not zero");
+    if (!earlier.empty() && pose.time == earlier.back().time && fields.has("time")) {
+      pose.time += Duration{1};
+      pose.is_teleport = true;
+    }
     if (!earlier.empty() && pose.time <= earlier.back().time)
       fields.fail("'time' must be after that of the pose before");
     return pose;

@@ -209,6 +209,15 @@ TEST(ScenarioFile, ReadsEveryFieldOfAShot) {
   EXPECT_EQ(shot.shooter, TargetId{7});
 }
 
+TEST(ScenarioFile, TwoPosesAtOneTimeAreATeleport) {
+  const Scenario scenario = parse_scenario(R"({"shots": [], "targets": [{"id": 3.0,
+      "parts": [{"name": "a", "from": [0, 0, 0], "to": [0, 0, 0], "radius": 1}],
+      "poses": [{"time": 1, "position": [0, 0, 0]}, {"time": 1, "position": [9, 0, 0]}]}]})",
+                                           "shots.json", {});
+  EXPECT_EQ(scenario.targets.at(0).id, TargetId{3});
+  EXPECT_TRUE(scenario.targets[0].poses.at(1).is_teleport);
+}
+
 TEST(ScenarioFile, EachMistakeIsNamedWithItsShot) {
   const Game game = parse_game(kRifle, "game.toml").game;
   const auto shot = [](std::string_view fields) {
