@@ -51,6 +51,7 @@ truearc_program(truearc-tests
     sim/property_test.cpp
     sim/range_table_test.cpp
     sim/rewind_test.cpp
+    sim/saved_state_test.cpp
     sim/targets_test.cpp
     sim/terrain_test.cpp
     sim/world_change_test.cpp

@@ -48,6 +48,12 @@ class Flights {
   [[nodiscard]] Vec3 momentum() const;
   [[nodiscard]] Vec3 take_force_impulse();
 
+  /// Between calls of `advance`. It holds the stage's targets and objects too.
+  void save(StateWriter& out) const;
+  /// Reads all that is left of `in`, as of the time `now`. It throws BadState, with nothing
+  /// changed, at a fault or at more than `most` projectiles.
+  void restore(StateReader& in, double now, std::size_t most);
+
  private:
   [[nodiscard]] Pool* next_to_take_turn();
 

@@ -34,6 +34,10 @@ class Passage {
   /// Its velocity as of the last event. The next impulse is measured from this.
   [[nodiscard]] const Vec3& reported_velocity() const { return reported_velocity_; }
 
+  // Between ticks.
+  void save(StateWriter& out) const;
+  [[nodiscard]] static Passage restored(StateReader& in, const Weapon& weapon, const World& world);
+
  private:
   struct Waypoint {
     double fraction;
@@ -67,6 +71,10 @@ class Passage {
   [[nodiscard]] Run run() const;
   [[nodiscard]] Waypoint waypoint_after(const Poncelet::Slowed& slowed) const;
   [[nodiscard]] Motion motion_at(const Waypoint& waypoint) const;
+
+  template <typename Self>
+  static auto saved_fields(Self& passage);
+  [[nodiscard]] bool is_sound_in(const World& world, const Weapon& weapon);
 
   Ray ray_;
   double ray_length_;

@@ -34,7 +34,7 @@ void Pool::add(const Career& career, const Motion& start, double launch_time, do
     prefetch(records_.data()[records_.size() + kRecordsAhead]);
   }
   records_.emplace_back(career);
-  is_leaving_.push_back(career.tag.shooter != kNobody ? 1 : 0);
+  is_leaving_.push_back(career.tag.shooter != kNobody && !career.has_left_shooter ? 1 : 0);
   summed_velocity_.reset();
 }
 

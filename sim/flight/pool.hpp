@@ -62,6 +62,11 @@ class Pool {
   /// What forces have added since the last call.
   [[nodiscard]] Vec3 take_force_impulse();
 
+  // Between ticks.
+  void save(StateWriter& out) const;
+  /// Fills an empty pool. Its victims go to `stage`, which is to replace the pool's own.
+  void restore(StateReader& in, WeaponId weapon, double now, Stage& stage);
+
  private:
   /// What a row needs only when something happens to it. It is packed tight, since it and the
   /// row's 136 bytes of `Legs` are all the memory that a projectile takes.
@@ -74,7 +79,6 @@ class Pool {
     Career career;
     // The face that its leg runs into.
     double fraction = 0;
-    double rank = 0;
     TriangleId face = kNoFace;
     bool is_front = false;
     // The target that it runs into before that, at `swept_age`.
@@ -86,15 +90,13 @@ class Pool {
     [[nodiscard]] bool has_crossing() const { return face != kNoFace; }
     [[nodiscard]] bool has_touch() const { return target != kNobody; }
     [[nodiscard]] bool is_in_matter() const { return passage != kNoPassage; }
-    [[nodiscard]] Crossing crossing() const { return {fraction, rank, face, is_front}; }
     void set_crossing(const Crossing& next) {
       fraction = next.fraction;
-      rank = next.rank;
       face = next.triangle;
       is_front = next.is_front;
     }
   };
-  static_assert(sizeof(Record) <= 104);
+  static_assert(sizeof(Record) <= 96);
 
   // pool.cpp: the batched phases.
   void advance_rows(RowRange rows);
@@ -121,9 +123,13 @@ class Pool {
   void remove(std::uint32_t row);
   void release(Record& record);
   [[nodiscard]] bool needs_turn(const Record& record) const;
+  [[nodiscard]] Crossing crossing_of(const Record& record, const Leg& leg) const;
   [[nodiscard]] double due_age(std::uint32_t row) const;
   [[nodiscard]] Turn turn_of(std::uint32_t row) const;
   std::uint32_t begin_passage(const Passage& passage);
+
+  // saved_flights.cpp
+  void restore_row(StateReader& in, const Career& career);
 
   [[nodiscard]] Projectile projectile_at(std::uint32_t row) {
     return {records_[row].career, weapon_, legs_.launch_time(row),

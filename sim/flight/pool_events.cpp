@@ -27,8 +27,9 @@ bool Pool::stop_plainly(std::uint32_t row) {
   const Leg leg = legs_.leg(row);
   if (!projectile.can_meet(record.face, leg.age_at(record.fraction))) return false;
   const Motion arrival = leg.at(record.fraction);
+  const Crossing face{.triangle = record.face, .is_front = record.is_front};
   projectile.stop(StopReason::kBlocked, arrival, arrival.velocity,
-                  projectile.contact_at(record.crossing(), arrival.position));
+                  projectile.contact_at(face, arrival.position));
   forced_change_ = forced_change_ + (arrival.velocity - leg.to.velocity);
   remove(row);
   return true;
@@ -67,6 +68,13 @@ bool Pool::needs_turn(const Record& record) const {
   return face && stage_.world.is_breakable(stage_.world.surface(*face).object);
 }
 
+Crossing Pool::crossing_of(const Record& record, const Leg& leg) const {
+  const bool is_point = weapon_.collision_radius() == 0;
+  return {record.fraction,
+          is_point ? point_rank(leg.ray(), record.fraction, record.is_front) : record.fraction,
+          record.face, record.is_front};
+}
+
 /// Infinite if its leg just leads to the next.
 double Pool::due_age(std::uint32_t row) const {
   const Record& record = records_[row];
@@ -99,7 +107,7 @@ Outcome Pool::finish_leg(std::uint32_t row) {
     projectile.run_out(leg.to, leg.to.velocity);
     return {Outcome::Kind::kEnded};
   }
-  const Crossing face = record.crossing();
+  const Crossing face = crossing_of(record, leg);
   record.swept_age = std::max(record.swept_age, leg.age_at(face.fraction));
   if (projectile.can_meet(face.triangle, leg.age_at(face.fraction))) {
     const Contact contact = projectile.contact_at(face, leg.at(face.fraction).position);

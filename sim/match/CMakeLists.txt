@@ -1,1 +1,3 @@
-truearc_library(match SOURCES fingerprint.cpp ledger.cpp match.cpp scenario.cpp LAYERS flight)
+truearc_library(match
+  SOURCES fingerprint.cpp ledger.cpp match.cpp saved_match.cpp scenario.cpp
+  LAYERS flight)

@@ -24,7 +24,7 @@ void Ledger::balance(const Vec3& momentum, const Vec3& forces, std::span<const E
     const Event& event = events[i];
     Vec3 given_up = event.impulse;
     if (event.is_ending())
-      given_up = given_up + event.motion.velocity * rules_.weapon(event.tag.weapon).mass;
+      given_up = given_up + event.motion.velocity * rules_->weapon(event.tag.weapon).mass;
     expected = expected - given_up;
     turnover += largest_component(given_up);
   }

@@ -11,7 +11,7 @@ namespace truearc {
 /// forces and events say that they did. If the two part, an event has misreported its impulse.
 class Ledger {
  public:
-  explicit Ledger(const Rules& rules) : rules_(rules) {}
+  explicit Ledger(const Rules& rules) : rules_(&rules) {}
 
   /// Closes a tick, given the summed momentum after it and the impulse of its forces.
   void balance(const Vec3& momentum, const Vec3& forces, std::span<const Event> events);
@@ -20,8 +20,11 @@ class Ledger {
   [[nodiscard]] std::uint64_t imbalances() const { return imbalances_; }
   [[nodiscard]] const Vec3& last_imbalance() const { return last_imbalance_; }
 
+  void save(StateWriter& out) const;
+  void restore(StateReader& in);
+
  private:
-  const Rules& rules_;
+  const Rules* rules_;
   Vec3 momentum_;
   double peak_turnover_ = 1e-3;  ///< It starts above zero, for matches in which nothing moves.
   std::uint64_t imbalances_ = 0;

@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "sim/flight/flights.hpp"
+#include "sim/match/fingerprint.hpp"
 #include "sim/match/game.hpp"
 #include "sim/match/ledger.hpp"
 #include "sim/math/time.hpp"
@@ -70,6 +74,13 @@ class Match {
   /// Replaces `states` with each live projectile's, as of `now`.
   void sample(std::vector<ProjectileState>& states) const { flights_.sample(states); }
 
+  /// Replaces `state` with all that later events depend on, but for the game and the contact
+  /// callback. It opens on any platform, and in any later release.
+  void save(std::vector<std::byte>& state) const;
+  /// Takes up a state that was saved with the same game and tick rate. Otherwise it changes
+  /// nothing, and returns the reason.
+  [[nodiscard]] std::optional<std::string> restore(std::span<const std::byte> state);
+
   /// The number of the last tick that ran. Tick n ends at n / rate.
   [[nodiscard]] std::int64_t tick() const { return tick_; }
   [[nodiscard]] Instant now() const { return tick_end(tick_, options_.tick_rate); }
@@ -92,6 +103,8 @@ class Match {
   void set_stage(Instant start);
   void launch_due_shots(EventLog& events);
   void launch(const Shot& shot, EventLog& events);
+  void restore_content(StateReader& in);
+  [[nodiscard]] const Fingerprint& fingerprint() const;
 
   const Game& game_;
   MatchOptions options_;
@@ -102,6 +115,7 @@ class Match {
   std::int64_t tick_ = 0;
   std::size_t projectiles_ = 0;
   bool has_late_shots_ = false;
+  mutable std::optional<Fingerprint> fingerprint_;  ///< Taken when a state first needs it.
 };
 
 }  // namespace truearc

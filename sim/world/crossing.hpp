@@ -35,6 +35,11 @@ struct Crossing {
   friend bool operator==(const Crossing&, const Crossing&) = default;
 };
 
+/// A point's rank. A sphere's is its fraction.
+inline double point_rank(const Ray& ray, double fraction, bool is_front) {
+  return is_front ? fraction : fraction + kOnFace / largest_component(ray.delta);
+}
+
 /// A shot into a corner meets two faces at once. The id picks one, so no tree's order can.
 inline bool is_earlier(const Crossing& a, const Crossing& b) {
   return std::tie(a.rank, a.triangle) < std::tie(b.rank, b.triangle);

@@ -9,6 +9,9 @@
 
 namespace truearc {
 
+class StateReader;
+class StateWriter;
+
 struct ObjectChange {
   ObjectId object{};
   bool is_present = false;
@@ -47,6 +50,10 @@ class ObjectStates {
   /// Also forgets what only a time before `horizon` would need.
   void begin_tick(double horizon, double start = -kInfinity);
   [[nodiscard]] std::vector<ObjectId> absent() const;
+
+  void save(StateWriter& out) const;
+  /// `objects` is how many the world has.
+  void restore(StateReader& in, std::size_t objects);
 
  private:
   using Viewing = std::pair<ObjectId, std::uint32_t>;

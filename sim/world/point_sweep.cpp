@@ -99,8 +99,7 @@ std::optional<Crossing> sweep_point(const Ray& ray, double reach, const Triangle
   if (!triangle.bounds().contains(ray.at(std::min(fraction, reach)), kBoundsMargin)) {
     return std::nullopt;
   }
-  const double rank = is_front ? fraction : fraction + kOnFace / largest_component(ray.delta);
-  return Crossing{fraction, rank, id, is_front};
+  return Crossing{fraction, point_rank(ray, fraction, is_front), id, is_front};
 }
 
 }  // namespace truearc

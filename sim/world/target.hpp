@@ -13,6 +13,9 @@
 
 namespace truearc {
 
+class StateReader;
+class StateWriter;
+
 /// Chosen by the game.
 enum class TargetId : std::uint32_t {};
 inline constexpr TargetId kNobody{UINT32_MAX};
@@ -99,6 +102,10 @@ class Target {
   [[nodiscard]] double reach() const { return reach_; }
   /// The middle of its parts, in its own frame.
   [[nodiscard]] const Vec3& centre() const { return centre_; }
+
+  void save(StateWriter& out) const;
+  /// `materials` is how many the world has.
+  [[nodiscard]] static Target restored(StateReader& in, std::size_t materials);
 
   Team team = kNoTeam;
 

@@ -54,6 +54,10 @@ class Targets {
     }
   }
 
+  void save(StateWriter& out) const;
+  /// Adds the saved targets. `materials` is how many the world has.
+  void restore(StateReader& in, std::size_t materials);
+
  private:
   // The map repeats, so no point is off it.
   static constexpr std::uint64_t kMapSide = 256;
