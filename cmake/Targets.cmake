@@ -6,6 +6,14 @@ function(truearc_warnings target)
     -Wold-style-cast -Wno-missing-field-initializers $<$<BOOL:${TRUEARC_WERROR}>:-Werror>)
 endfunction()
 
+# Lets libraries go into a shared one. Hidden symbols cannot be interposed, so their code is what a
+# program would have had anyway.
+function(truearc_embeddable)
+  list(TRANSFORM ARGN PREPEND truearc_)
+  set_target_properties(${ARGN} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 # Declares the current folder as the library truearc_<name>, also known as TrueArc::<name>.
 #   LAYERS   the TrueArc libraries that it may include, with theirs; the `layering` test checks it
 #   PUBLIC   outside libraries that its headers need
@@ -17,6 +25,8 @@ function(truearc_library name)
   add_library(TrueArc::${name} ALIAS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  # Whoever links an installed library needs none of the headers that only built it.
+  list(TRANSFORM arg_PRIVATE REPLACE ".+_(headers|schemas)$" "$<BUILD_INTERFACE:\\0>")
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   truearc_warnings(${target})
 

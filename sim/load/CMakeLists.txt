@@ -22,3 +22,4 @@ truearc_library(load
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE tomlplusplus::tomlplusplus PkgConfig::tinygltf PkgConfig::draco
           meshoptimizer::meshoptimizer PNG::PNG)
+truearc_embeddable(load)
