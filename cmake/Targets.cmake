@@ -2,8 +2,9 @@
 
 function(truearc_warnings target)
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
-    -Wold-style-cast -Wno-missing-field-initializers $<$<BOOL:${TRUEARC_WERROR}>:-Werror>)
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Wold-style-cast>"
+    -Wno-missing-field-initializers $<$<BOOL:${TRUEARC_WERROR}>:-Werror>)
 endfunction()
 
 # Lets libraries go into a shared one. Hidden symbols cannot be interposed, so their code is what a

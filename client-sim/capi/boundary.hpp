@@ -1,0 +1,181 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <truearc.h>
+
+/// What every function of the C API does on the way in and out.
+namespace truearc::capi {
+
+/// Unwinds to the boundary, where it becomes the call's status and message.
+struct Failure : std::runtime_error {
+  Failure(truearc_status code, const std::string& message) : runtime_error(message), status(code) {}
+  truearc_status status;
+};
+
+[[noreturn]] void fail(truearc_status status, std::string_view message);
+/// Fails the call without unwinding, for answers that a game may get every frame.
+truearc_status decline(truearc_status status, std::string_view message) noexcept;
+
+inline void require(bool holds, std::string_view problem) {
+  if (!holds) fail(TRUEARC_BAD_ARGUMENT, problem);
+}
+/// NaN is in no range.
+double in_range(std::string_view name, double value, double min, double max);
+
+truearc_status run_guarded(truearc_status (*run)(const void* body), const void* body) noexcept;
+
+/// Runs a call's body in the default floating-point mode, and lets no exception out. The body is
+/// called through a pointer, so that none of its arithmetic can be moved across the change of mode.
+template <typename Body>
+truearc_status guarded(const Body& body) {
+  const auto run = [](const void* erased) -> truearc_status {
+    const Body& typed = *static_cast<const Body*>(erased);
+    if constexpr (std::is_void_v<decltype(typed())>) {
+      typed();
+      return TRUEARC_OK;
+    } else {
+      return typed();
+    }
+  };
+  return run_guarded(run, &body);
+}
+
+void write_log(const truearc_log& log, std::int32_t level, const std::string& line);
+
+[[noreturn]] void fail_on_null(std::string_view name);
+
+template <typename Thing>
+Thing& pointee(Thing* pointer, std::string_view name) {
+  if (pointer == nullptr) fail_on_null(name);
+  return *pointer;
+}
+
+template <typename Item>
+std::span<Item> span_of(Item* items, std::size_t count, std::string_view name) {
+  if (count > 0 && items == nullptr) fail_on_null(name);
+  return {items, count};
+}
+
+inline std::string_view text_of(const char* text, std::string_view name) {
+  return &pointee(text, name);
+}
+
+template <typename Value>
+void set_if_wanted(Value* destination, Value value) {
+  if (destination != nullptr) *destination = value;
+}
+
+/// Makes a handle, and leaves null if that fails.
+template <typename Handle, typename Maker>
+truearc_status create(Handle** handle, const Maker& make) {
+  return guarded([&] {
+    pointee(handle, "the new handle's pointer") = nullptr;
+    *handle = make().release();
+  });
+}
+
+/// The size that a struct had when it was first released. Specialise it when that struct grows.
+template <typename Struct>
+inline constexpr std::size_t kFirstSize = sizeof(Struct);
+
+void check_size(std::size_t size, std::size_t first_size, std::string_view name);
+/// Refuses a later header's struct that uses a field of which this library knows nothing.
+void check_unknown_fields(const void* theirs, std::size_t size, std::size_t known,
+                          std::string_view name);
+
+/// Copies a struct of any version. Fields that the caller's lacks are zero.
+template <typename Struct>
+Struct read_struct(const Struct* theirs, std::string_view name) {
+  const auto size = static_cast<std::size_t>(pointee(theirs, name).size);
+  check_size(size, kFirstSize<Struct>, name);
+  check_unknown_fields(theirs, size, sizeof(Struct), name);
+  Struct ours{};
+  std::memcpy(&ours, theirs, std::min(size, sizeof ours));
+  return ours;
+}
+
+/// Hands back a struct that `read_struct` took, with its results filled in.
+template <typename Struct>
+void write_back(const Struct& ours, Struct* theirs) {
+  std::memcpy(theirs, &ours, std::min<std::size_t>(ours.size, sizeof ours));
+}
+
+/// A caller's array of any version of a struct. Fields that ours lacks are left zero.
+template <typename Struct>
+class OutputArray {
+ public:
+  OutputArray(Struct* items, std::size_t item_size, std::size_t capacity, std::string_view name)
+      : bytes_(reinterpret_cast<std::byte*>(span_of(items, capacity, name).data())),
+        item_size_(item_size),
+        capacity_(capacity) {
+    check_size(item_size, kFirstSize<Struct>, name);
+  }
+
+  /// Writes as many as fit, and returns how many that was.
+  template <typename Items, typename Converter>
+  std::size_t fill(const Items& items, Converter convert) {
+    const std::size_t count = std::min(std::size(items), capacity_);
+    const std::size_t shared = std::min(item_size_, sizeof(Struct));
+    for (std::size_t index = 0; index < count; ++index) {
+      const Struct ours = convert(items[index]);
+      std::memcpy(bytes_ + index * item_size_, &ours, shared);
+      std::memset(bytes_ + index * item_size_ + shared, 0, item_size_ - shared);
+    }
+    return count;
+  }
+
+ private:
+  std::byte* bytes_;
+  std::size_t item_size_;
+  std::size_t capacity_;
+};
+
+template <typename Struct>
+void write_struct(const Struct& ours, Struct* theirs, std::size_t size, std::string_view name) {
+  OutputArray(theirs, size, 1, name).fill(std::span(&ours, 1), std::identity{});
+}
+
+/// Sets `size` whether or not the bytes fit.
+truearc_status write_bytes(std::span<const std::byte> ours, void* theirs, std::size_t capacity,
+                           std::size_t* size);
+std::span<const std::byte> bytes_of(const void* bytes, std::size_t size);
+
+/// Cuts at a whole UTF-8 character if it must, and always terminates.
+void copy_text(std::string_view text, std::span<char> destination) noexcept;
+
+/// Results that wait to be read. It keeps its room, so a steady game allocates nothing.
+template <typename Struct>
+class Unread {
+ public:
+  void add(const Struct& item) { items_.push_back(item); }
+  [[nodiscard]] std::size_t size() const { return items_.size() - first_; }
+  [[nodiscard]] bool is_full() const { return size() >= TRUEARC_MAX_UNREAD; }
+  void clear() {
+    items_.clear();
+    first_ = 0;
+  }
+
+  void read(OutputArray<Struct> output, std::size_t* count) {
+    std::size_t& taken = pointee(count, "count");
+    taken = output.fill(std::span(items_).subspan(first_), std::identity{});
+    first_ += taken;
+    if (2 * first_ < items_.size()) return;
+    items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(first_));
+    first_ = 0;
+  }
+
+ private:
+  std::vector<Struct> items_;
+  std::size_t first_ = 0;
+};
+
+}  // namespace truearc::capi

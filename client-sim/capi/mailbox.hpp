@@ -1,0 +1,19 @@
+#pragma once
+
+#include "client-sim/capi/boundary.hpp"
+#include "client-sim/client/shown_shot.hpp"
+#include "protocol/messages/server_messages.hpp"
+
+namespace truearc::capi {
+
+/// What a client has heard or foreseen, as the C API's notices and events.
+struct Mailbox {
+  void post(const ServerMessage& message);
+  void post(const ShotNews& news);
+  [[nodiscard]] bool is_full() const { return notices.is_full() || events.is_full(); }
+
+  Unread<truearc_notice> notices;
+  Unread<truearc_event> events;
+};
+
+}  // namespace truearc::capi

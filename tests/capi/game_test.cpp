@@ -1,0 +1,196 @@
+#include <cmath>
+#include <fstream>
+#include <iterator>
+
+#include "sim/math/hash.hpp"
+#include "tests/capi/support.hpp"
+
+namespace truearc {
+namespace {
+
+std::array<std::uint64_t, 2> hashes_of(const truearc_game* game) {
+  std::uint64_t rules = 0;
+  std::uint64_t level = 0;
+  ok(truearc_game_hashes(game, &rules, &level));
+  return {rules, level};
+}
+
+/// Pine and a rifle, in a builder that has no level yet.
+struct Workshop {
+  Workshop() {
+    truearc_material pine = truearc_default_material();
+    pine.density = 500;
+    pine.strength = 5e7;
+    ok(truearc_builder_add_material(builder.get(), "pine", &pine, nullptr));
+    rifle.mass = 0.0095;
+    rifle.impulse = 7.9;
+    rifle.diameter = 0.00782;
+    ok(truearc_builder_add_weapon(builder.get(), "rifle", &rifle, nullptr));
+  }
+
+  [[nodiscard]] CEvents fire() const {
+    truearc_shot shot = truearc_default_shot();
+    shot.direction = {1, 0, 0};
+    return CMatch(make<truearc_game>(truearc_builder_build, builder.get()).get()).play(shot);
+  }
+
+  Owned<truearc_builder> builder = make<truearc_builder>(truearc_builder_create, nullptr);
+  truearc_weapon rifle = truearc_default_weapon();
+};
+
+/// One triangle that faces the origin, with an engine's other attributes between its vertices.
+struct Shard {
+  Shard() {
+    mesh.vertices = vertices.data();
+    mesh.vertex_stride = 4 * sizeof(float);
+    mesh.vertex_count = 3;
+    mesh.corners = corners.data();
+    mesh.triangle_count = 1;
+  }
+
+  std::array<float, 12> vertices{5, -1, -1, NAN, 5, -1, 1, NAN, 5, 1, 0, NAN};
+  std::array<std::uint32_t, 3> corners{0, 1, 2};
+  truearc_mesh mesh = truearc_default_mesh();
+};
+
+TEST(CGame, TheHeadersDefaultsAreTheGameFiles) {
+  const Workshop workshop;
+  const truearc_vec3 min{10, -5, -5};
+  const truearc_vec3 max{10.1, 5, 5};
+  const truearc_air air = truearc_default_air();
+  ok(truearc_builder_set_air(workshop.builder.get(), &air));
+  ok(truearc_builder_add_box(workshop.builder.get(), "wall", &min, &max, 0, nullptr));
+
+  const auto parsed = make<truearc_game>(truearc_game_parse, R"(
+      world.box = [{ min = [10, -5, -5], max = [10.1, 5, 5], material = "pine" }]
+      material.pine = { density = 500, strength = 5e7 }
+      weapon.rifle = { mass = 0.0095, impulse = 7.9, diameter = 0.00782 })",
+                                         "wall.toml", nullptr);
+  truearc_weapon read{};
+  ok(truearc_game_weapon(parsed.get(), 0, &read, sizeof read));
+  EXPECT_EQ(std::memcmp(&read, &workshop.rifle, sizeof read), 0);
+
+  truearc_shot shot = truearc_default_shot();
+  shot.direction = {1, 0, 0};
+  const CEvents built = workshop.fire();
+  EXPECT_EQ(story_of(built), "launch enter exit expire ");
+  EXPECT_EQ(CMatch(parsed.get()).play(shot), built);
+}
+
+TEST(CGame, WindingDecidesWhichSideIsTheFront) {
+  const auto ending_with = [](std::uint32_t flags) {
+    const Workshop workshop;
+    Shard shard;
+    shard.mesh.flags = flags;
+    ok(truearc_builder_add_mesh(workshop.builder.get(), "shard", &shard.mesh, nullptr));
+    return workshop.fire().back().reason;
+  };
+  EXPECT_EQ(ending_with(0), TRUEARC_STOP_EMBEDDED);
+  EXPECT_EQ(ending_with(TRUEARC_MESH_CLOCKWISE), TRUEARC_STOP_BACKFACE);
+}
+
+TEST(CGame, ARefusedPieceLeavesTheBuilderAsItWas) {
+  Workshop workshop;
+  truearc_builder* builder = workshop.builder.get();
+  const auto add = [&](auto change) {
+    Shard shard;
+    change(shard);
+    return truearc_builder_add_mesh(builder, "shard", &shard.mesh, nullptr);
+  };
+  constexpr truearc_status kBad = TRUEARC_BAD_ARGUMENT;
+  EXPECT_TRUE(refused(add([](Shard& s) { s.corners[2] = 3; }), kBad, "triangle 0 lacks a vertex"));
+  EXPECT_TRUE(refused(add([](Shard& s) { s.mesh.vertex_stride = 0; }), kBad, "vertex 1"));
+  EXPECT_TRUE(refused(add([](Shard& s) { s.mesh.material = 1; }), TRUEARC_NOT_FOUND, "material 1"));
+  EXPECT_TRUE(refused(add([](Shard& s) { s.mesh.triangle_count = UINT32_MAX; }), TRUEARC_FULL,
+                      "30 million"));
+
+  truearc_weapon& rifle = workshop.rifle;
+  EXPECT_TRUE(
+      refused(truearc_builder_add_weapon(builder, "rifle", &rifle, nullptr), kBad, "taken"));
+  rifle.mass = -1;
+  EXPECT_TRUE(refused(truearc_builder_add_weapon(builder, "other", &rifle, nullptr), kBad,
+                      "'mass' must be from 1e-09 to 1e+06, not -1"));
+  EXPECT_EQ(story_of(workshop.fire()), "launch expire ");
+}
+
+TEST(CGame, ABuilderCarriesOnFromALoadedGame) {
+  const auto builder = make<truearc_builder>(truearc_builder_create, the_range());
+  EXPECT_EQ(hashes_of(make<truearc_game>(truearc_builder_build, builder.get()).get()),
+            hashes_of(the_range()));
+
+  const truearc_vec3 min{5, 0, 0};
+  const truearc_vec3 max{6, 3, 6};
+  std::uint32_t block = 0;
+  ok(truearc_builder_add_box(builder.get(), "block", &min, &max, id_of(TRUEARC_MATERIALS, "steel"),
+                             &block));
+  const auto game = make<truearc_game>(truearc_builder_build, builder.get());
+  EXPECT_EQ(CMatch(game.get()).play(shot_of("762")).back().object, block);
+  EXPECT_STREQ(truearc_game_name(game.get(), TRUEARC_OBJECTS, block), "block");
+  EXPECT_EQ(truearc_game_name(game.get(), TRUEARC_OBJECTS, block + 1), nullptr);
+}
+
+TEST(CGame, ABakedGameIsTheSameGame) {
+  const std::vector<char> baked = bytes_from(truearc_game_bake, the_range());
+  const auto game = make<truearc_game>(truearc_game_unbake, baked.data(), baked.size());
+  EXPECT_EQ(hashes_of(game.get()), hashes_of(the_range()));
+  EXPECT_EQ(bytes_from(truearc_game_bake, game.get()), baked);
+  EXPECT_EQ(id_of(TRUEARC_PARTS, "chest", game.get()), id_of(TRUEARC_PARTS, "chest"));
+}
+
+// Every version must open this one. Never remake it: add another beside it.
+TEST(CGame, TheFirstBakedFormatStillOpens) {
+  std::ifstream file(
+      std::filesystem::path(range_file()).parent_path() / "../tests/pinned/format-1.baked",
+      std::ios::binary);
+  const std::vector<char> baked(std::istreambuf_iterator<char>(file), {});
+  const auto game = make<truearc_game>(truearc_game_unbake, baked.data(), baked.size());
+  truearc_shot shot = shot_of("762");
+  shot.weapon = id_of(TRUEARC_WEAPONS, "762", game.get());
+  EXPECT_EQ(story_of(CMatch(game.get()).play(shot)), "launch enter exit enter exit enter stop ");
+}
+
+TEST(CGame, ADamagedBakeIsRefused) {
+  const std::vector<char> baked = bytes_from(truearc_game_bake, the_range());
+  truearc_game* game = nullptr;
+  for (std::size_t at = 0; at < baked.size(); at += 61) {
+    std::vector<char> changed = baked;
+    changed[at] ^= 1;
+    EXPECT_EQ(truearc_game_unbake(changed.data(), changed.size(), &game), TRUEARC_BAD_DATA) << at;
+    EXPECT_EQ(truearc_game_unbake(baked.data(), at, &game), TRUEARC_BAD_DATA) << at;
+  }
+  EXPECT_TRUE(refused(truearc_game_unbake("TAGAME02........", 16, &game), TRUEARC_BAD_DATA,
+                      "a newer TrueArc"));
+}
+
+TEST(CGame, ABakeWithAGoodChecksumIsStillChecked) {
+  const std::vector<char> baked = bytes_from(truearc_game_bake, the_range());
+  const std::size_t sealed = baked.size() - sizeof(std::uint64_t);
+  int refusals = 0;
+  for (std::size_t at = 0; at < sealed; at += 29) {
+    std::vector<char> changed = baked;
+    changed[at] = static_cast<char>(~changed[at]);
+    const std::uint64_t checksum = hash_bytes(std::as_bytes(std::span(changed).first(sealed)));
+    std::memcpy(&changed[sealed], &checksum, sizeof checksum);
+    truearc_game* game = nullptr;
+    const truearc_status status = truearc_game_unbake(changed.data(), changed.size(), &game);
+    EXPECT_EQ(status, game == nullptr ? TRUEARC_BAD_DATA : TRUEARC_OK) << at;
+    refusals += game == nullptr ? 1 : 0;
+    truearc_game_destroy(game);
+  }
+  EXPECT_GT(refusals, 100);
+}
+
+TEST(CGame, ABadFileIsRefusedWithItsPlace) {
+  truearc_game* game = nullptr;
+  EXPECT_TRUE(
+      refused(truearc_game_load("no-such.toml", nullptr, &game), TRUEARC_BAD_DATA, "no-such.toml"));
+  EXPECT_TRUE(refused(truearc_game_parse("[air]\nwnid = 1", "mine.toml", nullptr, &game),
+                      TRUEARC_BAD_DATA, "mine.toml:2"));
+  EXPECT_EQ(game, nullptr);
+  std::uint32_t id = 0;
+  EXPECT_TRUE(refused(truearc_game_find(the_range(), TRUEARC_WEAPONS, "laser", &id),
+                      TRUEARC_NOT_FOUND, "no weapon named 'laser'"));
+}
+
+}  // namespace
+}  // namespace truearc

@@ -1,0 +1,216 @@
+// Players and hosts of the C API, with its own tokens, against the real server on loopback.
+
+#include <algorithm>
+#include <chrono>
+#include <list>
+#include <thread>
+
+#include "tests/capi/support.hpp"
+
+namespace truearc {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint32_t kGuard = TRUEARC_FIRST_HOST_TARGET;
+
+std::string new_key() {
+  std::array<char, TRUEARC_KEY_SIZE> key{};
+  ok(truearc_key_make(key.data(), key.size()));
+  return key.data();
+}
+
+/// A client, and all that it has heard.
+struct Member {
+  operator truearc_client*() const { return client.get(); }
+
+  void update() {
+    ok(truearc_client_update(*this));
+    ok(truearc_client_get_info(*this, &info, sizeof info));
+    read_into(notices, truearc_client_read_notices, client.get());
+    read_into(events, truearc_client_read_events, client.get());
+  }
+
+  [[nodiscard]] const truearc_notice* notice(std::int32_t kind, std::uint32_t request = 0) const {
+    const auto found = std::ranges::find_if(notices, [&](const truearc_notice& notice) {
+      return notice.kind == kind && notice.request == request;
+    });
+    return found == notices.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] CEvents events_from(std::int32_t source) const {
+    CEvents chosen = events;
+    std::erase_if(chosen, [&](const truearc_event& event) { return event.source != source; });
+    return chosen;
+  }
+
+  [[nodiscard]] bool has_seen(std::int32_t source, std::string_view kind) const {
+    return story_of(events_from(source)).find(kind) != std::string::npos;
+  }
+
+  Owned<truearc_client> client;
+  truearc_client_info info{};
+  std::vector<truearc_notice> notices;
+  CEvents events;
+};
+
+class CNetwork : public testing::Test {
+ protected:
+  CNetwork() {
+    const std::string line = server.first_line();
+    const std::size_t start = line.find("127.", line.find("\"bind\""));
+    address_ = line.substr(start, line.find('"', start) - start);
+    std::this_thread::sleep_for(1s);  // A token from the server's first second is refused.
+  }
+
+  /// Returns once it is playing or has been turned away.
+  Member& join(const char* name, std::int32_t role, const truearc_game* game = nullptr) {
+    truearc_ticket ticket = truearc_default_ticket();
+    ticket.server = address_.c_str();
+    ticket.player = name;
+    ticket.role = role;
+    std::array<char, TRUEARC_TOKEN_SIZE> token{};
+    ok(truearc_token_make(key_.c_str(), &ticket, token.data(), token.size()));
+    truearc_client_options options = truearc_default_client_options();
+    options.role = role;
+    options.token = token.data();
+    options.game = game;
+    Member& member = members_.emplace_back();
+    member.client = make<truearc_client>(truearc_client_connect, &options);
+    run_until([&] { return member.info.state != TRUEARC_CONNECTING; });
+    return member;
+  }
+
+  /// Joins a player, and has the host put it before the fences.
+  Member& join_at_the_fences(const Member& host, const truearc_game* game) {
+    Member& player = join("ann", TRUEARC_ROLE_PLAYER, game);
+    const truearc_stance stance{.target = player.info.player, .eye = kEye};
+    ok(truearc_host_place(host, &stance, nullptr));
+    run_until([&] { return player.notice(TRUEARC_NOTICE_CORRECTION) && player.info.can_fire; });
+    return player;
+  }
+
+  template <typename Condition>
+  void run_until(Condition is_met) {
+    for (int frame = 0; !is_met(); ++frame) {
+      if (frame > 6000) throw std::runtime_error("it never happened");
+      std::this_thread::sleep_for(5ms);
+      for (Member& member : members_) member.update();
+    }
+  }
+
+  std::int32_t refusal_of(const Member& member, std::uint32_t request) {
+    run_until([&] { return member.notice(TRUEARC_NOTICE_VERDICT, request); });
+    return member.notice(TRUEARC_NOTICE_VERDICT, request)->refusal;
+  }
+
+ private:
+  ScratchFolder folder_;
+  std::string key_ = new_key();
+  std::string address_;
+  std::list<Member> members_;
+
+ protected:
+  Process server{{"truearc", "serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json",
+                  "--key-file", folder_.write("key", key_)}};
+};
+
+void expect_one_flight(const CEvents& shown, const CEvents& ruled) {
+  ASSERT_EQ(story_of(shown), "launch enter exit enter exit enter stop ");
+  ASSERT_EQ(story_of(ruled), story_of(shown));
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    EXPECT_EQ(shown[i].age, ruled[i].age);
+    EXPECT_EQ(shown[i].position.y, ruled[i].position.y);
+    EXPECT_EQ(shown[i].velocity.x, ruled[i].velocity.x);
+  }
+}
+
+TEST_F(CNetwork, AThinPlayersArcIsTheFlightThatTheServerRules) {
+  const Member& host = join("game", TRUEARC_ROLE_HOST);
+  const Member& player = join_at_the_fences(host, nullptr);
+  EXPECT_STREQ(host.notice(TRUEARC_NOTICE_PRESENCE)->name, "ann");
+
+  truearc_shot shot = shot_of("762", {1, 0.001, 0});
+  PreviewBuffers arc;
+  EXPECT_TRUE(refused(truearc_player_preview(player, &shot, &arc.preview), TRUEARC_BAD_STATE,
+                      "a thin player"));
+  ok(truearc_player_aim(player, &shot));
+  run_until([&] { return truearc_player_arc(player, &shot, &arc.preview) == TRUEARC_OK; });
+  std::uint32_t request = 0;
+  ok(truearc_client_fire(player, &shot, &request));
+  ASSERT_EQ(refusal_of(player, request), 0);
+  run_until([&] { return player.has_seen(TRUEARC_RULED, "stop"); });
+  expect_one_flight(arc.written(), player.events_from(TRUEARC_RULED));
+}
+
+TEST_F(CNetwork, ASimulatingPlayerForeseesWhatTheHostIsTold) {
+  const Member& host = join("game", TRUEARC_ROLE_HOST);
+  const Member& player = join_at_the_fences(host, the_range());
+  const truearc_shot shot = shot_of("762", {1, 0.001, 0});
+  PreviewBuffers shown;
+  ok(truearc_player_preview(player, &shot, &shown.preview));
+  std::uint32_t request = 0;
+  ok(truearc_client_fire(player, &shot, &request));
+  run_until([&] {
+    return player.notice(TRUEARC_NOTICE_SETTLED, request) && host.has_seen(TRUEARC_RULED, "stop");
+  });
+  expect_one_flight(shown.written(), host.events);
+  expect_one_flight(player.events_from(TRUEARC_FORESEEN), host.events);
+}
+
+TEST_F(CNetwork, AHostArmsPlayersOpensDoorsAndFires) {
+  const Member& host = join("game", TRUEARC_ROLE_HOST);
+  const Member& player = join_at_the_fences(host, nullptr);
+  const std::uint32_t bow = id_of(TRUEARC_WEAPONS, "bow");
+  ok(truearc_host_equip(host, player.info.player, 3, &bow, 1, nullptr));
+  ok(truearc_host_set_object(host, id_of(TRUEARC_OBJECTS, "fence"), 0, nullptr));
+  run_until([&] { return player.info.team == 3 && player.notice(TRUEARC_NOTICE_OBJECT); });
+
+  truearc_shot shot = shot_of("762", {-1, 0, 0});
+  truearc_weapon_info rifle{};
+  ok(truearc_client_weapon(player, shot.weapon, &rifle, sizeof rifle));
+  EXPECT_FALSE(rifle.is_held);
+  shot.from.x = 20;
+  ok(truearc_client_fire(host, &shot, nullptr));
+  run_until([&] { return player.has_seen(TRUEARC_RULED, "hit"); });
+  EXPECT_EQ(player.events_from(TRUEARC_RULED).front().target, player.info.player);
+
+  std::uint32_t request = 0;
+  ok(truearc_host_remove(host, kGuard, &request));
+  EXPECT_STREQ(truearc_refusal_name(refusal_of(host, request)), "bad_target");
+  EXPECT_EQ(truearc_refusal_name(200), nullptr);
+  EXPECT_TRUE(refused(truearc_host_remove(player, kGuard, nullptr), TRUEARC_BAD_STATE, "a host"));
+}
+
+TEST_F(CNetwork, AClientSaysWhyItEnded) {
+  const auto other =
+      make<truearc_game>(truearc_game_parse, "weapon.a.preset = '9mm'", "a", nullptr);
+  const Member& stranger = join("bob", TRUEARC_ROLE_PLAYER, other.get());
+  run_until([&] { return stranger.info.state == TRUEARC_ENDED; });
+  const truearc_shot shot = shot_of("762");
+  EXPECT_TRUE(refused(truearc_client_fire(stranger, &shot, nullptr), TRUEARC_BAD_STATE, "rules"));
+}
+
+TEST(CTokens, BadKeysTicketsAndTokensAreRefused) {
+  const std::string key = new_key();
+  EXPECT_NE(key, new_key());
+  truearc_ticket ticket = truearc_default_ticket();
+  ticket.server = "127.0.0.1:7777";
+  ticket.player = "ann";
+  std::array<char, TRUEARC_TOKEN_SIZE> token{};
+  const auto issue = [&](const char* with, std::size_t capacity = TRUEARC_TOKEN_SIZE) {
+    return truearc_token_make(with, &ticket, token.data(), capacity);
+  };
+  EXPECT_TRUE(refused(issue("secret"), TRUEARC_BAD_DATA, "32 bytes"));
+  EXPECT_TRUE(refused(issue(key.c_str(), 100), TRUEARC_SHORT_BUFFER, "2733"));
+  ticket.server = "0.0.0.0:7777";
+  EXPECT_TRUE(refused(issue(key.c_str()), TRUEARC_BAD_ARGUMENT, "'server'"));
+
+  truearc_client_options options = truearc_default_client_options();
+  options.token = key.c_str();
+  truearc_client* client = nullptr;
+  EXPECT_TRUE(refused(truearc_client_connect(&options, &client), TRUEARC_BAD_DATA, "token"));
+}
+
+}  // namespace
+}  // namespace truearc
