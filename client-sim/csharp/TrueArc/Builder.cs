@@ -1,0 +1,89 @@
+using System;
+using System.Runtime.InteropServices;
+using static TrueArc.Native;
+
+namespace TrueArc {
+
+  /// <summary>Makes a game from memory. Each Add returns the new thing's id.</summary>
+  public sealed unsafe class Builder : IDisposable {
+    const uint Doubles = 1, Clockwise = 2;
+
+    readonly Handle handle;
+    readonly Axes axes;
+
+    public Builder(Axes axes) {
+      this.axes = axes;
+      handle = Create(IntPtr.Zero);
+    }
+
+    /// <summary>Starts from a copy of a game.</summary>
+    public Builder(Game start) {
+      axes = start.Axes;
+      IntPtr game = start.Handle.Borrow();
+      try {
+        handle = Create(game);
+      } finally {
+        start.Handle.DangerousRelease();
+      }
+    }
+
+    public void SetAir(Air air) {
+      air.Size = (ulong)sizeof(Air);
+      axes.Apply(ref air.Gravity);
+      axes.Apply(ref air.Wind);
+      truearc_builder_set_air(handle, &air).Check();
+    }
+
+    public uint AddMaterial(string name, Material material) {
+      material.Size = (uint)sizeof(Material);
+      truearc_builder_add_material(handle, name, &material, out uint id).Check();
+      return id;
+    }
+
+    public uint AddWeapon(string name, Weapon weapon) {
+      weapon.Size = (ulong)sizeof(Weapon);
+      truearc_builder_add_weapon(handle, name, &weapon, out uint id).Check();
+      return id;
+    }
+
+    /// <summary>One object, in world space. Three indices make a triangle, wound as the engine of
+    /// these axes winds a front face.</summary>
+    public uint AddMesh(string name, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices,
+                        uint material) {
+      if (indices.Length % 3 != 0)
+        throw new ArgumentException("A triangle has three.", nameof(indices));
+      Vec3[] converted = vertices.ToArray();
+      for (int i = 0; i < converted.Length; ++i) axes.Apply(ref converted[i]);
+      fixed (Vec3* first = converted) fixed (int* corners = &MemoryMarshal.GetReference(indices)) {
+        var mesh = new Native.Mesh {
+          Size = (uint)sizeof(Native.Mesh),
+          Flags = axes == Axes.Native ? Doubles : Doubles | Clockwise,
+          Vertices = first,
+          Corners = corners,
+          VertexCount = (uint)converted.Length,
+          TriangleCount = (uint)indices.Length / 3,
+          Material = material
+        };
+        truearc_builder_add_mesh(handle, name, &mesh, out uint id).Check();
+        return id;
+      }
+    }
+
+    /// <summary>A closed box between two opposite corners.</summary>
+    public uint AddBox(string name, Vec3 corner, Vec3 opposite, uint material) {
+      Vec3 a = axes.Convert(corner), b = axes.Convert(opposite);
+      var min = new Vec3(Math.Min(a.X, b.X), Math.Min(a.Y, b.Y), Math.Min(a.Z, b.Z));
+      var max = new Vec3(Math.Max(a.X, b.X), Math.Max(a.Y, b.Y), Math.Max(a.Z, b.Z));
+      truearc_builder_add_box(handle, name, &min, &max, material, out uint id).Check();
+      return id;
+    }
+
+    public Game Build() => new Game(truearc_builder_build(handle, out IntPtr made), made, axes);
+
+    public void Dispose() => handle.Dispose();
+
+    static Handle Create(IntPtr start) => new Handle(truearc_builder_create(start, out IntPtr made),
+                                                     made, truearc_builder_destroy);
+  }
+
+}

@@ -1,0 +1,113 @@
+using System;
+using System.Runtime.InteropServices;
+using static TrueArc.Native;
+
+namespace TrueArc {
+
+  /// <summary>One connection, with its own socket and no thread. No call blocks.</summary>
+  public abstract unsafe class Client : IDisposable {
+    internal readonly Handle Handle;
+    readonly Callbacks callbacks;
+
+    internal Client(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log) {
+      Axes = axes;
+      var options =
+          new Native.ClientOptions {
+            Size = (uint)sizeof(Native.ClientOptions), Role = role,
+            Game = game?.Handle.Borrow() ?? IntPtr.Zero
+          };
+      try {
+        callbacks = new Callbacks(log, axes);
+        options.Log = callbacks.Log;
+        options.Token = Marshal.StringToCoTaskMemUTF8(token);
+        Status status = truearc_client_connect(&options, out IntPtr made);
+        Handle = new Handle(status, made, truearc_client_destroy, callbacks);
+      } finally {
+        Marshal.FreeCoTaskMem(options.Token);
+        game?.Handle.DangerousRelease();
+      }
+    }
+
+    public Axes Axes { get; }
+
+    public ClientInfo Info {
+      get {
+        ClientInfo info;
+        truearc_client_get_info(Handle, &info, (UIntPtr)sizeof(ClientInfo)).Check();
+        Axes.Apply(ref info.Eye);
+        return info;
+      }
+    }
+
+    /// <summary>Call it every frame.</summary>
+    public void Update() {
+      truearc_client_update(Handle).Check();
+      callbacks.Rethrow();
+    }
+
+    public uint Count(NameList list) => truearc_client_count(Handle, list);
+
+    /// <summary>A new string each time, or null for an id that the list lacks.</summary>
+    public string Name(NameList list, uint id) {
+      string name = Library.TextAt(truearc_client_name(Handle, list, id));
+      GC.KeepAlive(Handle);
+      return name;
+    }
+
+    public uint Find(NameList list, string name) {
+      truearc_client_find(Handle, list, name, out uint id).Check();
+      return id;
+    }
+
+    public WeaponInfo GetWeapon(uint id) {
+      WeaponInfo info;
+      truearc_client_weapon(Handle, id, &info, (UIntPtr)sizeof(WeaponInfo)).Check();
+      return info;
+    }
+
+    /// <summary>Returns false if it cannot fire yet. Otherwise a verdict will name the
+    /// request.</summary>
+    public bool TryFire(Shot shot, out uint request) {
+      shot = shot.Across(Axes);
+      return truearc_client_fire(Handle, &shot, out request).Unless(Status.BadState);
+    }
+
+    /// <summary>Takes the oldest that fit, and returns how many that was. Read these before
+    /// events.</summary>
+    public int ReadNotices(Span<Notice> notices) {
+      fixed (Notice* first = &MemoryMarshal.GetReference(notices)) {
+        truearc_client_read_notices(Handle, first, (UIntPtr)sizeof(Notice), (UIntPtr)notices.Length,
+                                    out UIntPtr count)
+            .Check();
+        for (int i = 0; i < (int)count; ++i) Axes.Apply(ref first[i].Eye);
+        return (int)count;
+      }
+    }
+
+    public int ReadEvents(Span<FlightEvent> events) {
+      fixed (FlightEvent* first = &MemoryMarshal.GetReference(events)) {
+        truearc_client_read_events(Handle, first, (UIntPtr)sizeof(FlightEvent),
+                                   (UIntPtr)events.Length, out UIntPtr count)
+            .Check();
+        return FlightEvent.Convert(Axes, first, (int)count);
+      }
+    }
+
+    /// <summary>Writes those that fit, and returns how many there are.</summary>
+    public int GetTargets(Span<Stance> targets) {
+      fixed (Stance* first = &MemoryMarshal.GetReference(targets)) {
+        truearc_client_targets(Handle, first, (UIntPtr)targets.Length, out UIntPtr count).Check();
+        for (int i = 0; i < Math.Min((int)count, targets.Length); ++i)
+          first[i] = first[i].Across(Axes);
+        return (int)count;
+      }
+    }
+
+    /// <summary>Tells the server, and closes the socket.</summary>
+    public void Dispose() {
+      Handle.Dispose();
+      GC.SuppressFinalize(this);
+    }
+  }
+
+}

@@ -1,0 +1,31 @@
+namespace TrueArc {
+
+  // truearc.h describes each value.
+
+  public enum Status { Ok, BadArgument, BadData, NotFound, BadState, Full, ShortBuffer, System }
+  public enum LogLevel { Info, Warning }
+  public enum NameList { Weapons, Materials, Parts, Objects }
+  public enum Drag { None, Linear, Quadratic, G1, G7 }
+  public enum OnHit { Penetrate, Stop, Bounce }
+  public enum Rewind { None, CatchUp, Timeline }
+  public enum EventKind {
+    Launch,
+    Enter,
+    Exit,
+    Deflect,
+    Stop,
+    Expire,
+    Break,
+    Rest,
+    Hit,
+    Blast,
+    Detonate
+  }
+  public enum StopReason { None, Blocked, Embedded, Backface, Limit }
+  public enum Source { Ruled, Sighted, Foreseen, Corrected }
+  public enum Ruling { Deflect, CarryOn, Stop }
+  public enum Role { Player, Host }
+  public enum ClientState { Connecting, Playing, Ended }
+  public enum NoticeKind { Verdict, Correction, Object, Loadout, Presence, Settled, Withdrawn }
+
+}

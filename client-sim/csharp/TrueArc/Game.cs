@@ -1,0 +1,93 @@
+using System;
+using System.Runtime.InteropServices;
+using static TrueArc.Native;
+
+namespace TrueArc {
+
+  /// <summary>Weapons, materials and a level. It never changes, and any threads may share
+  /// it.</summary>
+  public sealed unsafe class Game : IDisposable {
+    internal readonly Handle Handle;
+
+    internal Game(Status status, IntPtr made, Axes axes) {
+      Handle = new Handle(status, made, truearc_game_destroy);
+      Axes = axes;
+    }
+
+    /// <summary>Those of its matches too. A file's own numbers are always in TrueArc's.</summary>
+    public Axes Axes { get; }
+
+    public static Game Load(string path, Axes axes,
+                            Action<LogLevel, string> log = null) => Read(null, path, axes, log);
+
+    /// <summary>The path names the text in errors, and its level is found relative to
+    /// that.</summary>
+    public static Game Parse(string text, string path, Axes axes,
+                             Action<LogLevel, string> log = null) =>
+        Read(text ?? throw new ArgumentNullException(nameof(text)), path, axes, log);
+
+    /// <summary>Reads what Bake wrote. It needs no loaders.</summary>
+    public static Game Unbake(ReadOnlySpan<byte> baked, Axes axes) {
+      fixed (byte* bytes = &MemoryMarshal.GetReference(baked)) {
+        return new Game(truearc_game_unbake(bytes, (UIntPtr)baked.Length, out IntPtr made), made,
+                        axes);
+      }
+    }
+
+    public byte[] Bake() {
+      truearc_game_bake(Handle, null, UIntPtr.Zero, out UIntPtr size).Unless(Status.ShortBuffer);
+      var baked = new byte[(long)size];
+      fixed (byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
+      return baked;
+    }
+
+    public uint Count(NameList list) => truearc_game_count(Handle, list);
+
+    /// <summary>A new string each time, or null for an id that the list lacks.</summary>
+    public string Name(NameList list, uint id) {
+      string name = Library.TextAt(truearc_game_name(Handle, list, id));
+      GC.KeepAlive(Handle);
+      return name;
+    }
+
+    public uint Find(NameList list, string name) {
+      truearc_game_find(Handle, list, name, out uint id).Check();
+      return id;
+    }
+
+    public Weapon GetWeapon(uint id) {
+      Weapon weapon;
+      truearc_game_weapon(Handle, id, &weapon, (UIntPtr)sizeof(Weapon)).Check();
+      return weapon;
+    }
+
+    /// <summary>Games that agree in both fly alike.</summary>
+    public void GetHashes(out ulong rules, out ulong level) =>
+        truearc_game_hashes(Handle, out rules, out level).Check();
+
+    /// <summary>Fills in the aim's results, or returns false if the target is out of
+    /// reach.</summary>
+    public bool TrySolve(ref Aim aim) {
+      Aim native = aim.Across(Axes);
+      if (!truearc_game_aim(Handle, &native).Unless(Status.NotFound))
+        return false;
+      aim = native.Across(Axes);
+      return true;
+    }
+
+    public void Dispose() => Handle.Dispose();
+
+    static Game Read(string text, string path, Axes axes, Action<LogLevel, string> log) {
+      using (var callbacks = new Callbacks(log, axes)) {
+        Native.Log native = callbacks.Log;
+        IntPtr made;
+        Status status = text == null ? truearc_game_load(path, &native, out made)
+                                     : truearc_game_parse(text, path, &native, out made);
+        var game = new Game(status, made, axes);
+        callbacks.Rethrow();
+        return game;
+      }
+    }
+  }
+
+}

@@ -1,0 +1,71 @@
+#pragma warning disable 649  // Some fields are only ever written by the library.
+
+namespace TrueArc {
+
+  // These lie in memory as truearc.h's do, and their fields are the game file's keys. Start each
+  // from its Default.
+
+  public struct Air {
+    internal ulong Size;
+    public Vec3 Gravity, Wind;
+    public double Temperature, Pressure;
+
+    public static Air Default =>
+        new Air { Gravity = new Vec3(0, -9.80665, 0), Temperature = 288.15, Pressure = 101325 };
+  }
+
+  public struct Material {
+    internal uint Size;
+    public uint Blocks;
+    public double Density, Strength, Thickness, RicochetAngle, Restitution, Friction, BreaksAt;
+
+    public static Material Default =>
+        new Material {
+          Blocks = uint.MaxValue, Strength = double.PositiveInfinity, Restitution = 1,
+          Friction = 1, BreaksAt = double.PositiveInfinity
+        };
+  }
+
+  public struct Weapon {
+    internal ulong Size;
+    public uint Layer, Pellets;
+    public Drag Drag;
+    public OnHit OnHit;
+    public Rewind Rewind;
+    internal int impactFuse;
+    public double Mass, Impulse, Inherit, MinPower, GravityScale, Restitution, Friction, Lifetime;
+    public double Rate, Fuse, MaxCatchUp, Diameter, Radius, Damping, Cd, Bc, Spread, Thrust,
+        BurnTime;
+    public double Homing, TetherLength, TetherStiffness, ArmingDistance, BlastRadius;
+
+    public bool ImpactFuse {
+      get => impactFuse != 0;
+      set => impactFuse = value ? 1 : 0;
+    }
+
+    public static Weapon Default => new Weapon {
+      Layer = 2,
+      Pellets = 1,
+      Rewind = Rewind.Timeline,
+      Inherit = 1,
+      MinPower = 1,
+      GravityScale = 1,
+      Restitution = 0.5,
+      Friction = 0.3,
+      Lifetime = 10,
+      Rate = 600,
+      Fuse = double.PositiveInfinity,
+      MaxCatchUp = 1
+    };
+  }
+
+  /// <summary>A capsule in its target's frame.</summary>
+  public struct Part {
+    public Vec3 From, To;
+    public double Radius;
+    /// <summary>With Library.None, it cannot be penetrated.</summary>
+    public uint Material;
+    internal uint Reserved;
+  }
+
+}
