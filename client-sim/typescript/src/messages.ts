@@ -1,0 +1,117 @@
+// Between plain objects and the code that flatc generates.
+
+import { Builder, type Offset } from "flatbuffers";
+
+import { ClientBody, ClientMessage, Fire, Hello, Input, Pose } from "../generated/client_generated";
+import { Launch as WireLaunch } from "../generated/truearc/wire/launch";
+import { Vec3f } from "../generated/truearc/wire/vec3f";
+
+export type Vec3 = [number, number, number];
+
+export interface Launch {
+  weapon: number;
+  eye: Vec3;
+  direction: Vec3;
+  shooterVelocity?: Vec3;
+  power?: number;
+  cook?: number;
+  lock?: number;
+}
+
+export interface TimedPose {
+  eye: Vec3;
+  yaw: number;
+  clock: number;
+}
+
+export interface InputFields {
+  clock: number;
+  epoch: number;
+  lastPose: number;
+  poses: TimedPose[];
+  aim?: Launch;
+}
+
+const NOBODY = 0xffffffff;
+
+export function vectorOf(wire: { x(): number; y(): number; z(): number } | null): Vec3 {
+  return wire ? [wire.x(), wire.y(), wire.z()] : [0, 0, 0];
+}
+
+export function launchOf(wire: WireLaunch): Launch {
+  return {
+    weapon: wire.weapon(),
+    eye: vectorOf(wire.eye()),
+    direction: vectorOf(wire.direction()),
+    shooterVelocity: vectorOf(wire.shooterVelocity()),
+    power: wire.power(),
+    cook: wire.cook(),
+    lock: wire.lock(),
+  };
+}
+
+function long(nanoseconds: number): bigint {
+  return BigInt(Math.floor(nanoseconds));
+}
+
+function finish(builder: Builder, kind: ClientBody, body: Offset): Uint8Array {
+  builder.finish(ClientMessage.createClientMessage(builder, kind, body));
+  return builder.asUint8Array();
+}
+
+function addLaunch(builder: Builder, launch: Launch): Offset {
+  const vector = (value: Vec3 = [0, 0, 0]) => Vec3f.createVec3f(builder, ...value);
+  WireLaunch.startLaunch(builder);
+  WireLaunch.addWeapon(builder, launch.weapon);
+  WireLaunch.addEye(builder, vector(launch.eye));
+  WireLaunch.addDirection(builder, vector(launch.direction));
+  WireLaunch.addShooterVelocity(builder, vector(launch.shooterVelocity));
+  WireLaunch.addPower(builder, launch.power ?? 1);
+  WireLaunch.addCook(builder, launch.cook ?? 0);
+  WireLaunch.addLock(builder, launch.lock ?? NOBODY);
+  return WireLaunch.endLaunch(builder);
+}
+
+function addPose(builder: Builder, pose: TimedPose, clock: number): Offset {
+  Pose.startPose(builder);
+  Pose.addEye(builder, Vec3f.createVec3f(builder, ...pose.eye));
+  Pose.addYaw(builder, pose.yaw % 360);
+  Pose.addAge(builder, long(clock - pose.clock));
+  return Pose.endPose(builder);
+}
+
+export function encodeHello(): Uint8Array {
+  const builder = new Builder();
+  Hello.startHello(builder);
+  return finish(builder, ClientBody.Hello, Hello.endHello(builder));
+}
+
+export function encodeInput(input: InputFields): Uint8Array {
+  const builder = new Builder();
+  const offsets = input.poses.map((pose) => addPose(builder, pose, input.clock));
+  const poses = Input.createPosesVector(builder, offsets);
+  const aim = input.aim && addLaunch(builder, input.aim);
+  Input.startInput(builder);
+  Input.addClock(builder, long(input.clock));
+  Input.addEpoch(builder, input.epoch);
+  Input.addLastPose(builder, input.lastPose);
+  Input.addPoses(builder, poses);
+  if (aim) Input.addAim(builder, aim);
+  return finish(builder, ClientBody.Input, Input.endInput(builder));
+}
+
+export function encodeFire(
+  request: number,
+  launch: Launch,
+  time: number,
+  viewTime: number,
+): Uint8Array {
+  const builder = new Builder();
+  const offset = addLaunch(builder, launch);
+  Fire.startFire(builder);
+  Fire.addRequest(builder, request);
+  Fire.addLaunch(builder, offset);
+  Fire.addFireTime(builder, long(time));
+  Fire.addViewTime(builder, long(viewTime));
+  return finish(builder, ClientBody.Fire, Fire.endFire(builder));
+}

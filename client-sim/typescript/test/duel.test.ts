@@ -1,0 +1,108 @@
+// Two clients and the real server, on loopback. TRUEARC names the program.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { test, type TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { Client, launchOf, vectorOf, wire, type Filter, type Vec3 } from "../src/client";
+
+async function until<T>(what: string, find: () => T | Promise<T>): Promise<NonNullable<T>> {
+  for (let tries = 0; tries < 3000; ++tries, await sleep(10)) {
+    const found = await find();
+    if (found) return found;
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+async function serve(context: TestContext) {
+  const flags = ["serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json"];
+  const server = spawn(process.env.TRUEARC ?? "../../build/bin/truearc", flags);
+  context.after(() => server.kill());
+  const [line] = await once(createInterface(server.stdout), "line");
+  const url: string = JSON.parse(line).http;
+  await until("the server", async () => (await fetch(`${url}/readyz`)).ok);
+
+  async function join(player: string, passes?: Filter): Promise<Client> {
+    const body = JSON.stringify({ player });
+    const answer = await fetch(`${url}/v1/tokens`, { method: "POST", body });
+    const client = new Client(((await answer.json()) as { token: string }).token, passes);
+    context.after(() => client.close());
+    await until(`${player} to play`, () => client.isPlaying);
+    return client;
+  }
+  return { server, join };
+}
+
+function record<T>(client: Client, name: string): T[] {
+  const list: T[] = [];
+  client.on(name, (item: T) => list.push(item));
+  return list;
+}
+
+function losingOneIn(count: number): Filter {
+  let datagrams = 0;
+  return () => ++datagrams % count !== 0;
+}
+
+async function fireArc(client: Client, direction: Vec3) {
+  const arcs = record<wire.Arc>(client, "arc");
+  const verdicts = record<wire.Verdict>(client, "verdict");
+  const events = record<wire.Event>(client, "event");
+  client.aim = { weapon: client.weapons.indexOf("762"), eye: client.eye, direction };
+  const arc = await until("an arc", () => arcs[0]);
+  const request = client.fire(launchOf(arc.launch() ?? assert.fail()));
+  const verdict = await until("the verdict", () => verdicts[0]);
+  assert.deepEqual([verdict.request(), verdict.refusal()], [request, wire.Refusal.None]);
+  return { arc, events };
+}
+
+test("a player sees another walk, aims, fires and reads its hit, over a lossy link", async (context) => {
+  const { join } = await serve(context);
+  const [ann, bob] = [await join("ann", losingOneIn(5)), await join("bob")];
+  const bobsEvents = record<wire.Event>(bob, "event");
+  for (let step = 0; step < 20; ++step, await sleep(20)) bob.eye[0] -= 0.0625;
+  bob.yaw = -90;
+
+  const { id, eye } = await until("bob to be seen where he stopped", () =>
+    ann.targets.find(
+      (target) =>
+        target.id === bob.welcome?.player() &&
+        target.eye.every((value, axis) => Math.abs(value - bob.eye[axis]) < 0.001) &&
+        (target.yaw + 90) % 360 === 0,
+    ),
+  );
+  const chest: Vec3 = [eye[0] - ann.eye[0], eye[1] - 0.4 - ann.eye[1], eye[2] - ann.eye[2]];
+  const { events } = await fireArc(ann, chest);
+
+  const isHit = (event: wire.Event) => event.kind() === wire.EventKind.Hit;
+  const hit = await until("the hit", () => events.find(isHit));
+  assert.equal(hit.target(), id);
+  assert.ok(Array.from(hit.partsArray() ?? [], (part) => ann.parts[part]).includes("chest"));
+  assert.equal(
+    (await until("bob to feel it", () => bobsEvents.find(isHit))).energy(),
+    hit.energy(),
+  );
+});
+
+test("the arc's marks are the flight's events, to the bit", async (context) => {
+  const { join, server } = await serve(context);
+  const ann = await join("ann");
+  const { arc, events } = await fireArc(ann, [1, 0, 0]);
+  await until("the whole flight", () => events.length === arc.eventCount());
+  assert.ok(arc.marksLength() >= 3);
+  const factsOf = (event: wire.Event | wire.Mark | null) =>
+    event && [event.kind(), event.age(), vectorOf(event.position()), vectorOf(event.velocity())];
+  for (let index = 0; index < arc.marksLength(); ++index) {
+    assert.deepEqual(factsOf(events[index]), factsOf(arc.marks(index)));
+  }
+
+  server.kill("SIGTERM");
+  assert.equal(await until("the farewell", () => ann.ending), "dismissed: ShuttingDown");
+});
+
+test("a token that is not one is refused", () => {
+  assert.throws(() => new Client("c2VjcmV0"), /not a netcode 1.02 connect token/);
+});
