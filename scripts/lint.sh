@@ -19,9 +19,11 @@ note_if_stale() {
   [[ $source != "$PWD"/* ]] || return 0 # Generated.
   key=$({ echo "$settings" && cat "${inputs[@]}"; } | sha256sum | cut -c1-40)
   [[ ! -e $cache/$key ]] || return 0
-  flags=$(ninja -t commands -s "$1" | sed -E 's/^.*\+\+ //; s/ -MD .*//')
-  # Highway includes a kernel's source again for each instruction set, so those stand alone.
-  group=$({ echo "${source%/*} $flags" && { grep -l foreach_target "$source" || true; }; } | sha256sum)
+  flags=$(ninja -t commands -s "$1" | sed -E 's/^(ccache )?[^ ]+ //; s/ -MD .*//')
+  # Highway includes a kernel's source again for each instruction set, so those stand alone. So
+  # does each that has a main.
+  group=$({ echo "${source%/*} $flags" && { grep -lE 'foreach_target|^int main' "$source" || true; }; } |
+    sha256sum)
   echo "$flags" >"$work/${group:0:16}.flags"
   echo "$source $key" >>"$work/${group:0:16}.list"
 }
@@ -51,14 +53,16 @@ tidy() {
 }
 export -f note_if_stale tidy
 
-find sim protocol server client-sim tests -name node_modules -prune -o -name '*.[ch]pp' -print0 |
-  xargs -0 clang-format --dry-run --Werror
-shellcheck run .ci/run scripts/*.sh docker/*.sh
+find sim protocol server client-sim tests examples -name node_modules -prune -o \
+  -regex '.*\.[ch]\(pp\)?' -print0 | xargs -0 clang-format --dry-run --Werror
+shellcheck run .ci/run scripts/*.sh docker/*.sh tests/capi/*.sh
 npm run --silent --prefix server/viewer lint
+npm run --silent --prefix client-sim/typescript lint
+scripts/csharp.sh compile
 mkdir -p "$cache"
 # shellcheck disable=SC2016 # The inner shells expand it.
 {
-  ninja -C build -t targets all | sed -n 's/\.o: CXX_COMPILER.*/.o/p' |
+  ninja -C build -t targets all | sed -n 's/\.o: C\(XX\)\?_COMPILER.*/.o/p' |
     xargs -P "$(nproc)" -n 1 bash -c 'note_if_stale "$1"' note
   find "$work" -name '*.list' -printf '%s %p\n' | sort -rn | cut -d' ' -f2- |
     xargs -r -P "$(nproc)" -n 1 bash -c 'tidy "$1"' tidy
