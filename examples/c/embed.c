@@ -3,7 +3,7 @@
 
 #include "example.h"
 
-enum { kRunner = 7, kTickRate = 60 };
+enum { kWall = 0, kRunner = 7, kTickRate = 60 };
 
 static truearc_game* make_game(void) {
   truearc_builder* builder;
@@ -79,9 +79,9 @@ static void play_late_shot(truearc_match* match, const char* title) {
   printf("\n");
 }
 
-static int32_t spare_the_runner(void* user, const truearc_contact* contact) {
+static int32_t shield_the_wall(void* user, const truearc_contact* contact) {
   (void)user;
-  return contact->target == kRunner ? TRUEARC_CARRY_ON : contact->ruling;
+  return contact->object == kWall ? TRUEARC_STOP : contact->ruling;
 }
 
 int main(void) {
@@ -103,7 +103,7 @@ int main(void) {
   play_late_shot(match, "Rewound");
 
   check(truearc_match_restore(match, saved, size));
-  check(truearc_match_set_contact_callback(match, spare_the_runner, NULL));
+  check(truearc_match_set_contact_callback(match, shield_the_wall, NULL));
   play_late_shot(match, "Rolled back and overruled");
 
   free(saved);

@@ -16,7 +16,7 @@ expect() {
 
 expect 'launch enter exit expire ' "$(example through-wall)"
 expect 'Rewound: launch enter exit hit stop
-Rolled back and overruled: launch enter exit expire' "$(example embed)"
+Rolled back and overruled: launch stop' "$(example embed)"
 [[ -n $bin ]] || exit 0
 
 if [[ -z ${RUNNER:-} ]]; then
