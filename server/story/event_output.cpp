@@ -1,6 +1,7 @@
 #include "server/story/event_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "sim/load/json.hpp"
