@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: windows.sh FOLDER [network]
+# Usage: windows.sh FOLDER
 # Checks a finished MinGW build under Wine, against the server in build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,10 +11,10 @@ trap 'wineserver --wait' EXIT
 wine wineboot --init
 ctest --test-dir "$folder" --output-on-failure --no-tests=error
 tests/capi/volley.sh build wine "$folder/bin/truearc-volley.exe"
-RUNNER=wine tests/capi/examples.sh "$folder/examples" ${2:+build/bin}
+RUNNER=wine tests/capi/examples.sh "$folder/examples"
 
 description=$(x86_64-w64-mingw32-objdump --private-headers "$folder/bin/truearc.dll")
 if grep -P '^\t\[ *\d+\] (?!truearc_|\+base)' <<<"$description" ||
-  grep -iP 'DLL Name: (?!kernel32|msvcrt|ws2_32|libsodium)' <<<"$description"; then
+  grep -iP 'DLL Name: (?!kernel32|msvcrt)' <<<"$description"; then
   echo "truearc.dll should not export or need those." >&2 && exit 1
 fi
