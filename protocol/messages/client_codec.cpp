@@ -32,8 +32,9 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
 }
 
 Hello read(const wire::Hello& wire) {
-  if (!wire.simulating()) return {};
-  return {Fingerprint{wire.simulation_version(), wire.rules_hash(), wire.level_hash()}};
+  if (!wire.simulating()) return {std::nullopt, wire.revision()};
+  return {Fingerprint{wire.simulation_version(), wire.rules_hash(), wire.level_hash()},
+          wire.revision()};
 }
 
 TargetMove move_of(std::uint32_t target, const wire::Vec3f& eye, float yaw, FieldChecker& check) {
@@ -107,7 +108,8 @@ Bytes Encoder::encode(const Fire& fire) {
 Bytes Encoder::encode(const Hello& hello) {
   Builder& builder = builder_->fresh();
   const auto [version, rules, level] = hello.simulates.value_or(Fingerprint{});
-  const auto body = wire::CreateHello(builder, hello.simulates.has_value(), version, rules, level);
+  const auto body = wire::CreateHello(builder, hello.simulates.has_value(), version, rules, level,
+                                      hello.revision);
   return builder.finish(envelop(builder, body));
 }
 

@@ -50,8 +50,12 @@ struct Fire {
   friend bool operator==(const Fire&, const Fire&) = default;
 };
 
+/// Counts additions that an older client could not decode, so that the server can spare it them.
+inline constexpr std::uint8_t kProtocolRevision = 1;
+
 struct Hello {
   std::optional<Fingerprint> simulates;  ///< Nothing from a thin client.
+  std::uint8_t revision = kProtocolRevision;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };

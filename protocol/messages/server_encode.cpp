@@ -10,9 +10,9 @@ using flatbuffers::Offset;
 
 static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kDetonate));
 static_assert(raw(wire::StopReason::MAX) == raw(StopReason::kLimit));
-static_assert(raw(wire::Refusal::MAX) == raw(Refusal::kUnknownObject));
+static_assert(raw(wire::Refusal::MAX) == raw(kLastRefusal));
 static_assert(raw(wire::PoseFault::MAX) == raw(PoseFault::kThroughWall));
-static_assert(raw(wire::Dismissal::MAX) == raw(Dismissal::kLevelDiffers));
+static_assert(raw(wire::Dismissal::MAX) == raw(kLastDismissal));
 static_assert(sizeof(wire::State) == Snapshot::kStateBytes);
 static_assert(sizeof(wire::Sighting) == Snapshot::kSightingBytes);
 

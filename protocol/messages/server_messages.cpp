@@ -5,9 +5,9 @@
 namespace truearc {
 
 std::string_view name_of(Refusal refusal) {
-  constexpr std::array kNames{"bad_launch", "weapon_not_held", "bad_time",      "too_soon",
-                              "bad_eye",    "bad_velocity",    "room_full",     "bad_view_time",
-                              "not_host",   "bad_target",      "unknown_object"};
+  constexpr std::array kNames{"bad_launch", "weapon_not_held", "bad_time",       "too_soon",
+                              "bad_eye",    "bad_velocity",    "room_full",      "bad_view_time",
+                              "not_host",   "bad_target",      "unknown_object", "overloaded"};
   return kNames.at(raw(refusal) - 1U);
 }
 
@@ -16,8 +16,9 @@ std::string_view name_of(PoseFault fault) {
 }
 
 std::string_view name_of(Dismissal dismissal) {
-  constexpr std::array kNames{"shutting_down", "replaced",        "too_slow",     "bad_identity",
-                              "no_room",       "version_differs", "rules_differ", "level_differs"};
+  constexpr std::array kNames{"shutting_down", "replaced",      "too_slow",
+                              "bad_identity",  "no_room",       "version_differs",
+                              "rules_differ",  "level_differs", "room_closed"};
   return kNames.at(raw(dismissal));
 }
 
@@ -31,6 +32,7 @@ std::string_view describe(Dismissal dismissal) {
       "the client's simulation version is not the server's",
       "the client's rules (air, weapons, materials or body) are not the server's",
       "the client's level is not the server's",
+      "the room has been closed, or was never opened",
   };
   return kDescriptions.at(raw(dismissal));
 }

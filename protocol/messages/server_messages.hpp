@@ -28,7 +28,9 @@ enum class Refusal : std::uint8_t {
   kNotHost,
   kBadTarget,
   kUnknownObject,
+  kOverloaded,
 };
+inline constexpr Refusal kLastRefusal = Refusal::kOverloaded;
 enum class PoseFault : std::uint8_t { kTooFast, kThroughWall };
 /// Why the server let a player go.
 enum class Dismissal : std::uint8_t {
@@ -39,8 +41,10 @@ enum class Dismissal : std::uint8_t {
   kNoRoom,
   kVersionDiffers,
   kRulesDiffer,
-  kLevelDiffers
+  kLevelDiffers,
+  kRoomClosed,
 };
+inline constexpr Dismissal kLastDismissal = Dismissal::kRoomClosed;
 
 std::string_view name_of(Refusal refusal);
 std::string_view name_of(PoseFault fault);

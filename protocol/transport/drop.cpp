@@ -28,6 +28,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"too_fast", "its sender is over the packet rate limit"},
     {"bad_framing", "its payload is not a header and whole messages"},
     {"bad_message", "a message in it is malformed or out of range"},
+    {"room_busy", "its room is too far behind with what it has been sent"},
 });
 static_assert(kWordings.size() == kDropKinds);
 

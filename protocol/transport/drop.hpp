@@ -29,8 +29,9 @@ enum class Drop : std::uint8_t {
   kTooFast,
   kBadFraming,
   kBadMessage,
+  kRoomBusy,
 };
-inline constexpr std::size_t kDropKinds = raw(Drop::kBadMessage) + 1;
+inline constexpr std::size_t kDropKinds = raw(Drop::kRoomBusy) + 1;
 using DropCounts = std::array<std::uint64_t, kDropKinds>;
 
 std::string_view name_of(Drop drop);

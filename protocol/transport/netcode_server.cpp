@@ -19,49 +19,68 @@ Duration timeout_of(const Session& session) {
 }  // namespace
 
 NetcodeServer::NetcodeServer(const NetcodeConfig& config, DatagramSink sink)
+    : NetcodeServer(config, to_peers(std::move(sink))) {}
+
+NetcodeServer::NetcodeServer(const NetcodeConfig& config, RouteSink sink)
     : config_(config),
+      keys_{config.key},
       sink_(std::move(sink)),
       unix_now_(config.started),
       history_(kTokensPerSlot * config.max_clients),
       connections_(config.max_clients) {}
 
-NetcodeServer::Arrival NetcodeServer::handle_datagram(const Address& from, Bytes datagram,
+NetcodeServer::Arrival NetcodeServer::handle_datagram(const Route& route, Bytes datagram,
                                                       Instant now) {
   if (!datagram.empty() && datagram.front() == std::byte{0}) {
-    return handle_request(from, datagram, now);
+    return handle_request(route, datagram, now);
   }
   const auto framed = frame_packet(datagram);
   if (const auto* drop = std::get_if<Drop>(&framed)) return *drop;
   const auto& packet = std::get<Packet>(framed);
   if (packet.type < PacketType::kResponse) return Drop::kBadType;
-  if (packet.type == PacketType::kResponse) return handle_response(from, datagram, packet, now);
-  const auto slot = slots_.find(from);
+  if (packet.type == PacketType::kResponse) return handle_response(route, datagram, packet, now);
+  const auto slot = slots_.find(route.peer);
   if (slot == slots_.end()) return Drop::kUnknownSender;
   return handle_connected(slot->second, datagram, packet, now);
 }
 
-NetcodeServer::Arrival NetcodeServer::handle_request(const Address& from, Bytes datagram,
+NetcodeServer::Arrival NetcodeServer::handle_request(const Route& route, Bytes datagram,
                                                      Instant now) {
+  const Address& from = route.peer;
   const auto request = read_request(datagram);
   if (const auto* drop = std::get_if<Drop>(&request)) return *drop;
   const auto& sealed = std::get<SealedToken>(request);
   if (const auto drop = check_expiry(sealed.expires)) return *drop;
 
-  const auto opened = open_token(sealed, config_.key);
+  const auto opened = open(sealed);
   if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
   const auto& token = std::get<PrivateToken>(opened);
-  if (std::ranges::count(token.session.servers, config_.public_address) == 0) {
-    return Drop::kWrongAddress;
-  }
+  if (!names_us(token.session)) return Drop::kWrongAddress;
   if (is_connected(from, token.client_id)) return Drop::kAlreadyConnected;
   if (const auto drop = history_.admit(sealed, from)) return *drop;
   if (is_full()) {
-    reply(from, token, PacketType::kDenied, {});
+    reply(route, token, PacketType::kDenied, {});
     return Drop::kServerFull;
   }
   handshakes_[from] = {token, TokenHistory::tag_of(sealed), now + timeout_of(token.session)};
-  challenge(from, token);
+  challenge(route, token);
   return Handled{};
+}
+
+std::variant<PrivateToken, Drop> NetcodeServer::open(const SealedToken& sealed) const {
+  for (const Key& key : keys_) {
+    auto opened = open_token(sealed, key);
+    const auto* drop = std::get_if<Drop>(&opened);
+    if (drop == nullptr || *drop != Drop::kTokenForged) return opened;
+  }
+  return Drop::kTokenForged;
+}
+
+bool NetcodeServer::names_us(const Session& session) const {
+  return std::ranges::any_of(session.servers, [this](const Address& named) {
+    return named == config_.public_address ||
+           std::ranges::count(config_.other_addresses, named) > 0;
+  });
 }
 
 // The history does not survive a restart. A token that an earlier run could have admitted expires
@@ -73,8 +92,9 @@ std::optional<Drop> NetcodeServer::check_expiry(UnixSeconds expires) const {
   return std::nullopt;
 }
 
-NetcodeServer::Arrival NetcodeServer::handle_response(const Address& from, Bytes datagram,
+NetcodeServer::Arrival NetcodeServer::handle_response(const Route& route, Bytes datagram,
                                                       const Packet& framed, Instant now) {
+  const Address& from = route.peer;
   const auto found = handshakes_.find(from);
   if (found == handshakes_.end()) {
     return slots_.contains(from) ? Drop::kAlreadyConnected : Drop::kUnknownSender;
@@ -87,10 +107,10 @@ NetcodeServer::Arrival NetcodeServer::handle_response(const Address& from, Bytes
   if (!is_our_challenge(std::get<Packet>(opened).body, token.client_id)) return Drop::kForged;
   if (is_connected(from, token.client_id)) return Drop::kAlreadyConnected;
   if (is_full()) {
-    reply(from, token, PacketType::kDenied, {});
+    reply(route, token, PacketType::kDenied, {});
     return Drop::kServerFull;
   }
-  return connect(from, handshakes_.extract(found).mapped(), now);
+  return connect(route, handshakes_.extract(found).mapped(), now);
 }
 
 NetcodeServer::Arrival NetcodeServer::handle_connected(ClientSlot slot, Bytes datagram,
@@ -100,11 +120,12 @@ NetcodeServer::Arrival NetcodeServer::handle_connected(ClientSlot slot, Bytes da
       open_packet(datagram, framed, client.session.client_to_server, client.window, received_);
   if (const auto* drop = std::get_if<Drop>(&opened)) return *drop;
   if (framed.type == PacketType::kDisconnect) {
+    client.line->cut();
     release(slot);
     return Disconnected{slot};
   }
   client.heard_at = now;
-  client.is_confirmed = true;
+  client.line->confirm();
   if (framed.type == PacketType::kKeepAlive) return Handled{};
   return Received{slot, std::get<Packet>(opened).body};
 }
@@ -115,7 +136,7 @@ bool NetcodeServer::is_connected(const Address& address, std::uint64_t client_id
          });
 }
 
-void NetcodeServer::challenge(const Address& to, const PrivateToken& token) {
+void NetcodeServer::challenge(const Route& to, const PrivateToken& token) {
   PlainChallenge plain{};
   ByteWriter contents(plain);
   contents.number(token.client_id);
@@ -136,20 +157,22 @@ bool NetcodeServer::is_our_challenge(Bytes body, std::uint64_t client_id) const 
          ByteReader(plain).number<std::uint64_t>() == client_id;
 }
 
-void NetcodeServer::reply(const Address& to, const PrivateToken& token, PacketType type,
-                          Bytes body) {
+void NetcodeServer::reply(const Route& to, const PrivateToken& token, PacketType type, Bytes body) {
   sink_(to,
         seal_packet({type, reply_sequence_++, body}, token.session.server_to_client, outgoing_));
 }
 
-NetcodeServer::Connected NetcodeServer::connect(const Address& address, const Handshake& handshake,
+NetcodeServer::Connected NetcodeServer::connect(const Route& route, const Handshake& handshake,
                                                 Instant now) {
   history_.consume(handshake.tag);
   const auto vacant = std::ranges::find_if(connections_, [](const auto& c) { return !c; });
   const auto slot = id_at<ClientSlot>(vacant - connections_.begin());
-  *vacant = Connection{address, handshake.token.client_id, handshake.token.session, now};
-  slots_.emplace(address, slot);
-  keep_alive(slot, now);
+  const Session& session = handshake.token.session;
+  const auto line =
+      std::make_shared<Line>(route, session.server_to_client, slot, config_.max_clients, sink_);
+  *vacant = Connection{route.peer, handshake.token.client_id, session, now, line};
+  slots_.emplace(route.peer, slot);
+  line->keep_alive(now);
   return {slot, handshake.token.user_data};
 }
 
@@ -164,9 +187,10 @@ std::vector<ClientSlot> NetcodeServer::update(Instant now, UnixSeconds unix_now)
   for (const auto& [address, slot] : slots_) {
     const Connection& client = connection(slot);
     if (now - client.heard_at > timeout_of(client.session)) {
+      client.line->cut();
       timed_out.push_back(slot);
-    } else if (now - client.sent_at >= kRepeatInterval) {
-      keep_alive(slot, now);
+    } else if (now - client.line->sent_at() >= kRepeatInterval) {
+      client.line->keep_alive(now);
     }
   }
   for (const ClientSlot slot : timed_out) release(slot);
@@ -174,32 +198,12 @@ std::vector<ClientSlot> NetcodeServer::update(Instant now, UnixSeconds unix_now)
 }
 
 std::size_t NetcodeServer::send(ClientSlot slot, Bytes payload, Instant now) {
-  const std::size_t preamble = connection(slot).is_confirmed ? 0 : keep_alive(slot, now);
-  return preamble + transmit(slot, PacketType::kPayload, payload, now);
+  return connection(slot).line->send(payload, now);
 }
 
 void NetcodeServer::disconnect(ClientSlot slot, Instant now) {
-  for (int copy = 0; copy < kDisconnectCopies; ++copy) {
-    transmit(slot, PacketType::kDisconnect, {}, now);
-  }
+  connection(slot).line->hang_up(now);
   release(slot);
-}
-
-std::size_t NetcodeServer::transmit(ClientSlot slot, PacketType type, Bytes body, Instant now) {
-  Connection& client = connection(slot);
-  const Bytes datagram =
-      seal_packet({type, client.sequence++, body}, client.session.server_to_client, outgoing_);
-  client.sent_at = now;
-  sink_(client.address, datagram);
-  return datagram.size();
-}
-
-std::size_t NetcodeServer::keep_alive(ClientSlot slot, Instant now) {
-  std::array<std::byte, 8> body{};
-  ByteWriter writer(body);
-  writer.number(raw(slot));
-  writer.number(config_.max_clients);
-  return transmit(slot, PacketType::kKeepAlive, body, now);
 }
 
 void NetcodeServer::release(ClientSlot slot) {

@@ -1,22 +1,22 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
 
-#include "protocol/transport/packet.hpp"
+#include "protocol/transport/line.hpp"
 #include "protocol/transport/token_history.hpp"
 
 namespace truearc {
-
-enum class ClientSlot : std::uint32_t {};
 
 struct NetcodeConfig {
   Key key{};
   Address public_address;  ///< The address that tokens must name.
   UnixSeconds started = 0;
   std::uint32_t max_clients = 1024;
+  std::vector<Address> other_addresses;  ///< Of this same server. A token may name any instead.
 };
 
 /// The server side of netcode 1.02. It is handed its datagrams and its time.
@@ -37,8 +37,12 @@ class NetcodeServer {
   using Arrival = std::variant<Drop, Handled, Connected, Received, Disconnected>;
 
   NetcodeServer(const NetcodeConfig& config, DatagramSink sink);
+  NetcodeServer(const NetcodeConfig& config, RouteSink sink);
 
-  Arrival handle_datagram(const Address& from, Bytes datagram, Instant now);
+  Arrival handle_datagram(const Address& from, Bytes datagram, Instant now) {
+    return handle_datagram(Route{from}, datagram, now);
+  }
+  Arrival handle_datagram(const Route& route, Bytes datagram, Instant now);
   /// Keeps connections alive, and returns those that have timed out and are gone.
   std::vector<ClientSlot> update(Instant now, UnixSeconds unix_now);
 
@@ -46,6 +50,15 @@ class NetcodeServer {
   std::size_t send(ClientSlot slot, Bytes payload, Instant now);
   /// Tells the client, and frees its slot.
   void disconnect(ClientSlot slot, Instant now);
+
+  /// For sending to a client from another thread.
+  [[nodiscard]] std::shared_ptr<Line> line(ClientSlot slot) { return connection(slot).line; }
+  /// Frees a slot, and leaves it to whoever holds its line to hang up.
+  void release(ClientSlot slot);
+
+  /// From now on, a token may be sealed with any of these. Connections have keys of their own, and
+  /// go on.
+  void set_keys(std::vector<Key> keys) { keys_ = std::move(keys); }
 
  private:
   struct Handshake {
@@ -58,30 +71,28 @@ class NetcodeServer {
     std::uint64_t client_id;
     Session session;
     Instant heard_at;
-    Instant sent_at{};
-    std::uint64_t sequence = 0;
+    std::shared_ptr<Line> line;
     ReplayWindow window;
-    bool is_confirmed = false;  ///< The client has shown that it knows it is connected.
   };
 
-  Arrival handle_request(const Address& from, Bytes datagram, Instant now);
-  Arrival handle_response(const Address& from, Bytes datagram, const Packet& framed, Instant now);
+  Arrival handle_request(const Route& route, Bytes datagram, Instant now);
+  Arrival handle_response(const Route& route, Bytes datagram, const Packet& framed, Instant now);
   Arrival handle_connected(ClientSlot slot, Bytes datagram, const Packet& framed, Instant now);
   [[nodiscard]] std::optional<Drop> check_expiry(UnixSeconds expires) const;
+  [[nodiscard]] std::variant<PrivateToken, Drop> open(const SealedToken& sealed) const;
+  [[nodiscard]] bool names_us(const Session& session) const;
   [[nodiscard]] bool is_connected(const Address& address, std::uint64_t client_id) const;
   [[nodiscard]] bool is_full() const { return slots_.size() == connections_.size(); }
   [[nodiscard]] bool is_our_challenge(Bytes body, std::uint64_t client_id) const;
 
-  void challenge(const Address& to, const PrivateToken& token);
-  void reply(const Address& to, const PrivateToken& token, PacketType type, Bytes body);
-  Connected connect(const Address& address, const Handshake& handshake, Instant now);
-  std::size_t transmit(ClientSlot slot, PacketType type, Bytes body, Instant now);
-  std::size_t keep_alive(ClientSlot slot, Instant now);
-  void release(ClientSlot slot);
+  void challenge(const Route& to, const PrivateToken& token);
+  void reply(const Route& to, const PrivateToken& token, PacketType type, Bytes body);
+  Connected connect(const Route& route, const Handshake& handshake, Instant now);
   Connection& connection(ClientSlot slot) { return connections_.at(raw(slot)).value(); }
 
   NetcodeConfig config_;
-  DatagramSink sink_;
+  std::vector<Key> keys_;
+  RouteSink sink_;
   UnixSeconds unix_now_;
   TokenHistory history_;
   Key challenge_key_ = random_key();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between our addresses and Asio's. Only this folder's sources include it.
+// Between our addresses and Asio's. Only sources that hold a socket include it.
 
 #include <algorithm>
 

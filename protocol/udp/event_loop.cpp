@@ -119,6 +119,8 @@ void EventLoop::run() { state_->context.run(); }
 void EventLoop::stop() { state_->context.stop(); }
 Instant EventLoop::now() const { return Clock::now() - state_->origin; }
 
+Instant steady_now() { return Clock::now().time_since_epoch(); }
+
 UnixSeconds unix_now() {
   const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::seconds>(since_epoch).count();

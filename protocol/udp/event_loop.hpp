@@ -50,5 +50,7 @@ class EventLoop {
 };
 
 UnixSeconds unix_now();
+/// Steady time from an origin that every thread shares.
+Instant steady_now();
 
 }  // namespace truearc

@@ -1,8 +1,8 @@
 truearc_library(cli
-  SOURCES aim.cpp arguments.cpp inspect.cpp replay.cpp serve.cpp serve_config.cpp
-          simulate.cpp token.cpp trace.cpp
-  LAYERS check http
-  PRIVATE spdlog::spdlog)
+  SOURCES aim.cpp arguments.cpp health.cpp inspect.cpp replay.cpp secret_watch.cpp serve.cpp
+          serve_config.cpp simulate.cpp token.cpp trace.cpp
+  LAYERS agones check service
+  PRIVATE PkgConfig::httplib)
 
 truearc_program(truearc SOURCES main.cpp LINK truearc_cli CLI11::CLI11)
 target_compile_definitions(truearc PRIVATE TRUEARC_VERSION="${PROJECT_VERSION}")

@@ -21,8 +21,31 @@ struct ServeFlags {
   std::optional<std::string> record;
   std::optional<std::string> viewer_secret_file;
   bool allows_viewer_fire = false;
+
+  std::optional<std::string> threads;
+  std::string max_rooms = "64";
+  std::string max_connections = "1024";
+  std::string max_room_players = "256";
+  std::string max_room_projectiles = "100000";
+  std::string room_idle = "0";
+  bool needs_opened_rooms = false;
+  std::string key_overlap = "60";
+  std::string drain_seconds = "5";
+  std::string http_rate = "1000";
+  std::string log_format = "text";
+  std::string log_level = "info";
+  bool uses_agones = false;
+  std::string agones_port = "9358";
+  std::vector<std::string> unread_variables;  ///< Names that begin with TRUEARC_.
 };
 void serve(const ServeFlags& flags, Output output);
+
+struct HealthFlags {
+  std::string http = "127.0.0.1:7780";
+  bool asks_if_ready = false;
+};
+/// Returns whether the server says that it is well.
+bool health(const HealthFlags& flags, Output output);
 
 struct TokenFlags {
   std::optional<std::string> new_key;
@@ -33,6 +56,7 @@ struct TokenFlags {
   unsigned short team = 0;
   std::vector<std::string> weapons;
   std::string role = "player";
+  bool keeps_old_key = false;
 };
 void token(const TokenFlags& flags, Output output);
 

@@ -1,7 +1,10 @@
 #include <cstdio>
+#include <cstring>
 #include <exception>
+#include <set>
 
 #include <CLI/CLI.hpp>
+#include <unistd.h>
 
 #include "server/cli/commands.hpp"
 #include "sim/load/input_error.hpp"
@@ -37,19 +40,73 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
   return command.add_option(name, value, help)->type_name(type);
 }
 
+/// Lets a variable stand in for each flag, as TRUEARC_KEY_FILE for --key-file. Returns the names of
+/// those that are set, look like ours, and are not.
+std::vector<std::string> read_variables(CLI::App& command) {
+  const std::string prefix = "TRUEARC_";
+  std::set<std::string> known;
+  for (CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr() || !option->get_envname().empty()) continue;
+    std::string name = prefix;
+    for (const char c : option->get_single_name()) {
+      name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    }
+    known.insert(option->envname(name)->get_envname());
+  }
+  std::vector<std::string> unread;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (name.starts_with(prefix) && !known.contains(name)) unread.push_back(name);
+  }
+  return unread;
+}
+
+void add_limits(CLI::App& command, ServeFlags& flags) {
+  const auto limit = [&](const char* name, const char* type, std::string& value, const char* help) {
+    add(command, name, type, value, help)->capture_default_str();
+  };
+  add(command, "--threads", "N", flags.threads, "For rooms; without it, one for each processor");
+  limit("--max-rooms", "N", flags.max_rooms, "Open at once");
+  limit("--max-connections", "N", flags.max_connections, "Players and hosts, in all rooms");
+  limit("--max-room-players", "N", flags.max_room_players, "In each room");
+  limit("--max-room-projectiles", "N", flags.max_room_projectiles, "In each room's air");
+  limit("--room-idle", "SECONDS", flags.room_idle, "That a room opened by a token may stand empty");
+  command.add_flag("--no-auto-rooms", flags.needs_opened_rooms, "Only /v1/rooms opens a room");
+  limit("--key-overlap", "SECONDS", flags.key_overlap, "For which a replaced key is still taken");
+  limit("--drain-seconds", "SECONDS", flags.drain_seconds, "That rooms have to finish at SIGTERM");
+  limit("--http-rate", "N", flags.http_rate, "Requests a second from each address");
+}
+
 void add_serve(CLI::App& app, ServeFlags& flags) {
   CLI::App& command = add_command(app, "serve", "Run the server", flags, serve);
   add(command, "GAME", "FILE", flags.game, "The game file; without one, the built-in range");
   add(command, "--bind", "ADDR:PORT", flags.bind, "Where to take UDP")->capture_default_str();
   add(command, "--http", "ADDR:PORT", flags.http, "Where to serve HTTP")->capture_default_str();
   add(command, "--public-address", "ADDR:PORT", flags.public_address,
-      "The address that tokens name, if it is not the bound one");
+      "The address that tokens name, if it is not the bound one; or several, with commas");
   add(command, "--key-file", "FILE", flags.key_file, "The token key; needed beyond loopback");
   add(command, "--secret-file", "FILE", flags.secret_file, "The bearer secret for /v1 routes");
   add(command, "--record", "DIR", flags.record, "Write a recording of each room there");
   add(command, "--viewer-secret-file", "FILE", flags.viewer_secret_file,
       "The viewer's own secret; needed with a key file");
   command.add_flag("--allow-viewer-fire", flags.allows_viewer_fire, "Let the viewer fire shots");
+  add_limits(command, flags);
+  add(command, "--log-format", "FORMAT", flags.log_format, "text or json")->capture_default_str();
+  add(command, "--log-level", "LEVEL", flags.log_level, "info, warning or error")
+      ->capture_default_str();
+  command.add_flag("--agones", flags.uses_agones, "Report to Agones' sidecar");
+  add(command, "--agones-port", "PORT", flags.agones_port, "The sidecar's HTTP port")
+      ->capture_default_str()
+      ->envname("AGONES_SDK_HTTP_PORT");
+  flags.unread_variables = read_variables(command);
+}
+
+void add_health(CLI::App& app, HealthFlags& flags) {
+  CLI::App& command = add_command(app, "health", "Ask a server whether it is well", flags, health);
+  add(command, "--http", "ADDR:PORT", flags.http, "Its HTTP port")
+      ->capture_default_str()
+      ->envname("TRUEARC_HTTP");
+  command.add_flag("--ready", flags.asks_if_ready, "Ask whether it takes new rooms");
 }
 
 void add_token(CLI::App& app, TokenFlags& flags) {
@@ -65,6 +122,8 @@ void add_token(CLI::App& app, TokenFlags& flags) {
       ->delimiter(',');
   add(command, "--new-key", "FILE", flags.new_key, "Write a new key or secret to this new file")
       ->excludes("--key-file", "--player");
+  command.add_flag("--if-missing", flags.keeps_old_key, "Keep that file if it is there")
+      ->needs("--new-key");
 }
 
 void add_trace(CLI::App& app, TraceFlags& flags) {
@@ -133,6 +192,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", TRUEARC_VERSION);
   app.require_subcommand(0, 1);
   ServeFlags serve_flags;
+  HealthFlags health_flags;
   TokenFlags token_flags;
   TraceFlags trace_flags;
   SimulateFlags simulate_flags;
@@ -141,6 +201,7 @@ int run(int argc, char** argv) {
   ZeroFlags zero_flags;
   InspectFlags inspect_flags;
   add_serve(app, serve_flags);
+  add_health(app, health_flags);
   add_token(app, token_flags);
   add_trace(app, trace_flags);
   add_simulate(app, simulate_flags);

@@ -32,8 +32,7 @@ class Lister final : public TickObserver {
             fmt::format("shot {}: {}", raw(fired.shot.id), weapon));
     }
     for (const auto& [tick, shooter, reason] : commands.refusals) {
-      const bool is_known =
-          reason >= raw(Refusal::kBadLaunch) && reason <= raw(Refusal::kUnknownObject);
+      const bool is_known = reason >= raw(Refusal::kBadLaunch) && reason <= raw(kLastRefusal);
       const std::string_view why = is_known ? name_of(Refusal{reason}) : "unknown";
       print(match, shooter, {{"refused", why}}, fmt::format("refused: {}", why));
     }

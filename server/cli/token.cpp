@@ -53,9 +53,15 @@ std::string make_token(const TokenFlags& flags) {
 void token(const TokenFlags& flags, Output output) {
   const bool is_json = output == Output::kJson;
   if (flags.new_key) {
-    write_new_key(*flags.new_key);
+    const bool is_kept = flags.keeps_old_key && access(flags.new_key->c_str(), F_OK) == 0;
+    if (is_kept) {
+      read_secret_file(*flags.new_key);  // It must be one.
+    } else {
+      write_new_key(*flags.new_key);
+    }
+    const char* deed = is_kept ? "Kept the key in " : "Wrote a new key to ";
     fmt::print("{}\n", is_json ? json_text({{"key_file", *flags.new_key}})
-                               : "Wrote a new key to " + printable(*flags.new_key));
+                               : deed + printable(*flags.new_key));
     return;
   }
   const std::string text = make_token(flags);

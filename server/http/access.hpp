@@ -29,6 +29,8 @@ struct AccessPolicy {
   /// programs but not web pages: a page on another site sends its Origin, and one that has
   /// rebound its own name to this machine sends that name as the Host.
   [[nodiscard]] std::optional<Denial> check(const Credentials& credentials) const;
+
+  friend bool operator==(const AccessPolicy&, const AccessPolicy&) = default;
 };
 
 }  // namespace truearc

@@ -6,21 +6,16 @@ namespace truearc {
 namespace {
 
 constexpr std::size_t kMaxRecentEvents = 4000;
-// They pile up only while the server is stalled.
-constexpr std::size_t kMaxErrands = 64;
 
-}  // namespace
-
-class Gallery::Curator final : public TickObserver {
+class Curator final : public TickObserver {
  public:
-  Curator(std::map<std::string, Exhibit>& exhibits, const std::string& room)
-      : exhibits_(exhibits), place_(exhibits.try_emplace(room).first) {}
-  ~Curator() override { exhibits_.erase(place_); }
+  explicit Curator(std::shared_ptr<Exhibit> exhibit) : exhibit_(std::move(exhibit)) {}
 
   void observe(const Chapter& commands, const Match& match,
                std::span<const Event> events) override {
-    Exhibit& exhibit = place_->second;
+    Exhibit& exhibit = *exhibit_;
     exhibit.match = &match;
+    if (exhibit.is_watched && match.now() > exhibit.watched_until) forget();
     if (!exhibit.is_watched) return exhibit.witness.note_names(commands);
     exhibit.witness.observe(commands, match, events);
     auto& recent = exhibit.recent;
@@ -30,31 +25,34 @@ class Gallery::Curator final : public TickObserver {
   }
 
  private:
-  std::map<std::string, Exhibit>& exhibits_;
-  std::map<std::string, Exhibit>::iterator place_;
+  void forget() {
+    exhibit_->is_watched = false;
+    exhibit_->witness.reset();
+    exhibit_->recent.clear();
+  }
+
+  std::shared_ptr<Exhibit> exhibit_;
 };
 
+}  // namespace
+
 std::unique_ptr<TickObserver> Gallery::hang(const std::string& room) {
-  return std::make_unique<Curator>(exhibits_, room);
+  return std::make_unique<Curator>(exhibits_[room] = std::make_shared<Exhibit>());
 }
 
-void Gallery::post(std::function<void(const Visit&)> errand) {
-  const std::scoped_lock lock(mutex_);
-  if (errands_.size() == kMaxErrands) throw Unavailable("the server is not ticking");
-  errands_.push_back(std::move(errand));
-}
-
-void Gallery::run_errands(Gateway& gateway, Instant now) {
-  std::unique_lock lock(mutex_);
-  const auto errands = std::exchange(errands_, {});
-  lock.unlock();
-  for (const auto& errand : errands) errand({exhibits_, gateway, now});
-  for (auto& [name, exhibit] : exhibits_) {
-    if (!exhibit.is_watched || now <= exhibit.watched_until) continue;
-    exhibit.is_watched = false;
-    exhibit.witness.reset();
-    exhibit.recent.clear();
+bool Gallery::Visit::send(const std::string& room,
+                          std::function<void(const Exhibit&, Room&)> look) const {
+  const auto hung = exhibits.find(room);
+  if (hung == exhibits.end()) return false;
+  const auto errand = [exhibit = hung->second, look = std::move(look)](Room& open) {
+    exhibit->is_watched = true;
+    exhibit->watched_until = (exhibit->match ? exhibit->match->now() : Instant{}) + kWatchTime;
+    look(*exhibit, open);
+  };
+  if (!gateway.rooms().listings().at(room).venue->post(errand)) {
+    throw Unavailable("that room is not ticking");
   }
+  return true;
 }
 
 }  // namespace truearc

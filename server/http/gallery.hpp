@@ -1,12 +1,9 @@
 #pragma once
 
-#include <functional>
-#include <future>
 #include <map>
-#include <mutex>
-#include <stdexcept>
 #include <string>
 
+#include "server/http/errands.hpp"
 #include "server/room/gateway.hpp"
 #include "server/story/witness.hpp"
 
@@ -15,13 +12,8 @@ namespace truearc {
 /// A room is remembered in detail, and held open for the viewer's shots, this long after a look.
 inline constexpr Duration kWatchTime = std::chrono::seconds{10};
 
-/// The tick thread did not answer.
-class Unavailable : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// What the viewer can see of one room. While nobody watches, it keeps only names.
+/// What the viewer can see of one room. While nobody watches, it keeps only names. Only the thread
+/// that has the room may touch it.
 struct Exhibit {
   struct Seen {
     std::int64_t tick;
@@ -32,46 +24,61 @@ struct Exhibit {
 
   const Match* match = nullptr;  ///< From its first tick.
   bool is_watched = false;
-  Instant watched_until{};
+  Instant watched_until{};  ///< By the match's clock.
   Witness witness;
   std::deque<Seen> recent;  ///< The latest events.
 };
 
-/// The viewer's window on the rooms. Only the tick thread touches a room, so other threads send it
-/// errands, which it runs between ticks.
+/// The viewer's window on the rooms. A look goes by errand to the gateway's thread, which knows the
+/// rooms, and from there by mail to the room's own.
 class Gallery {
  public:
+  using Exhibits = std::map<std::string, std::shared_ptr<Exhibit>>;
+
   struct Visit {
-    std::map<std::string, Exhibit>& exhibits;
+    const Exhibits& exhibits;
     Gateway& gateway;
     Instant now;
+
+    /// Has a room call `look(exhibit, room)` before its next tick. If the room is not open, the
+    /// answer is an empty one.
+    template <typename Look>
+    [[nodiscard]] auto watch(const std::string& room, Look look) const {
+      using Result = std::invoke_result_t<Look, const Exhibit&, Room&>;
+      const auto answer = std::make_shared<std::promise<Result>>();
+      std::future<Result> awaited = answer->get_future();
+      const auto reply = [answer, look](const Exhibit& exhibit, Room& open) {
+        answer->set_value(look(exhibit, open));
+      };
+      if (!send(room, reply)) answer->set_value({});
+      return awaited;
+    }
+
+    [[nodiscard]] bool send(const std::string& room,
+                            std::function<void(const Exhibit&, Room&)> look) const;
   };
 
-  // On the tick thread.
+  // On the gateway's thread.
 
-  /// Shows a room until the observer is destroyed.
+  /// Shows a room until it closes.
   std::unique_ptr<TickObserver> hang(const std::string& room);
-  void run_errands(Gateway& gateway, Instant now);
+  void take_down(const std::string& room) { exhibits_.erase(room); }
+  void run_errands(Gateway& gateway, Instant now) { errands_.run({exhibits_, gateway, now}); }
 
-  /// From any other thread. The errand may outlive the call, so it must own all that it uses.
+  // From any other thread. See Errands.
+
   template <typename Errand>
   auto ask(Errand errand) {
-    using Result = std::invoke_result_t<Errand, const Visit&>;
-    const auto task = std::make_shared<std::packaged_task<Result(const Visit&)>>(std::move(errand));
-    std::future<Result> answer = task->get_future();
-    post([task](const Visit& visit) { (*task)(visit); });
-    if (answer.wait_for(std::chrono::seconds{2}) != std::future_status::ready)
-      throw Unavailable("the server is not ticking");
-    return answer.get();
+    return errands_.ask(std::move(errand));
+  }
+  template <typename Look>
+  auto watch(const std::string& room, Look look) {
+    return await_answer(ask([room, look](const Visit& visit) { return visit.watch(room, look); }));
   }
 
  private:
-  class Curator;
-  void post(std::function<void(const Visit&)> errand);
-
-  std::map<std::string, Exhibit> exhibits_;
-  std::mutex mutex_;
-  std::vector<std::function<void(const Visit&)>> errands_;
+  Exhibits exhibits_;
+  Errands<Visit> errands_;
 };
 
 }  // namespace truearc

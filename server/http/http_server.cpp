@@ -4,11 +4,12 @@
 #include <thread>
 #include <utility>
 
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/event_loop.hpp"
+#include "server/http/limited_server.hpp"
+#include "server/http/metrics.hpp"
 #include "server/viewer/assets.hpp"
 #include "sim/load/input_error.hpp"
 #include "sim/load/json.hpp"
@@ -20,8 +21,8 @@ using httplib::Request;
 using httplib::Response;
 using Handled = httplib::Server::HandlerResponse;
 
-constexpr std::size_t kThreads = 8;
-constexpr std::chrono::seconds kIoTimeout{2};
+constexpr std::chrono::seconds kFirstSecondPatience{2};
+constexpr std::string_view kRoomRoutes = "/v1/rooms/";
 constexpr std::string_view kViewerRoutes = "/viewer/";
 // The page loads nothing from elsewhere, runs no script but its own, and cannot be framed.
 constexpr const char* kContentPolicy =
@@ -30,6 +31,7 @@ constexpr const char* kContentPolicy =
 void refuse(Response& response, int status, std::string_view reason) {
   response.status = status;
   if (status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (status == 429) response.set_header("Retry-After", "1");
   response.set_content(json_text({{"error", reason}}), "application/json");
 }
 
@@ -40,24 +42,16 @@ Credentials credentials_of(const Request& request) {
   return credentials;
 }
 
-/// The library's own limit misses a body that is chunked or compressed.
-std::optional<std::string> read_body(const httplib::ContentReader& reader,
-                                     std::size_t limit = kMaxRequestBytes) {
-  std::string body;
-  const bool is_whole = reader(
-      [&](const char* data, std::size_t size) { return body.append(data, size).size() <= limit; });
-  return is_whole ? std::optional(body) : std::nullopt;
-}
-
 const ViewerAsset* find_asset(const std::string& path) {
   const auto found = std::ranges::find(viewer_assets(), path, &ViewerAsset::path);
   return found == viewer_assets().end() ? nullptr : &*found;
 }
 
-template <typename Producer>
-void answer(Response& response, Producer produce, const char* type = "application/json") {
+/// Turns what a desk throws into a refusal.
+template <typename Work>
+void attempt(Response& response, Work work) {
   try {
-    response.set_content(produce(), type);
+    work();
   } catch (const InputError& error) {
     refuse(response, 400, error.what());
   } catch (const Unavailable& error) {
@@ -65,15 +59,55 @@ void answer(Response& response, Producer produce, const char* type = "applicatio
   }
 }
 
+template <typename Producer>
+void answer(Response& response, Producer produce, const char* type = "application/json") {
+  attempt(response, [&] { response.set_content(produce(), type); });
+}
+
+void answer_probe(Response& response, bool is_well, const char* text) {
+  response.status = is_well ? 200 : 503;
+  response.set_content(text, "text/plain");
+}
+
+/// What a path takes, and of whom.
+struct Gate {
+  bool is_guarded = false;
+  bool can_get = false;
+  bool can_post = false;
+  bool can_delete = false;
+
+  [[nodiscard]] std::optional<Denial> check_method(const std::string& method) const {
+    const bool is_right = method == "GET" || method == "HEAD" ? can_get
+                          : method == "POST"                  ? can_post
+                                                              : method == "DELETE" && can_delete;
+    if (is_right) return std::nullopt;
+    return Denial{405, can_delete ? "use GET or DELETE"
+                       : !can_get ? "use POST"
+                       : can_post ? "use GET or POST"
+                                  : "use GET"};
+  }
+};
+
 }  // namespace
 
 class HttpServer::State {
  public:
-  State(const Address& wanted, HttpRoutes routes) : address(wanted), routes_(std::move(routes)) {
-    configure();
+  State(const Address& wanted, HttpRoutes routes)
+      : address(wanted),
+        routes_(std::move(routes)),
+        server_(routes_.request_rate, kMaxScenarioRequestBytes) {
+    server_.set_default_headers({{"Cache-Control", "no-store"},
+                                 {"X-Content-Type-Options", "nosniff"},
+                                 {"Content-Security-Policy", kContentPolicy}});
+    add_screen();
     add_routes();
+    if (routes_.rooms != nullptr) add_room_routes(*routes_.rooms);
     if (routes_.viewer != nullptr) add_viewer_routes(*routes_.viewer);
-    bind();
+    const auto port = server_.bind_to(wanted);
+    if (!port) {
+      throw InputError("--http {}: cannot listen there; is the port in use?", to_string(wanted));
+    }
+    address.port = *port;
     thread_ = std::thread([this] {
       server_.listen_after_bind();
       has_finished_ = true;
@@ -87,47 +121,82 @@ class HttpServer::State {
     thread_.join();
   }
 
+  void set_secrets(const Key& key, const AccessPolicy& access, const AccessPolicy& viewer_access) {
+    const std::scoped_lock lock(secrets_mutex_);
+    routes_.tokens.key = key;
+    routes_.access = access;
+    routes_.viewer_access = viewer_access;
+  }
+
   Address address;
 
  private:
-  void configure() {
-    server_.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-    // The default is SO_REUSEPORT, with which a second server would take half of our requests.
-    server_.set_socket_options([](socket_t socket) {
-      const int yes = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  /// A copy of a member of the routes that holds a secret, and so may change.
+  template <typename Member>
+  [[nodiscard]] Member current(const Member& member) const {
+    const std::scoped_lock lock(secrets_mutex_);
+    return member;
+  }
+
+  void add_screen() {
+    server_.set_pre_routing_handler([this](const Request& request, Response& response) {
+      const auto denial = screen(request);
+      if (!denial) return Handled::Unhandled;
+      if (denial->status == 429) server_.count(HttpRefusal::kTooFast);
+      if (denial->status == 401 || denial->status == 403) server_.count(HttpRefusal::kUnauthorized);
+      refuse(response, denial->status, denial->reason);
+      return Handled::Handled;
     });
-    // A refused request's body goes unread, and must not be taken for the next request.
-    server_.set_keep_alive_max_count(1);
-    server_.set_keep_alive_timeout(kIoTimeout.count());
-    server_.set_read_timeout(kIoTimeout);
-    server_.set_write_timeout(kIoTimeout);
-    server_.set_payload_max_length(kMaxScenarioRequestBytes);
-    server_.set_default_headers({{"Cache-Control", "no-store"},
-                                 {"X-Content-Type-Options", "nosniff"},
-                                 {"Content-Security-Policy", kContentPolicy}});
   }
 
   void add_routes() {
-    server_.set_pre_routing_handler([this](const Request& request, Response& response) {
-      const auto denial = screen(request);
-      if (denial) refuse(response, denial->status, denial->reason);
-      return denial ? Handled::Handled : Handled::Unhandled;
-    });
-    server_.Get("/healthz", [](const Request&, Response& response) {
-      response.set_content("ok\n", "text/plain");
+    server_.Get("/healthz", [this](const Request&, Response& response) {
+      const bool is_stalled = routes_.status.figures().is_stalled(steady_now());
+      answer_probe(response, !is_stalled, is_stalled ? "stalled\n" : "ok\n");
     });
     server_.Get("/readyz", [this](const Request&, Response& response) {
-      response.status = is_ready() ? 200 : 503;
-      response.set_content(response.status == 200 ? "ready\n" : "starting\n", "text/plain");
+      const char* hindrance = why_not_ready();
+      answer_probe(response, hindrance == nullptr, hindrance == nullptr ? "ready\n" : hindrance);
+    });
+    server_.Get("/metrics", [this](const Request&, Response& response) {
+      const StatusBoard::Figures figures = routes_.status.figures();
+      response.set_content(metrics_text(figures, server_.refusals(), steady_now()), kMetricsType);
     });
     server_.Get("/v1/status", [this](const Request&, Response& response) {
       response.set_content(routes_.status.to_json(), "application/json");
     });
-    server_.Post("/v1/tokens",
-                 [this](const Request&, Response& response, const httplib::ContentReader& reader) {
-                   issue_token(reader, response);
-                 });
+    add_post("/v1/tokens", kMaxRequestBytes, [this](const std::string& body, Response& response) {
+      await_first_second();
+      response.set_content(current(routes_.tokens).issue(body, unix_now()), "application/json");
+    });
+  }
+
+  void add_room_routes(const RoomDesk& desk) {
+    static constexpr const char* kOneRoom = R"(/v1/rooms/([\s\S]+))";
+    static constexpr std::string_view kNotOpen = "no room of that name is open";
+    server_.Get("/v1/rooms", [&desk](const Request&, Response& response) {
+      answer(response, [&] { return desk.list(); });
+    });
+    add_post("/v1/rooms", kMaxRequestBytes, [&desk](const std::string& body, Response& response) {
+      const auto room = desk.open(body);
+      if (!room) return refuse(response, 409, describe(Obstacle::kAlreadyOpen));
+      response.status = 201;
+      response.set_content(*room, "application/json");
+    });
+    server_.Get(kOneRoom, [&desk](const Request& request, Response& response) {
+      attempt(response, [&] {
+        const auto room = desk.describe(request.matches[1]);
+        room ? response.set_content(*room, "application/json") : refuse(response, 404, kNotOpen);
+      });
+    });
+    // With a reader that is never called, no body is read.
+    server_.Delete(kOneRoom, [&desk](const Request& request, Response& response,
+                                     const httplib::ContentReader&) {
+      attempt(response, [&] {
+        response.status = 204;
+        if (!desk.close(request.matches[1])) refuse(response, 404, kNotOpen);
+      });
+    });
   }
 
   void add_viewer_routes(const ViewerDesk& desk) {
@@ -156,73 +225,100 @@ class HttpServer::State {
 
   void add_viewer_post(const char* path, std::string (ViewerDesk::*handle)(std::string_view) const,
                        std::size_t limit) {
-    server_.Post(
-        path, [=, this](const Request&, Response& response, const httplib::ContentReader& reader) {
-          const auto body = read_body(reader, limit);
-          if (!body)
-            return refuse(response, 413,
-                          fmt::format("the body must arrive whole, and within {} bytes", limit));
-          answer(response, [&] { return (routes_.viewer->*handle)(*body); });
-        });
+    add_post(path, limit, [=, this](const std::string& body, Response& response) {
+      response.set_content((routes_.viewer->*handle)(body), "application/json");
+    });
   }
 
-  [[nodiscard]] std::optional<Denial> screen_viewer(const Request& request) const {
-    if (const auto denial = routes_.viewer_access.check(credentials_of(request))) return denial;
-    if (request.path == "/viewer/fire" && !routes_.viewer->can_fire) {
-      return Denial{403, "the viewer is read-only; start the server with --allow-viewer-fire"};
-    }
-    if (request.is_multipart_form_data()) return Denial{415, "the body must be JSON"};
-    return std::nullopt;
+  /// The library's own limit misses a body that is chunked or compressed.
+  void add_post(const char* path, std::size_t limit,
+                const std::function<void(const std::string& body, Response&)>& handle) {
+    server_.Post(path, [=, this](const Request&, Response& response,
+                                 const httplib::ContentReader& reader) {
+      std::string body;
+      const auto take = [&](const char* data, std::size_t size) {
+        return body.append(data, size).size() <= limit;
+      };
+      if (reader(take)) return attempt(response, [&] { handle(body, response); });
+      if (body.size() > limit) server_.count(HttpRefusal::kTooLarge);
+      refuse(response, 413, fmt::format("the body must arrive whole, and within {} bytes", limit));
+    });
   }
 
   /// Runs before any body is read, so a stranger cannot make the server read one.
-  [[nodiscard]] std::optional<Denial> screen(const Request& request) const {
-    const bool is_guarded = request.path == "/v1/tokens" || request.path == "/v1/status";
-    const bool has_viewer = routes_.viewer != nullptr;
-    if (has_viewer && request.path.starts_with(kViewerRoutes)) return screen_viewer(request);
-    const bool is_page = has_viewer && (request.path == "/" || find_asset(request.path) != nullptr);
-    if (!is_guarded && !is_page && request.path != "/healthz" && request.path != "/readyz") {
-      return Denial{404, "the routes are /, /healthz, /readyz, /v1/status and /v1/tokens"};
+  [[nodiscard]] std::optional<Denial> screen(const Request& request) {
+    // Behind a proxy, a probe shares its address with everyone.
+    const bool is_probe = request.path == "/healthz" || request.path == "/readyz";
+    if (!is_probe && !server_.allows(request)) {
+      return Denial{429, "this address has made more requests than --http-rate allows"};
     }
-    if (const auto denial = routes_.access.check(credentials_of(request)); denial && is_guarded) {
+    const bool is_viewers = routes_.viewer != nullptr && request.path.starts_with(kViewerRoutes);
+    if (const auto denial = is_viewers ? screen_viewer(request) : screen_other(request)) {
       return denial;
     }
-    if (request.path != "/v1/tokens") {
-      if (request.method != "GET" && request.method != "HEAD") return Denial{405, "use GET"};
-      return std::nullopt;
-    }
-    if (request.method != "POST") return Denial{405, "use POST"};
     if (request.is_multipart_form_data()) return Denial{415, "the body must be JSON"};
     return std::nullopt;
   }
 
-  void issue_token(const httplib::ContentReader& reader, Response& response) const {
-    const auto body = read_body(reader);
-    if (!body) return refuse(response, 413, "the body must arrive whole, and within 4096 bytes");
-    // The first second is waited out. Longer means that the clock was set back.
-    const auto deadline = std::chrono::steady_clock::now() + kIoTimeout;
-    while (!is_ready()) {
-      if (std::chrono::steady_clock::now() > deadline) return refuse(response, 503, "not ready");
+  [[nodiscard]] std::optional<Denial> screen_viewer(const Request& request) const {
+    if (const auto denial = current(routes_.viewer_access).check(credentials_of(request))) {
+      return denial;
+    }
+    if (request.path == "/viewer/fire" && !routes_.viewer->can_fire) {
+      return Denial{403, "the viewer is read-only; start the server with --allow-viewer-fire"};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Denial> screen_other(const Request& request) const {
+    const auto gate = gate_of(request.path);
+    if (!gate) {
+      return Denial{404,
+                    "the routes are /, /healthz, /readyz, /metrics, /v1/status, /v1/tokens and "
+                    "/v1/rooms"};
+    }
+    const auto denial = current(routes_.access).check(credentials_of(request));
+    return gate->is_guarded && denial ? denial : gate->check_method(request.method);
+  }
+
+  [[nodiscard]] std::optional<Gate> gate_of(const std::string& path) const {
+    if (path == "/v1/tokens") return Gate{.is_guarded = true, .can_post = true};
+    if (path == "/v1/status") return Gate{.is_guarded = true, .can_get = true};
+    if (routes_.rooms != nullptr) {
+      if (path == "/v1/rooms") return Gate{.is_guarded = true, .can_get = true, .can_post = true};
+      if (path.starts_with(kRoomRoutes) && path.size() > kRoomRoutes.size() &&
+          path.size() <= kRoomRoutes.size() + kMaxIdentityNameBytes) {
+        return Gate{.is_guarded = true, .can_get = true, .can_delete = true};
+      }
+    }
+    const bool is_page = routes_.viewer != nullptr && (path == "/" || find_asset(path) != nullptr);
+    if (is_page || path == "/healthz" || path == "/readyz" || path == "/metrics") {
+      return Gate{.can_get = true};
+    }
+    return std::nullopt;
+  }
+
+  /// Longer than a second means that the clock was set back.
+  void await_first_second() const {
+    const Instant deadline = steady_now() + kFirstSecondPatience;
+    while (is_starting()) {
+      if (steady_now() > deadline) throw Unavailable("not ready");
       std::this_thread::sleep_for(std::chrono::milliseconds{10});
     }
-    answer(response, [&] { return routes_.tokens.issue(*body, unix_now()); });
   }
 
-  [[nodiscard]] bool is_ready() const { return unix_now() > routes_.started; }
+  [[nodiscard]] bool is_starting() const { return unix_now() <= routes_.started; }
 
-  void bind() {
-    const std::string host = host_of(address);
-    const int port = address.port == 0                          ? server_.bind_to_any_port(host)
-                     : server_.bind_to_port(host, address.port) ? address.port
-                                                                : -1;
-    if (port < 0) {
-      throw InputError("--http {}: cannot listen there; is the port in use?", to_string(address));
-    }
-    address.port = static_cast<std::uint16_t>(port);
+  [[nodiscard]] const char* why_not_ready() const {
+    const StatusBoard::Figures figures = routes_.status.figures();
+    if (is_starting()) return "starting\n";
+    if (figures.is_draining) return "draining\n";
+    return figures.is_stalled(steady_now()) ? "stalled\n" : nullptr;
   }
 
+  mutable std::mutex secrets_mutex_;
   HttpRoutes routes_;
-  httplib::Server server_;
+  LimitedServer server_;
   std::atomic<bool> has_finished_ = false;
   std::thread thread_;
 };
@@ -233,5 +329,10 @@ HttpServer::HttpServer(const Address& address, HttpRoutes routes)
 HttpServer::~HttpServer() = default;
 
 const Address& HttpServer::address() const { return state_->address; }
+
+void HttpServer::set_secrets(const Key& key, const AccessPolicy& access,
+                             const AccessPolicy& viewer_access) {
+  state_->set_secrets(key, access, viewer_access);
+}
 
 }  // namespace truearc

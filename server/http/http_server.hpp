@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "server/http/access.hpp"
+#include "server/http/room_desk.hpp"
 #include "server/http/status_board.hpp"
+#include "server/http/throttle.hpp"
 #include "server/http/token_desk.hpp"
 #include "server/http/viewer_desk.hpp"
 
@@ -19,6 +21,8 @@ struct HttpRoutes {
   UnixSeconds started;  ///< Tokens made in this second would be refused, so none is.
   const ViewerDesk* viewer = nullptr;
   AccessPolicy viewer_access;
+  const RoomDesk* rooms = nullptr;
+  double request_rate = kDefaultHttpRate;  ///< A second, from each client.
 };
 
 /// Serves HTTP on threads of its own, from construction to destruction.
@@ -30,6 +34,9 @@ class HttpServer {
 
   /// With the port that the system chose, if 0 was asked for.
   [[nodiscard]] const Address& address() const;
+
+  /// For requests from now on. Any thread may call it.
+  void set_secrets(const Key& key, const AccessPolicy& access, const AccessPolicy& viewer_access);
 
  private:
   class State;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "server/http/usage.hpp"
 #include "sim/load/json.hpp"
 
 namespace truearc {
@@ -25,13 +26,33 @@ ordered_json by_name(const Counts& counts, Kind first) {
   return json;
 }
 
+/// Pairs of a bound in nanoseconds and a count, without the empty buckets.
+ordered_json buckets_of(const TimeHistogram& times) {
+  ordered_json buckets = ordered_json::array();
+  for (std::size_t index = 0; index < TimeHistogram::kBuckets; ++index) {
+    if (times.count_in(index) == 0) continue;
+    buckets.push_back({TimeHistogram::bound_of(index).count(), times.count_in(index)});
+  }
+  return buckets;
+}
+
 }  // namespace
 
-void StatusBoard::post(const Figures& figures, Duration tick_time) {
+void StatusBoard::post(const Figures& figures) {
   const std::scoped_lock lock(mutex_);
   figures_ = figures;
+  ++ticks_;
+}
+
+void StatusBoard::note_tick(Duration tick_time) {
+  const std::scoped_lock lock(mutex_);
   if (tick_times_.size() < kTickWindow) tick_times_.emplace_back();
-  tick_times_[ticks_++ % kTickWindow] = tick_time;
+  tick_times_[room_ticks_++ % kTickWindow] = tick_time;
+}
+
+StatusBoard::Figures StatusBoard::figures() const {
+  const std::scoped_lock lock(mutex_);
+  return figures_;
 }
 
 std::string StatusBoard::to_json() const {
@@ -43,6 +64,7 @@ std::string StatusBoard::to_json() const {
 
   std::ranges::sort(times);
   const ServerCounters& counters = figures.counters;
+  const Usage usage = process_usage();
   return json_text({
       {"rooms", figures.population.rooms},
       {"players", figures.population.players},
@@ -76,6 +98,14 @@ std::string StatusBoard::to_json() const {
       {"bytes_received", counters.bytes_received},
       {"send_errors", figures.send_errors},
       {"drops", by_name(counters.drops, Drop::kBadSize)},
+      {"started", figures.started},
+      {"draining", figures.is_draining},
+      {"load", figures.population.load},
+      {"rooms_shedding", figures.population.rooms_shedding},
+      {"cpu_seconds", usage.cpu_seconds},
+      {"resident_bytes", usage.resident_bytes},
+      {"tick_overruns", counters.tick_overruns},
+      {"tick_times_ns", buckets_of(counters.tick_times)},
   });
 }
 

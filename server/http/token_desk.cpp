@@ -2,10 +2,9 @@
 
 #include <array>
 
-#include <nlohmann/json.hpp>
-
 #include "protocol/messages/identity.hpp"
-#include "sim/load/input_error.hpp"
+#include "protocol/udp/address_text.hpp"
+#include "server/http/request_fields.hpp"
 #include "sim/load/json.hpp"
 #include "sim/load/text.hpp"
 
@@ -13,13 +12,6 @@ namespace truearc {
 namespace {
 
 using nlohmann::json;
-
-/// A game's own ids may be numbers, and 7 is the same player as "7".
-std::string name_in(const json& value, std::string_view key) {
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_unsigned()) return std::to_string(value.get<std::uint64_t>());
-  throw InputError("'{}' must be a string or a whole number", key);
-}
 
 std::vector<std::string> weapons_in(const json& list, const Rules& rules) {
   if (!list.is_array()) throw InputError("'weapons' must be a list of names");
@@ -33,7 +25,8 @@ std::vector<std::string> weapons_in(const json& list, const Rules& rules) {
 }
 
 Identity identity_in(const json& request, const Rules& rules) {
-  constexpr std::array<std::string_view, 5> kKeys{"player", "room", "role", "team", "weapons"};
+  constexpr std::array<std::string_view, 6> kKeys{"player", "room",    "role",
+                                                  "team",   "weapons", "address"};
   check_keys(request, kKeys, "the request");
   if (!request.contains("player")) throw InputError("the request needs a 'player'");
   Identity identity{name_in(request["player"], "player")};
@@ -56,11 +49,25 @@ Identity identity_in(const json& request, const Rules& rules) {
   return identity;
 }
 
+Address address_in(const json& request, const TokenDesk& desk) {
+  if (!request.contains("address")) return desk.public_address;
+  const json& text = request["address"];
+  const auto address = text.is_string() ? parse_address(text.get<std::string>()) : std::nullopt;
+  if (address == desk.public_address || std::ranges::count(desk.other_addresses, address) > 0) {
+    return *address;
+  }
+  std::string known = to_string(desk.public_address);
+  for (const Address& other : desk.other_addresses) known += ", " + to_string(other);
+  throw InputError("'address' must be one of the server's public addresses: {}", known);
+}
+
 }  // namespace
 
 std::string TokenDesk::issue(std::string_view request, UnixSeconds now) const {
-  const Identity identity = identity_in(parse_json(request, "the request"), rules);
-  const ConnectToken token = issue_token(key, public_address, write_identity(identity), now);
+  const json fields = parse_json(request, "the request");
+  const Identity identity = identity_in(fields, rules);
+  const ConnectToken token =
+      issue_token(key, address_in(fields, *this), write_identity(identity), now);
   return json_text(
       {{"token", to_base64(write_token(token))}, {"spawn", spawns.of(identity.player)}});
 }

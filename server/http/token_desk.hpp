@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "protocol/transport/token.hpp"
 #include "server/room/spawn_points.hpp"
@@ -14,6 +15,7 @@ struct TokenDesk {
   const SpawnPoints& spawns;
   Key key;
   Address public_address;
+  std::vector<Address> other_addresses;  ///< A request may ask for one of these instead.
 
   /// JSON in, JSON out. Throws InputError for a bad request.
   [[nodiscard]] std::string issue(std::string_view request, UnixSeconds now) const;

@@ -69,14 +69,6 @@ ordered_json coarse(const Vec3& v) {
   return {cut(v.x), cut(v.y), cut(v.z)};
 }
 
-Exhibit* watch(const Visit& visit, const std::string& room) {
-  const auto found = visit.exhibits.find(room);
-  if (found == visit.exhibits.end()) return nullptr;
-  found->second.is_watched = true;
-  found->second.watched_until = visit.now + kWatchTime;
-  return &found->second;
-}
-
 /// Copied between two ticks, and written out at leisure.
 struct Frame {
   std::vector<std::string> rooms;
@@ -87,18 +79,16 @@ struct Frame {
   std::vector<ObjectId> absent;
 };
 
-Frame take_frame(const Visit& visit, const std::string& room, std::uint64_t after) {
+Frame take_frame(const Exhibit& exhibit, std::uint64_t after) {
   Frame frame;
-  for (const auto& [name, exhibit] : visit.exhibits) frame.rooms.push_back(name);
-  const Exhibit* exhibit = watch(visit, room);
-  if (exhibit == nullptr || exhibit->match == nullptr) return frame;
-  frame.tick = exhibit->match->tick();
-  frame.absent = exhibit->match->objects().absent();
-  exhibit->match->sample(frame.projectiles);
-  for (const Exhibit::Seen& seen : exhibit->recent) {
+  if (exhibit.match == nullptr) return frame;
+  frame.tick = exhibit.match->tick();
+  frame.absent = exhibit.match->objects().absent();
+  exhibit.match->sample(frame.projectiles);
+  for (const Exhibit::Seen& seen : exhibit.recent) {
     if (after > 0 && static_cast<std::uint64_t>(seen.tick) > after) frame.events.push_back(seen);
   }
-  const Witness& witness = exhibit->witness;
+  const Witness& witness = exhibit.witness;
   if (witness.keys().empty()) return frame;
   for (const KeyedTarget& target : witness.keys().back().targets) {
     const auto name = witness.names().find(target.id);
@@ -186,9 +176,15 @@ std::string ViewerDesk::frame(std::string_view request) const {
                        holds = can_fire](const Visit& visit) {
     // So that there is somewhere to fire when nobody is playing.
     if (holds && room == kDefaultRoom) visit.gateway.hold_room(room, visit.now + kWatchTime);
-    return take_frame(visit, room, after);
+    std::vector<std::string> rooms;
+    for (const auto& [name, exhibit] : visit.exhibits) rooms.push_back(name);
+    const auto look = [after](const Exhibit& exhibit, Room&) { return take_frame(exhibit, after); };
+    return std::pair(rooms, visit.watch(room, look));
   };
-  return json_text(json_of(gallery.ask(errand)));
+  auto [rooms, taken] = gallery.ask(errand);
+  Frame frame = await_answer(std::move(taken));
+  frame.rooms = std::move(rooms);
+  return json_text(json_of(frame));
 }
 
 std::string ViewerDesk::arc(std::string_view request) const {
@@ -199,10 +195,8 @@ std::string ViewerDesk::arc(std::string_view request) const {
   if (solution) launch.direction = rounded(solution->direction);
 
   ObjectStates objects;
-  const auto absent = gallery.ask([room = fields.text("room")](const Visit& visit) {
-    const Exhibit* exhibit = watch(visit, room);
-    return exhibit == nullptr || exhibit->match == nullptr ? std::vector<ObjectId>{}
-                                                           : exhibit->match->objects().absent();
+  const auto absent = gallery.watch(fields.text("room"), [](const Exhibit& exhibit, Room&) {
+    return exhibit.match == nullptr ? std::vector<ObjectId>{} : exhibit.match->objects().absent();
   });
   for (const ObjectId object : absent) objects.change({object, false});
   Previewer previewer(game.rules, game.world, &objects);
@@ -217,24 +211,22 @@ std::string ViewerDesk::arc(std::string_view request) const {
 
 std::string ViewerDesk::fire(std::string_view request) const {
   const Request fields(request, {"room", "weapon", "from", "dir"});
-  const auto shot =
-      gallery.ask([room = fields.text("room"),
-                   launch = fields.launch(game.rules, fields.vector("dir"))](const Visit& visit) {
-        Room* open = watch(visit, room) == nullptr
-                         ? nullptr
-                         : visit.gateway.hold_room(room, visit.now + kWatchTime);
-        return open == nullptr ? std::nullopt : open->fire(launch);
-      });
-  if (!shot) throw InputError("that room is closed, or full of projectiles");
+  const auto errand = [room = fields.text("room"),
+                       launch =
+                           fields.launch(game.rules, fields.vector("dir"))](const Visit& visit) {
+    if (visit.exhibits.contains(room)) visit.gateway.hold_room(room, visit.now + kWatchTime);
+    return visit.watch(room, [launch](const Exhibit&, Room& open) { return open.fire(launch); });
+  };
+  const auto shot = await_answer(gallery.ask(errand));
+  if (!shot) throw InputError("that room is closed, overloaded, or full of projectiles");
   return json_text({{"shot", raw(*shot)}});
 }
 
 std::string ViewerDesk::story(std::string_view request) const {
   const Request fields(request, {"room", "shot"});
   const auto shot = id_at<ShotId>(std::min<std::uint64_t>(fields.count("shot"), UINT32_MAX));
-  const auto evidence = gallery.ask([room = fields.text("room"), shot](const Visit& visit) {
-    const Exhibit* exhibit = watch(visit, room);
-    return exhibit == nullptr ? std::nullopt : exhibit->witness.evidence(shot);
+  const auto evidence = gallery.watch(fields.text("room"), [shot](const Exhibit& exhibit, Room&) {
+    return exhibit.witness.evidence(shot);
   });
   if (!evidence)
     throw InputError("shot {} is not among those of the last minute that was watched", raw(shot));

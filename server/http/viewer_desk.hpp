@@ -11,8 +11,8 @@ namespace truearc {
 inline constexpr std::size_t kMaxViewerTriangles = 2'000'000;
 inline constexpr std::size_t kMaxViewerProjectiles = 4000;
 
-/// Answers the viewer's routes, JSON in and JSON out. Any thread but the tick's may call it. Each
-/// throws InputError for a bad request.
+/// Answers the viewer's routes, JSON in and JSON out. Any thread that does not tick may call it.
+/// Each throws InputError for a bad request.
 struct ViewerDesk {
   const Game& game;
   const SpawnPoints& spawns;

@@ -3,3 +3,5 @@ truearc_library(room
           peer.cpp player.cpp pose_feed.cpp pose_playback.cpp proximity.cpp room.cpp scene.cpp
           services.cpp spawn_points.cpp trigger.cpp view.cpp
   LAYERS messages replay)
+# What holds many rooms, each on one thread at a time.
+target_sources(truearc_room PRIVATE counters.cpp directory.cpp load_share.cpp shift.cpp venue.cpp)

@@ -7,129 +7,170 @@ namespace truearc {
 
 Gateway::Gateway(const Game& game, const NetcodeConfig& config, DatagramSink sink,
                  Listener listener, SeedSource seeds)
+    : Gateway(game, config, {}, to_peers(std::move(sink)), std::move(listener), std::move(seeds)) {}
+
+Gateway::Gateway(const Game& game, const NetcodeConfig& config, Hosting hosting, RouteSink sink,
+                 Listener listener, SeedSource seeds)
     : game_(game),
-      room_options_{fingerprint_of(game), std::move(seeds)},
       spawns_(game),
       listener_(std::move(listener)),
-      netcode_(config, [this, sink = std::move(sink)](const Address& to, Bytes datagram) {
-        counters_.bytes_sent += datagram.size();
-        sink(to, datagram);
-      }) {}
+      netcode_(config,
+               [this, sink = std::move(sink)](const Route& route, Bytes datagram) {
+                 sent_.bytes.fetch_add(datagram.size(), std::memory_order_relaxed);
+                 sent_.datagrams.fetch_add(1, std::memory_order_relaxed);
+                 sink(route, datagram);
+               }),
+      rooms_(game, std::move(hosting), std::move(seeds), counters_) {}
 
-std::optional<Drop> Gateway::handle_datagram(const Address& from, Bytes datagram, Instant now) {
+std::optional<Drop> Gateway::handle_datagram(const Route& route, Bytes datagram, Instant now) {
   now_ = now;
   counters_.bytes_received += datagram.size();
-  const NetcodeServer::Arrival arrival = netcode_.handle_datagram(from, datagram, now);
+  ++counters_.datagrams_received;
+  const NetcodeServer::Arrival arrival = netcode_.handle_datagram(route, datagram, now);
+  std::optional<Drop> drop;
   if (const auto* received = std::get_if<NetcodeServer::Received>(&arrival)) {
-    peer_in(received->slot).handle_payload(received->payload, now);
+    drop = pass_on(received->slot, received->payload);
   } else if (const auto* connected = std::get_if<NetcodeServer::Connected>(&arrival)) {
     admit(connected->slot, connected->user_data);
   } else if (const auto* disconnected = std::get_if<NetcodeServer::Disconnected>(&arrival)) {
     vacate(disconnected->slot, "left");
-    close_empty_rooms();
-  } else if (const auto* drop = std::get_if<Drop>(&arrival)) {
-    ++counters_.drops[raw(*drop)];
-    return *drop;
+    rooms_.reap(now);
+  } else if (const auto* ignored = std::get_if<Drop>(&arrival)) {
+    drop = *ignored;
   }
+  if (drop) ++counters_.drops[raw(*drop)];
+  return drop;
+}
+
+std::optional<Drop> Gateway::pass_on(ClientSlot slot, Bytes payload) {
+  Seat& seat = seats_.at(slot);
+  seat.payloads.refill(now_);
+  if (!seat.payloads.try_spend(1)) return Drop::kTooFast;
+  if (!seat.room->venue->deliver(seat.id, payload, now_)) return Drop::kRoomBusy;
   return std::nullopt;
 }
 
+// Rooms are not reaped as each seat is vacated, or a lone player who connects again would lose its
+// room.
 void Gateway::tick(Instant now, UnixSeconds unix_now) {
-  now_ = now;
-  for (auto& [name, room] : rooms_) room.step(now);
-  for (const ClientSlot slot : netcode_.update(now, unix_now)) vacate(slot, "timed out");
-  for (auto seat = seats_.begin(); seat != seats_.end();) {
-    const ClientSlot slot = (seat++)->first;
-    if (const auto reason = peer_in(slot).dismissal()) dismiss(slot, *reason);
+  ticked_at_ = now_ = now;
+  tick_rooms();
+  for (const ClientSlot slot : netcode_.update(now, unix_now)) {
+    ++counters_.timeouts;
+    vacate(slot, "timed out");
   }
-  close_empty_rooms();
+  rooms_.reap(now);
+  count_sent();
+}
+
+void Gateway::tick_rooms() {
+  for (const Venue::Departure& departure : rooms_.tick(now_)) {
+    dismiss_if(departure.reason, [&](const Seat& seat) { return seat.id == departure.seat; });
+  }
+}
+
+void Gateway::count_sent() {
+  counters_.bytes_sent = sent_.bytes.load(std::memory_order_relaxed);
+  counters_.datagrams_sent = sent_.datagrams.load(std::memory_order_relaxed);
 }
 
 void Gateway::shut_down(Instant now) {
   now_ = now;
   while (!seats_.empty()) dismiss(seats_.begin()->first, Dismissal::kShuttingDown);
-  rooms_.clear();
+  while (!rooms_.listings().empty()) {
+    rooms_.close(rooms_.listings().begin()->first, describe(Dismissal::kShuttingDown));
+  }
+  tick_rooms();
+  count_sent();
+}
+
+bool Gateway::close_room(const std::string& name) {
+  const Listing* room = rooms_.find(name);
+  if (room == nullptr) return false;
+  dismiss_if(Dismissal::kRoomClosed, [room](const Seat& seat) { return seat.room == room; });
+  rooms_.close(name, "that was asked for");
+  return true;
+}
+
+Room* Gateway::hold_room(const std::string& name, Instant until) {
+  rooms_.open(name, rooms_.hosting().room, now_);
+  Listing* room = rooms_.find(name);
+  if (room == nullptr) return nullptr;
+  room->open_until = std::max(room->open_until, until);
+  return &room->venue->room();
 }
 
 void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   const auto identity = read_identity(user_data);
   const auto weapons = identity ? weapons_of(*identity, game_.rules) : std::nullopt;
-  if (!weapons) return turn_away(slot, identity.value_or(Identity{}), Dismissal::kBadIdentity);
-
-  const auto earlier = std::ranges::find_if(seats_, [&](const auto& seat) {
-    const Identity& other = seat.second.identity;
+  if (!weapons) {
+    return turn_away(slot, identity.value_or(Identity{}),
+                     {Dismissal::kBadIdentity, describe(Dismissal::kBadIdentity)});
+  }
+  dismiss_if(Dismissal::kReplaced, [&](const Seat& seat) {
+    const Identity& other = seat.identity;
     return other.player == identity->player && other.room == identity->room &&
            other.role == identity->role;
   });
-  if (earlier != seats_.end()) dismiss(earlier->first, Dismissal::kReplaced);
-  if (!has_space_for(*identity)) return turn_away(slot, *identity, Dismissal::kNoRoom);
+  if (const auto rebuff = make_space_for(*identity)) return turn_away(slot, *identity, *rebuff);
 
-  Room& room = open_room(identity->room);
-  const Entrant entrant{*weapons, spawns_.of(identity->player), Team{identity->team},
-                        identity->player};
+  Listing& room = *rooms_.find(identity->room);
+  const SeatId id{++last_seat_};
   const bool is_host = identity->role == Role::kHost;
-  const TargetId peer =
-      is_host ? room.join_as_host(sink_for(slot), now_) : room.join(entrant, sink_for(slot), now_);
-  seats_.emplace(slot, Seat{*identity, &room, peer});
+  const double rate = is_host ? kHostLimits.payload_rate : kMaxPayloadRate;
+  room.venue->seat(id, identity->role,
+                   {*weapons, spawns_.of(identity->player), Team{identity->team}, identity->player},
+                   netcode_.line(slot), now_);
+  ++room.seated(identity->role);
+  ++counters_.joins;
+  seats_.emplace(slot, Seat{id, *identity, &room, TokenBucket(rate, rate, now_)});
   announce(*identity, is_host ? "joined as a host" : "joined");
 }
 
-bool Gateway::has_space_for(const Identity& identity) const {
-  const auto found = rooms_.find(identity.room);
-  if (found == rooms_.end()) return rooms_.size() < kMaxRooms;
-  const Room& room = found->second;
-  return identity.role == Role::kHost ? room.hosts() < kMaxRoomHosts
-                                      : room.players() < kMaxRoomPlayers;
+std::optional<Gateway::Rebuff> Gateway::make_space_for(const Identity& identity) {
+  if (Listing* room = rooms_.find(identity.room)) {
+    const std::size_t most =
+        identity.role == Role::kHost ? kMaxRoomHosts : room->limits.max_players;
+    if (room->seated(identity.role) < most) return std::nullopt;
+    return Rebuff{Dismissal::kNoRoom, "the room is full"};
+  }
+  const Hosting& hosting = rooms_.hosting();
+  if (!hosting.opens_by_token) return Rebuff{Dismissal::kRoomClosed, "the room is not open"};
+  const auto obstacle = rooms_.open(identity.room, hosting.room, now_);
+  if (!obstacle) return std::nullopt;
+  return Rebuff{obstacle == Obstacle::kDraining ? Dismissal::kShuttingDown : Dismissal::kNoRoom,
+                describe(*obstacle)};
 }
 
-// Not as each seat is vacated, or a lone player who connects again would lose its room.
-void Gateway::close_empty_rooms() {
-  std::erase_if(holds_, [this](const auto& hold) { return hold.second < now_; });
-  std::erase_if(rooms_, [this](const auto& room) {
-    return room.second.players() + room.second.hosts() == 0 && !holds_.contains(room.first);
-  });
-}
-
-Room& Gateway::open_room(const std::string& name) {
-  const auto [place, is_new] = rooms_.try_emplace(name, game_, counters_, room_options_);
-  if (is_new && room_listener_) room_listener_(name, place->second);
-  return place->second;
-}
-
-Room* Gateway::hold_room(const std::string& name, Instant until) {
-  if (!rooms_.contains(name) && rooms_.size() == kMaxRooms) return nullptr;
-  holds_[name] = until;
-  return &open_room(name);
-}
-
-void Gateway::turn_away(ClientSlot slot, const Identity& identity, Dismissal reason) {
-  ++counters_.dismissals[raw(reason)];
+void Gateway::turn_away(ClientSlot slot, const Identity& identity, const Rebuff& rebuff) {
+  ++counters_.dismissals[raw(rebuff.reason)];
   Channel channel(Resend::kAfterRoundTrip);
-  say_goodbye(reason, channel, sink_for(slot), now_);
+  const auto sink = [&](Bytes payload) { return netcode_.send(slot, payload, now_); };
+  say_goodbye(rebuff.reason, channel, sink, now_);
   netcode_.disconnect(slot, now_);
-  announce(identity, std::string("was turned away: ").append(describe(reason)));
+  announce(identity, std::string("was turned away: ").append(rebuff.why));
 }
 
+// The room has the channel that a goodbye needs, so it is the room that hangs up.
 void Gateway::dismiss(ClientSlot slot, Dismissal reason) {
   ++counters_.dismissals[raw(reason)];
-  say_goodbye(reason, peer_in(slot).outbox().channel(), sink_for(slot), now_);
-  netcode_.disconnect(slot, now_);
-  vacate(slot, std::string("was disconnected: ").append(describe(reason)));
+  netcode_.release(slot);
+  vacate(slot, std::string("was disconnected: ").append(describe(reason)), reason);
 }
 
-void Gateway::vacate(ClientSlot slot, std::string_view why) {
+template <typename Test>
+void Gateway::dismiss_if(Dismissal reason, Test is_meant) {
+  for (auto next = seats_.begin(); next != seats_.end();) {
+    const auto& [slot, seat] = *next++;
+    if (is_meant(seat)) dismiss(slot, reason);
+  }
+}
+
+void Gateway::vacate(ClientSlot slot, std::string_view why, std::optional<Dismissal> reason) {
   const Seat seat = std::move(seats_.extract(slot).mapped());
-  seat.room->leave(seat.peer);
+  seat.room->venue->unseat(seat.id, reason);
+  --seat.room->seated(seat.identity.role);
   announce(seat.identity, why);
-}
-
-Peer& Gateway::peer_in(ClientSlot slot) {
-  const Seat& seat = seats_.at(slot);
-  return seat.room->peer(seat.peer);
-}
-
-PayloadSink Gateway::sink_for(ClientSlot slot) {
-  return [this, slot](Bytes payload) { return netcode_.send(slot, payload, now_); };
 }
 
 void Gateway::announce(const Identity& who, std::string_view what) const {
@@ -137,13 +178,22 @@ void Gateway::announce(const Identity& who, std::string_view what) const {
 }
 
 Population Gateway::population() const {
-  Population population{rooms_.size()};
-  for (const auto& [name, room] : rooms_) {
-    population.players += room.players();
-    population.projectiles += room.projectiles();
-    population.hosts += room.hosts();
+  Population population{rooms_.listings().size()};
+  for (const auto& [name, room] : rooms_.listings()) {
+    population.players += room.players;
+    population.hosts += room.hosts;
+    population.projectiles += room.vitals.projectiles;
+    population.rooms_shedding += room.vitals.is_shedding ? 1 : 0;
+    population.load += room.vitals.load;
   }
   return population;
+}
+
+Instant Gateway::ticked_at() const {
+  Instant oldest = ticked_at_;
+  for (const auto& [name, room] : rooms_.listings())
+    oldest = std::min(oldest, room.vitals.ticked_at);
+  return oldest;
 }
 
 }  // namespace truearc

@@ -61,7 +61,7 @@ void Host::fire(const Fire& fire) {
                           fire.view_time.value_or(fire.fire_time), round_trip(), kHistory};
   const Team team = shooter == nullptr ? kNoTeam : shooter->team();
   const ShotRecord* shot = room().launch(fire.launch, fire.shooter, team, timing, claims);
-  if (shot == nullptr) return refuse(fire.request, Refusal::kRoomFull);
+  if (shot == nullptr) return refuse(fire.request, room().refusal());
   const Launched& launched = shot->launched;
   outbox().send_reliably(
       Verdict{fire.request, std::nullopt, launched.shot, launched.time, launched.seed});

@@ -53,6 +53,7 @@ void Peer::tell_of(std::span<const ObjectId> objects, bool is_present) {
 
 bool Peer::greet(const Hello& hello, const PoseFeed& feed) {
   if (feed_ || difference_) return false;
+  revision_ = hello.revision;
   if (hello.simulates)
     difference_ = difference_between(*hello.simulates, room_.options.fingerprint);
   if (!difference_) feed_ = feed;
@@ -72,6 +73,7 @@ bool Peer::note_input(const Input& input, Instant now) {
 
 void Peer::refuse(RequestId request, Refusal refusal) {
   ++room_.counters.refusals[raw(refusal)];
+  if (refusal == Refusal::kOverloaded && revision_ < 1) refusal = Refusal::kRoomFull;
   outbox_.send_reliably(Verdict{request, refusal});
 }
 

@@ -113,7 +113,7 @@ void Player::handle_fire(const Fire& fire) {
                           actor_.movement().distance_from_path(fire.launch.from)};
   const ShotTiming timing = time_shot(fire, weapon, room().match.now(), claims.rewind_limit);
   ShotRecord* shot = room().launch(fire.launch, actor_.id(), actor_.team(), timing, claims);
-  if (shot == nullptr) return refuse_shot(fire, Refusal::kRoomFull);
+  if (shot == nullptr) return refuse_shot(fire, room().refusal());
 
   actor_.trigger().pull(fire, weapon, room().match, round_trip());
   const Launched& launched = shot->launched;

@@ -10,7 +10,8 @@ Room::Room(const Game& game, ServerCounters& counters)
     : Room(game, counters, {fingerprint_of(game), random_number}) {}
 
 Room::Room(const Game& game, ServerCounters& counters, RoomOptions options)
-    : match_(game, {.tick_rate = game.server.tick_rate, .max_projectiles = kMaxRoomProjectiles}),
+    : match_(game,
+             {.tick_rate = game.server.tick_rate, .max_projectiles = options.max_projectiles}),
       sweeper_(game.world),
       previewer_(game.rules, game.world, &match_.objects()),
       cast_(game, match_, sweeper_),

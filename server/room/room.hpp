@@ -8,7 +8,6 @@
 
 namespace truearc {
 
-inline constexpr std::size_t kMaxRoomProjectiles = 100'000;
 /// An arc follows a flight for this many seconds at most, which bounds the work that it takes.
 inline constexpr double kArcHorizon = 30;
 
@@ -45,6 +44,8 @@ class Room {
   }
 
   void step(Instant now);
+  /// While it sheds, every new shot is refused. Those in the air fly on.
+  void set_shedding(bool is_shedding) { services_.is_shedding = is_shedding; }
 
   [[nodiscard]] std::size_t players() const { return audience_.player_count(); }
   [[nodiscard]] std::size_t hosts() const { return audience_.host_count(); }

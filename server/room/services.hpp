@@ -11,9 +11,12 @@ namespace truearc {
 /// Gives each shot the seed of its spread. Players must not be able to foresee it.
 using SeedSource = std::function<std::uint64_t()>;
 
+inline constexpr std::size_t kMaxRoomProjectiles = 100'000;
+
 struct RoomOptions {
   Fingerprint fingerprint;
   SeedSource seeds;
+  std::size_t max_projectiles = kMaxRoomProjectiles;
 };
 
 /// What a peer needs of its room. Shots and switches go through it, so that all are recorded.
@@ -26,10 +29,15 @@ struct RoomServices {
   Chapter& commands;
   ServerCounters& counters;
   std::uint32_t last_shot = 0;
+  bool is_shedding = false;
 
-  /// Puts a shot that has passed its checks in the air. Returns null if the match will not take it.
+  /// Puts a shot that has passed its checks in the air. Returns null if the room will not take it.
   ShotRecord* launch(const Launch& launch, TargetId shooter, Team team, const ShotTiming& timing,
                      const Provenance& provenance);
+  /// Why it would not.
+  [[nodiscard]] Refusal refusal() const {
+    return is_shedding ? Refusal::kOverloaded : Refusal::kRoomFull;
+  }
   /// From the next tick on. Returns false if there is no such object.
   [[nodiscard]] bool switch_object(ObjectId object, bool is_present) const;
 };

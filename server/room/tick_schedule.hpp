@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/math/time.hpp"
 
@@ -30,6 +31,14 @@ class TickSchedule {
       }
     }
     return due;
+  }
+
+  /// The same, one tick at a time. Returns when that tick was due, or nothing if none is.
+  [[nodiscard]] std::optional<Instant> take_one(Instant now) {
+    const int due = take_due(now);
+    if (due == 0) return std::nullopt;
+    passed_ -= due - 1;
+    return start_ + tick_end(passed_, tick_rate_);
   }
 
   [[nodiscard]] std::uint64_t skipped() const { return skipped_; }

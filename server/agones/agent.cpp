@@ -1,0 +1,78 @@
+#include "server/agones/agent.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace truearc {
+
+template <typename Calls>
+void AgonesAgent::attempt(Calls calls) {
+  try {
+    calls();
+    if (!std::exchange(is_in_touch_, true)) log_.info("Agones' sidecar answers");
+  } catch (const SidecarError& error) {
+    if (std::exchange(is_in_touch_, false)) {
+      log_.warn("waiting for Agones' sidecar: {}", error.what());
+    }
+  }
+}
+
+std::optional<Address> AgonesAgent::public_address() {
+  std::optional<Address> address;
+  attempt([&] { address = sidecar_.game_server().address; });
+  return address;
+}
+
+void AgonesAgent::run_round(const Standing& standing, Instant now) {
+  attempt([&] {
+    if (standing.is_ticking) sidecar_.health();
+    const GameServerRecord record = sidecar_.game_server();
+    is_leaving_ = record.is_leaving;
+    if (is_leaving_ || !standing.is_ready) return;
+    if (!standing.is_draining) {
+      mend_state(record.state, mend_counter(record, standing, now), now);
+    } else if (record.counts_rooms) {
+      withdraw_capacity();
+    }
+  });
+}
+
+std::int64_t AgonesAgent::mend_counter(const GameServerRecord& record, const Standing& standing,
+                                       Instant now) {
+  const RoomCounter counter =
+      record.counts_rooms ? sidecar_.rooms() : RoomCounter{own_counter_, INT64_MAX};
+  const std::int64_t wanted = std::min(
+      ledger_.wanted_count({counter.count, standing.rooms_opened, standing.rooms_open}, now),
+      counter.capacity);
+  if (record.counts_rooms && wanted != counter.count) sidecar_.add_rooms(wanted - counter.count);
+  ledger_.note_written(own_counter_ = wanted);
+  return wanted;
+}
+
+// Agones may delete a Ready server at any moment, and never an Allocated one. So a server is
+// Allocated while it has rooms, and goes back to Ready a while after, for the Fleet to reuse or
+// retire.
+void AgonesAgent::mend_state(const std::string& state, std::int64_t rooms, Instant now) {
+  const bool is_allocated = state == "Allocated";
+  const bool is_newly_allocated = !std::exchange(was_allocated_, is_allocated) && is_allocated;
+  if (is_newly_allocated || rooms > 0) allocated_until_ = now + patience_;
+
+  if (state == "Ready") {
+    if (rooms > 0) sidecar_.allocate();
+  } else if (is_allocated) {
+    if (now > allocated_until_) sidecar_.ready();
+  } else if (state == "Starting" || state == "Scheduled") {
+    sidecar_.ready();
+  }
+}
+
+// No allocation that asks for a free room picks a server without capacity.
+void AgonesAgent::withdraw_capacity() const {
+  if (sidecar_.rooms().capacity > 0) sidecar_.set_room_capacity(0);
+}
+
+void AgonesAgent::sign_off() {
+  attempt([this] { sidecar_.shut_down(); });
+}
+
+}  // namespace truearc

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "server/agones/room_ledger.hpp"
+#include "server/agones/sidecar.hpp"
+#include "server/runtime/log.hpp"
+
+namespace truearc {
+
+/// How often the agent should run. Agones' default is to expect a health ping every 5 s.
+inline constexpr Duration kAgonesInterval = std::chrono::milliseconds{500};
+
+/// What Agones should know of the server.
+struct Standing {
+  bool is_ready = false;
+  bool is_ticking = false;
+  bool is_draining = false;
+  std::uint64_t rooms_opened = 0;
+  std::size_t rooms_open = 0;
+};
+
+/// Keeps Agones' record in step with the server. Each round reads the record and mends what
+/// differs, so a sidecar that starts late, or goes away and comes back, needs nothing special. A
+/// round waits on the sidecar, so give it a thread that nothing else needs.
+class AgonesAgent {
+ public:
+  /// An allocation that no room has claimed is given back after `patience`.
+  AgonesAgent(Sidecar sidecar, Duration patience, const Log& log)
+      : sidecar_(sidecar), patience_(patience), log_(log), ledger_(patience) {}
+
+  /// Nothing until the sidecar is up and the server has been scheduled.
+  [[nodiscard]] std::optional<Address> public_address();
+  void run_round(const Standing& standing, Instant now);
+  /// Says that the server has finished.
+  void sign_off();
+
+  /// Agones is deleting the server, which should drain.
+  [[nodiscard]] bool is_leaving() const { return is_leaving_; }
+  [[nodiscard]] bool is_in_touch() const { return is_in_touch_; }
+
+ private:
+  template <typename Calls>
+  void attempt(Calls calls);
+  /// Returns what the counter now is.
+  std::int64_t mend_counter(const GameServerRecord& record, const Standing& standing, Instant now);
+  void mend_state(const std::string& state, std::int64_t rooms, Instant now);
+  void withdraw_capacity() const;
+
+  Sidecar sidecar_;
+  Duration patience_;
+  const Log& log_;
+  RoomLedger ledger_;
+  std::int64_t own_counter_ = 0;  ///< Stands in, if the Fleet declares none.
+  Instant allocated_until_{};
+  bool was_allocated_ = false;
+  bool is_leaving_ = false;
+  bool is_in_touch_ = true;
+};
+
+}  // namespace truearc

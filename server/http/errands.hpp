@@ -1,0 +1,64 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace truearc {
+
+/// The server cannot do that now, though it may later.
+class Unavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws Unavailable after 2 s.
+template <typename Result>
+Result await_answer(std::future<Result> answer) {
+  if (answer.wait_for(std::chrono::seconds{2}) != std::future_status::ready) {
+    throw Unavailable("the server is not ticking");
+  }
+  return answer.get();
+}
+
+/// Lets any thread use what only one may touch. That one runs their errands between its ticks, and
+/// hands each a `Visit`.
+template <typename Visit>
+class Errands {
+ public:
+  /// They pile up only while the server is stalled.
+  static constexpr std::size_t kMaxWaiting = 64;
+
+  /// Returns what the errand returns, or throws what it throws, or Unavailable. The errand may
+  /// outlive the call, so it must own all that it uses.
+  template <typename Errand>
+  auto ask(Errand errand) {
+    using Result = std::invoke_result_t<Errand, const Visit&>;
+    const auto task = std::make_shared<std::packaged_task<Result(const Visit&)>>(std::move(errand));
+    std::future<Result> answer = task->get_future();
+    {
+      const std::scoped_lock lock(mutex_);
+      if (waiting_.size() == kMaxWaiting) throw Unavailable("the server is not ticking");
+      waiting_.emplace_back([task](const Visit& visit) { (*task)(visit); });
+    }
+    return await_answer(std::move(answer));
+  }
+
+  void run(const Visit& visit) {
+    std::unique_lock lock(mutex_);
+    const auto errands = std::exchange(waiting_, {});
+    lock.unlock();
+    for (const auto& errand : errands) errand(visit);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::function<void(const Visit&)>> waiting_;
+};
+
+}  // namespace truearc

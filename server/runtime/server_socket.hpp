@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "protocol/transport/line.hpp"
+
+namespace truearc {
+
+/// The server's UDP socket. One thread receives, in batches, and any may send. On a wildcard
+/// address it notes which of the host's addresses each datagram came to, and answers from that.
+class ServerSocket {
+ public:
+  using Receiver = std::function<void(const Route& route, Bytes datagram, Instant now)>;
+
+  /// `[::]` takes IPv4 too. Throws std::system_error if the address cannot be bound.
+  explicit ServerSocket(const Address& local);
+  ~ServerSocket();
+
+  /// Hands over datagrams as they come, and returns at `deadline`, by `steady_now`.
+  void receive_until(Instant deadline, const Receiver& receiver);
+  /// Never blocks.
+  void send(const Route& route, Bytes datagram);
+
+  [[nodiscard]] Address local_address() const;
+  /// Datagrams that the system would not take.
+  [[nodiscard]] std::uint64_t send_errors() const;
+  /// Datagrams that it threw away because we did not read fast enough.
+  [[nodiscard]] std::uint64_t overflows() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace truearc

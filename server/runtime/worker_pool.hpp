@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "sim/math/time.hpp"
+
+namespace truearc {
+
+/// Threads that take turns at recurring jobs, in the order that those fall due. A job is on one
+/// thread at a time, and each of its turns sees all that the last one did.
+class WorkerPool {
+ public:
+  /// Returns when its next turn is due, by `steady_now`, or nothing if it is finished.
+  using Job = std::function<std::optional<Instant>()>;
+
+  explicit WorkerPool(int threads);
+  /// Lets the turns that are under way end, and drops the jobs.
+  ~WorkerPool();
+
+  void add(Job job, Instant first_turn);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// How many processors this process may run on. A container's quota does not show in it.
+int usable_processors();
+/// The processor time that the calling thread has used.
+Duration thread_work();
+
+}  // namespace truearc

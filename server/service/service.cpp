@@ -1,0 +1,25 @@
+#include "server/service/service.hpp"
+
+namespace truearc {
+
+Service::Service(const Game& game, const ServeConfig& config, const Log& log)
+    : switchboard_(game, config, log),
+      rooms_{switchboard_.errands(), config.hosting.room},
+      viewer_{game, switchboard_.spawns(), switchboard_.gallery(), config.allows_viewer_fire},
+      http_(config.http, {.access = config.access,
+                          .tokens = {game.rules, switchboard_.spawns(), config.key,
+                                     switchboard_.netcode().public_address, config.other_addresses},
+                          .status = switchboard_.status(),
+                          .started = switchboard_.netcode().started,
+                          .viewer = &viewer_,
+                          .viewer_access = config.viewer_access,
+                          .rooms = &rooms_,
+                          .request_rate = config.http_rate}) {}
+
+// In this order, so that no token is sealed with a key that the gateway does not yet know.
+void Service::set_secrets(const ServeConfig& config) {
+  switchboard_.rotate_key(config.key);
+  http_.set_secrets(config.key, config.access, config.viewer_access);
+}
+
+}  // namespace truearc

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "server/http/http_server.hpp"
+#include "server/service/switchboard.hpp"
+
+namespace truearc {
+
+/// A whole running server: UDP, rooms and HTTP, all on threads of their own.
+class Service {
+ public:
+  /// Throws InputError if an address cannot be bound. The game and the log must outlive it.
+  Service(const Game& game, const ServeConfig& config, const Log& log);
+  /// Disconnects everyone with a reason, and finishes the recordings.
+  ~Service() { switchboard_.stop(); }
+
+  /// Takes up the key and secrets of a newer configuration. No connection is touched. Throws
+  /// Unavailable, and then keeps the old.
+  void set_secrets(const ServeConfig& config);
+
+  [[nodiscard]] Switchboard& switchboard() { return switchboard_; }
+  [[nodiscard]] StatusBoard::Figures figures() const { return switchboard_.status().figures(); }
+  [[nodiscard]] const Address& http_address() const { return http_.address(); }
+
+ private:
+  Switchboard switchboard_;
+  RoomDesk rooms_;
+  ViewerDesk viewer_;
+  HttpServer http_;
+};
+
+}  // namespace truearc
