@@ -6,6 +6,7 @@
 #include <httplib.h>
 #include <nlohmann/json.hpp>
 
+#include "protocol/udp/event_loop.hpp"
 #include "sim/load/input_error.hpp"
 #include "sim/load/json.hpp"
 #include "sim/load/text.hpp"
@@ -31,6 +32,29 @@ httplib::Client client_for(const std::string& url, const std::optional<std::stri
 nlohmann::json member_of(const httplib::Response& response, const char* key) {
   const auto body = nlohmann::json::parse(response.body, nullptr, /*allow_exceptions=*/false);
   return body.contains(key) ? body[key] : nlohmann::json();
+}
+
+/// Asks again while the server says that requests come too fast.
+template <typename Ask>
+httplib::Result patiently(Ask ask) {
+  for (const Instant deadline = steady_now() + kTimeout;;
+       std::this_thread::sleep_for(kRetryInterval)) {
+    httplib::Result result = ask();
+    if (!result || result->status != 429 || steady_now() > deadline) return result;
+  }
+}
+
+ServerStatus status_in(const nlohmann::json& body) {
+  ServerStatus status{.taken_at = steady_now(),
+                      .started = body.at("started"),
+                      .tick_overruns = body.at("tick_overruns"),
+                      .ticks_skipped = body.at("ticks_skipped"),
+                      .cpu_seconds = body.at("cpu_seconds"),
+                      .resident_bytes = body.at("resident_bytes")};
+  for (const nlohmann::json& bucket : body.at("tick_times_ns")) {
+    status.tick_times.add(Duration{bucket.at(0).get<std::int64_t>()}, bucket.at(1));
+  }
+  return status;
 }
 
 }  // namespace
@@ -61,8 +85,8 @@ void Backend::await_ready() const {
 
 ConnectToken Backend::fetch_token(const std::string& player, const std::string& room) const {
   const std::string request = json_text({{"player", player}, {"room", room}});
-  const httplib::Result result =
-      client_for(url_, secret_).Post("/v1/tokens", request, "application/json");
+  const httplib::Result result = patiently(
+      [&] { return client_for(url_, secret_).Post("/v1/tokens", request, "application/json"); });
   if (!result) throw InputError("{}/v1/tokens does not answer", url_);
   if (result->status != 200) {
     const nlohmann::json error = member_of(*result, "error");
@@ -75,6 +99,16 @@ ConnectToken Backend::fetch_token(const std::string& player, const std::string& 
   const auto token = bytes ? read_token(*bytes) : std::nullopt;
   if (!token) throw InputError("{}/v1/tokens did not give a TrueArc token", url_);
   return *token;
+}
+
+std::optional<ServerStatus> Backend::fetch_status() const {
+  const httplib::Result result =
+      patiently([&] { return client_for(url_, secret_).Get("/v1/status"); });
+  try {
+    return result ? std::optional(status_in(nlohmann::json::parse(result->body))) : std::nullopt;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
 }
 
 std::optional<double> Backend::fetch_tick_p99_ms() const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "client-sim/bots/strain.hpp"
 #include "protocol/transport/token.hpp"
 
 namespace truearc {
@@ -19,7 +20,8 @@ class Backend {
   void await_ready() const;
   [[nodiscard]] ConnectToken fetch_token(const std::string& player, const std::string& room) const;
 
-  /// Nothing if the server has gone.
+  // Nothing if the server has gone.
+  [[nodiscard]] std::optional<ServerStatus> fetch_status() const;
   [[nodiscard]] std::optional<double> fetch_tick_p99_ms() const;
 
  private:

@@ -24,6 +24,7 @@ Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally
          Instant now)
     : client_(std::move(token), std::move(sink), now, options.game),
       fire_rate_(options.fire_rate),
+      mix_(options.mix),
       tally_(tally),
       audit_(tally, options.game != nullptr),
       random_(options.seed),
@@ -38,7 +39,9 @@ void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
                    [&](const Snapshot& snapshot) {
                      tally_.states_received += snapshot.states.size();
                      tally_.sightings_received += snapshot.sightings.size();
+                     time_snapshot(snapshot, now);
                    },
+                   [&](const Verdict& verdict) { time_verdict(verdict, now); },
                    [&](const Arc& /*arc*/) {
                      ++tally_.arcs_received;
                      arc_arrived_at_ = now;
@@ -48,6 +51,19 @@ void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
                },
                message);
     audit_.hear(message);
+  }
+}
+
+void Bot::time_snapshot(const Snapshot& snapshot, Instant now) {
+  if (!snapshot.echo) return;
+  tally_.round_trips.add(now - snapshot.echo->clock - snapshot.echo->age);
+  if (const auto last = std::exchange(snapshot_arrived_at_, now))
+    tally_.snapshot_gaps.add(now - *last);
+}
+
+void Bot::time_verdict(const Verdict& verdict, Instant now) {
+  if (const auto fired = fired_at_.extract(verdict.request)) {
+    tally_.verdict_times.add(now - fired.mapped());
   }
 }
 
@@ -101,13 +117,18 @@ void Bot::choose_target(Instant now) {
   }
   const std::vector<WeaponInfo>& weapons = client_.weapons();
   if (weapons.empty()) return;
-  const std::size_t choice = random_.below(weapons.size());
-  if (!weapons[choice].is_held) return;
+  if (mix_ == nullptr) return take_up(id_at<WeaponId>(random_.below(weapons.size())));
+  if (!aim_) take_up(mix_->draw(weapons, random_));
+}
+
+void Bot::take_up(WeaponId weapon) {
+  const WeaponInfo& info = client_.weapons()[raw(weapon)];
+  if (!info.is_held) return;
   if (!aim_) aim_ = Launch{.direction = wanted_direction_};
-  aim_->weapon = id_at<WeaponId>(choice);
-  aim_->power = random_.between(weapons[choice].min_power, 1);
-  aim_->cook = random_.between(0, weapons[choice].fuse / 2);
-  aim_->lock = weapons[choice].homes && rival_ && random_.chance(0.5) ? rival_->id : kNobody;
+  aim_->weapon = weapon;
+  aim_->power = random_.between(info.min_power, 1);
+  aim_->cook = random_.between(0, info.fuse / 2);
+  aim_->lock = info.homes && rival_ && random_.chance(0.5) ? rival_->id : kNobody;
 }
 
 void Bot::fire(Instant now) {
@@ -117,11 +138,15 @@ void Bot::fire(Instant now) {
   if (!next_shot_) next_shot_ = now + from_seconds(random_.unit() / fire_rate_);
   if (now < *next_shot_ || !client_.can_fire(now)) return;
   const std::optional<Arc> arc = arc_to_fire(now);
+  // A mix keeps its shares only if each shot waits for the arc of the weapon that was drawn.
+  if (arc && mix_ != nullptr && arc->launch.weapon != aim_->weapon) return;
   const auto request = arc ? client_.fire(arc->launch, now) : std::nullopt;
   if (!request) return;
 
   const WeaponInfo& weapon = client_.weapons()[raw(arc->launch.weapon)];
   audit_.fired(*request, *arc, weapon);
+  fired_at_.emplace(*request, now);
+  if (mix_ != nullptr) take_up(mix_->draw(client_.weapons(), random_));
   next_shot_ = std::max(*next_shot_ + interval, now);
   patience_ends_ = std::max(patience_ends_, now + from_seconds(weapon.lifetime) + kPatience);
 }

@@ -4,6 +4,7 @@
 
 #include "client-sim/bots/shot_audit.hpp"
 #include "client-sim/bots/walker.hpp"
+#include "client-sim/bots/weapon_mix.hpp"
 #include "client-sim/client/client.hpp"
 
 namespace truearc {
@@ -12,7 +13,8 @@ struct BotOptions {
   double fire_rate = 5;      ///< Shots a second, unless the weapon is slower.
   Sweeper* level = nullptr;  ///< Without one, the bot keeps to its spawn.
   std::uint64_t seed = 0;
-  const Game* game = nullptr;  ///< With one, the bot is simulating.
+  const Game* game = nullptr;      ///< With one, the bot is simulating.
+  const WeaponMix* mix = nullptr;  ///< With one, it draws a weapon for each shot.
 };
 
 /// A player that walks, looks around, and fires the arcs that it is sent or previews. Like its
@@ -29,19 +31,25 @@ class Bot {
   [[nodiscard]] bool is_done(Instant now) const;
   /// Counts what is still owed as lost, and disconnects.
   void finish(Instant now);
+  /// Instead, when the connection has gone: counts what was owed as abandoned.
+  void abandon() { tally_.shots_abandoned += audit_.open_shots(); }
 
   [[nodiscard]] const Client& client() const { return client_; }
 
  private:
+  void time_snapshot(const Snapshot& snapshot, Instant now);
+  void time_verdict(const Verdict& verdict, Instant now);
   void walk(double seconds, double elapsed);
   void aim(Instant now, double seconds);
   void choose_target(Instant now);
+  void take_up(WeaponId weapon);
   void fire(Instant now);
   [[nodiscard]] std::optional<Arc> arc_to_fire(Instant now);
   void read_news();
 
   Client client_;
   double fire_rate_;
+  const WeaponMix* mix_;
   Tally& tally_;
   ShotAudit audit_;
   Random random_;
@@ -57,6 +65,8 @@ class Bot {
   std::optional<Instant> next_shot_;
   Instant patience_ends_{};
   ForecastCounts counted_;
+  std::map<RequestId, Instant> fired_at_;
+  std::optional<Instant> snapshot_arrived_at_;
 };
 
 }  // namespace truearc

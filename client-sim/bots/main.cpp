@@ -25,6 +25,8 @@ struct Flags {
   double latency = 0;
   double jitter = 0;
   bool is_json = false;
+  std::vector<std::string> weapons;
+  std::vector<std::string> requirements;
   SwarmOptions swarm;
 };
 
@@ -50,6 +52,14 @@ void add_flags(CLI::App& app, Flags& flags) {
   add_number(app, "--rooms", swarm.rooms, 1, 4096, "How many rooms to spread them over");
   add_number(app, "--fire-rate", swarm.fire_rate, 0, 200, "Shots a second, for each bot");
   add_number(app, "--seconds", swarm.seconds, 0.1, 1e6, "How long to fire for");
+  add_number(app, "--ramp", swarm.ramp, 0, 3600, "Seconds over which bots join, before those");
+  add_number(app, "--stay", swarm.stay, 0, 1e6,
+             "Seconds until a new player replaces each; 0 is never");
+  add_number(app, "--frame-rate", swarm.frame_rate, 30, 200, "Updates a second, for each bot");
+  app.add_option("--weapons", flags.weapons, "What to fire, and how often, as 556=9,grenade=1")
+      ->delimiter(',');
+  app.add_flag("--rejoin", swarm.rejoins, "Connect again when a connection fails");
+  app.add_option("--require", flags.requirements, "Exit with 1 unless, say, 'tick_p99_ms<8'");
   add_number(app, "--loss", swarm.faults.loss, 0, 1, "The share of datagrams lost, each way");
   add_number(app, "--latency", flags.latency, 0, 1, "Seconds of delay, one way");
   add_number(app, "--jitter", flags.jitter, 0, 1, "Seconds by which the delay varies");
@@ -62,6 +72,13 @@ int play(Flags flags) {
   if (!is_simulating && lower_case(flags.kind) != "thin") {
     throw InputError("--kind: '{}' is neither 'thin' nor 'simulating'", printable(flags.kind));
   }
+  std::vector<Requirement> requirements;
+  requirements.reserve(flags.requirements.size());
+  for (const std::string& text : flags.requirements) {
+    requirements.push_back(parse_requirement(text, Report::figure_names()));
+  }
+  const WeaponMix mix(flags.weapons);
+  if (!flags.weapons.empty()) flags.swarm.mix = &mix;
   const Backend backend(flags.server, flags.secret_file
                                           ? std::optional(read_secret_file(*flags.secret_file))
                                           : std::nullopt);
@@ -71,7 +88,8 @@ int play(Flags flags) {
   flags.swarm.faults.latency = from_seconds(flags.latency);
   flags.swarm.faults.jitter = from_seconds(flags.jitter);
 
-  const Report report = run_swarm(backend, flags.swarm);
+  Report report = run_swarm(backend, flags.swarm);
+  report.requirements = requirements;
   fmt::print("{}\n", flags.is_json ? report.to_json() : report.to_text());
   return report.faults().empty() ? 0 : kFault;
 }

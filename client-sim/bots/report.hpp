@@ -4,9 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "client-sim/bots/requirement.hpp"
+#include "client-sim/bots/strain.hpp"
 #include "client-sim/bots/tally.hpp"
 
 namespace truearc {
+
+/// For each bot and each second of the fight.
+struct Rates {
+  double shots = 0;
+  double packets = 0;  ///< Received.
+  double arcs = 0;
+  double bytes_sent = 0;
+};
 
 struct Report {
   std::size_t bots = 0;
@@ -15,7 +25,13 @@ struct Report {
   double bytes_per_client_per_second = 0;
   std::optional<double> tick_p99_ms;
   bool is_simulating = false;
+  Rates rates;
+  double own_cores = 0;  ///< Near 1, it is the bots that set the pace.
+  std::optional<Strain> server;
+  std::vector<Requirement> requirements;
 
+  /// Those that a requirement may name.
+  [[nodiscard]] static std::vector<std::string> figure_names();
   /// What went wrong, in words. A refused shot is the server's right, and is no fault.
   [[nodiscard]] std::vector<std::string> faults() const;
   [[nodiscard]] std::string to_json() const;

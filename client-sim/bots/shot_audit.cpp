@@ -7,6 +7,7 @@ namespace truearc {
 
 void ShotAudit::fired(RequestId request, const Arc& arc, const WeaponInfo& weapon) {
   ++tally_.shots_sent;
+  ++tally_.shots_by_weapon[weapon.name];
   requests_.emplace(request, Flight{arc, weapon.spread, weapon.homes && arc.launch.lock != kNobody,
                                     std::vector<bool>(weapon.pellets, true), world_changed_at_});
 }
@@ -138,7 +139,7 @@ void ShotAudit::compare(const Flight& flight) {
 }
 
 void ShotAudit::give_up() {
-  tally_.events_lost += requests_.size() + flights_.size();
+  tally_.events_lost += open_shots();
   requests_.clear();
   flights_.clear();
 }

@@ -23,6 +23,7 @@ class ShotAudit {
   void hear_news(const ShotNews& news);
 
   [[nodiscard]] bool is_settled() const { return requests_.empty() && flights_.empty(); }
+  [[nodiscard]] std::size_t open_shots() const { return requests_.size() + flights_.size(); }
   /// Counts every verdict and ending that is still owed as lost.
   void give_up();
 

@@ -1,15 +1,15 @@
 #include "client-sim/bots/swarm.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <list>
 #include <memory>
 #include <system_error>
 
 #include <spdlog/spdlog.h>
 
-#include "client-sim/bots/bot.hpp"
+#include "client-sim/bots/station.hpp"
 #include "protocol/messages/identity.hpp"
-#include "protocol/udp/event_loop.hpp"
 #include "sim/load/input_error.hpp"
 #include "sim/world/bvh_sweeper.hpp"
 
@@ -18,198 +18,177 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kFrame = 5ms;
-// For a server that takes connections and then says nothing.
-constexpr Duration kJoinTimeout = 15s;
+constexpr Duration kRound = 5ms;
 
-/// A socket on the same side of the machine as the server, on a port of the system's choice.
-Address local_address_for(const Address& server) {
-  Address local = server.is_loopback() ? server : Address{.is_v6 = server.is_v6};
-  local.port = 0;
-  return local;
-}
-
-/// A bot with a socket of its own, behind a link that is as bad as was asked for.
-class WiredBot {
- public:
-  WiredBot(EventLoop& loop, const ConnectToken& token, const LinkFaults& faults,
-           const BotOptions& options, Tally& tally)
-      : loop_(loop),
-        uplink_(faults, options.seed + 1),
-        downlink_(faults, options.seed + 2),
-        socket_(loop.open(local_address_for(token.session.servers.front()),
-                          std::bind_front(&WiredBot::receive, this))),
-        bot_(token, std::bind_front(&WiredBot::send, this), options, tally, loop.now()) {}
-
-  void update(bool is_fighting) {
-    deliver_down();
-    bot_.update(loop_.now(), is_fighting);
-    deliver_up(loop_.now());
-  }
-
-  void finish() {
-    bot_.finish(loop_.now());
-    deliver_up(Instant::max());
-  }
-
-  [[nodiscard]] const Bot& bot() const { return bot_; }
-  [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
-
- private:
-  void send(const Address& to, Bytes datagram) { uplink_.send(to, datagram, loop_.now()); }
-
-  void receive(const Address& from, Bytes datagram) {
-    bytes_received_ += datagram.size();
-    downlink_.send(from, datagram, loop_.now());
-    deliver_down();
-  }
-
-  void deliver_up(Instant until) {
-    uplink_.deliver(until, [&](const Address& to, Bytes bytes) { socket_.send(to, bytes); });
-  }
-
-  void deliver_down() {
-    const Instant now = loop_.now();
-    downlink_.deliver(
-        now, [&](const Address& from, Bytes bytes) { bot_.handle_datagram(from, bytes, now); });
-  }
-
-  EventLoop& loop_;
-  BadLink uplink_;
-  BadLink downlink_;
-  EventLoop::Socket& socket_;
-  Bot bot_;
-  std::uint64_t bytes_received_ = 0;
+/// How things stood at one end of the fight.
+struct Milestone {
+  Instant time{};
+  double cpu_seconds = 0;
+  Tally tally;
+  std::future<std::optional<ServerStatus>> server;
 };
 
 class Swarm {
  public:
-  Swarm(const std::vector<ConnectToken>& tokens, const SwarmOptions& options) : options_(options) {
-    if (options.level != nullptr) level_ = std::make_unique<BvhSweeper>(*options.level);
+  Swarm(const Backend& backend, const Address& server, const SwarmOptions& options)
+      : options_(options),
+        courier_(backend),
+        level_(options.level == nullptr ? nullptr : std::make_unique<BvhSweeper>(*options.level)),
+        services_{options,
+                  loop_,
+                  courier_,
+                  level_.get(),
+                  report_.tally,
+                  server,
+                  fmt::format("bot-{:06x}", random_number() % 0x1000000)} {
     Random seeds(options.seed);
-    for (const ConnectToken& token : tokens) {
-      bots_.emplace_back(loop_, token, options.faults,
-                         BotOptions{options.fire_rate, level_.get(), seeds.next(), options.game},
-                         report_.tally);
+    for (std::size_t index = 0; index < options.bots; ++index) {
+      const double share = static_cast<double>(index) / static_cast<double>(options.bots);
+      stations_.emplace_back(services_, index, seeds.next(), from_seconds(options.ramp * share));
     }
   }
 
   Report run() && {
     loop_.on_interrupt([this] { is_interrupted_ = true; });
     loop_.wake_at(loop_.now(), [this] {
-      run_frame();
-      return loop_.now() + kFrame;
+      const Instant began = loop_.now();
+      run_round();
+      return began + kRound;
     });
     loop_.run();
+    measure_fight();
     return std::move(report_);
   }
 
  private:
   enum class Phase : std::uint8_t { kJoining, kFighting, kSettling };
 
-  void run_frame() {
-    for (WiredBot& bot : bots_) bot.update(phase_ == Phase::kFighting);
-    const Instant now = loop_.now();
-    const double elapsed = to_seconds(now - phase_began_);
-    const auto has_answer = [](const Bot& bot) {
-      return bot.client().is_playing() || bot.client().has_ended();
-    };
-    const auto has_ended = [](const Bot& bot) { return bot.client().has_ended(); };
-
-    if (phase_ == Phase::kJoining) {
-      if (all(has_answer) || now > kJoinTimeout || is_interrupted_) begin_fight(now);
-    } else if (phase_ == Phase::kFighting) {
-      if (elapsed >= options_.seconds || all(has_ended) || is_interrupted_) end_fight(elapsed);
-    } else if (all([now](const Bot& bot) { return bot.is_done(now); })) {
-      finish();
+  void run_round() {
+    // On a ramp, each bot adds its load as it comes.
+    const bool is_fighting =
+        phase_ == Phase::kFighting || (phase_ == Phase::kJoining && options_.ramp > 0);
+    for (Station& station : stations_) {
+      station.update(loop_.now(), is_fighting, phase_ != Phase::kSettling);
     }
-    if (phase_ != Phase::kJoining && now >= next_progress_) show_progress(elapsed);
+    const Instant now = loop_.now();
+    if (phase_ == Phase::kJoining) {
+      if (have_all_answers(now) || is_interrupted_) begin_fight(now);
+    } else if (phase_ == Phase::kFighting) {
+      watch_recovery();
+      const bool is_over = to_seconds(now - start_.time) >= options_.seconds;
+      if (is_over || all(&Station::has_given_up) || is_interrupted_) end_fight(now);
+    } else if (all([now](const Station& station) { return station.is_done(now); })) {
+      finish(now);
+    }
+    if (now >= next_progress_) show_progress(now);
+  }
+
+  [[nodiscard]] bool have_all_answers(Instant now) const {
+    const auto has_answer = [](const Station& s) { return !s.trouble() || s.has_given_up(); };
+    return now > from_seconds(options_.ramp) + kJoinTimeout || all(has_answer);
+  }
+
+  [[nodiscard]] Milestone milestone(Instant now) {
+    return {now, static_cast<double>(std::clock()) / CLOCKS_PER_SEC, report_.tally,
+            courier_.send([](const Backend& backend) { return backend.fetch_status(); })};
   }
 
   void begin_fight(Instant now) {
-    spdlog::info("{} of {} bots joined", playing(), bots_.size());
+    spdlog::info("{} of {} bots joined", playing(), stations_.size());
     phase_ = Phase::kFighting;
-    phase_began_ = now;
     next_progress_ = now + 1s;
-    bytes_before_fight_ = bytes_received();
+    start_ = milestone(now);
   }
 
-  void end_fight(double elapsed) {
+  void end_fight(Instant now) {
     phase_ = Phase::kSettling;
-    const auto bytes = static_cast<double>(bytes_received() - bytes_before_fight_);
-    report_.bytes_per_client_per_second = bytes / static_cast<double>(bots_.size()) / elapsed;
+    end_ = milestone(now);
   }
 
-  void finish() {
-    report_.bots = bots_.size();
-    report_.connected = playing();
+  void watch_recovery() {
+    const std::uint64_t lost = report_.tally.connections_lost;
+    if (lost == losses_made_good_ || !all([](const Station& s) { return !s.trouble(); })) return;
+    losses_made_good_ = lost;
+    spdlog::info("all {} bots are playing again", stations_.size());
+  }
+
+  void finish(Instant now) {
+    std::map<std::string, std::size_t> troubles;
+    report_.connected = report_.bots = stations_.size();
     report_.is_simulating = options_.game != nullptr;
-    std::map<std::string_view, int> troubles;
-    for (WiredBot& wired : bots_) {
-      const Client& client = wired.bot().client();
-      if (!client.is_playing()) ++troubles[client.status()];
-      wired.finish();
+    for (Station& station : stations_) {
+      if (const auto trouble = station.trouble()) ++troubles[*trouble];
+      station.finish(now);
     }
-    for (const auto& [trouble, count] : troubles) spdlog::error("{} bots: {}", count, trouble);
+    for (const auto& [trouble, count] : troubles) {
+      report_.connected -= count;
+      spdlog::error("{} bots: {}", count, trouble);
+    }
     loop_.stop();
   }
 
-  void show_progress(double elapsed) {
+  void measure_fight() {
+    const double seconds = to_seconds(end_.time - start_.time);
+    const auto rate_of = [&](std::uint64_t Tally::*count) {
+      return static_cast<double>(end_.tally.*count - start_.tally.*count) /
+             static_cast<double>(stations_.size()) / seconds;
+    };
+    report_.bytes_per_client_per_second = rate_of(&Tally::bytes_received);
+    report_.rates = {rate_of(&Tally::shots_sent), rate_of(&Tally::datagrams_received),
+                     rate_of(&Tally::arcs_received), rate_of(&Tally::bytes_sent)};
+    report_.own_cores = (end_.cpu_seconds - start_.cpu_seconds) / seconds;
+    const auto before = start_.server.get();
+    const auto after = end_.server.get();
+    if (before && after) report_.server = strain_between(*before, *after);
+    if (report_.server) report_.tick_p99_ms = milliseconds_at(report_.server->tick_times, 0.99);
+  }
+
+  void show_progress(Instant now) {
     next_progress_ += 1s;
+    if (phase_ == Phase::kJoining) {
+      return spdlog::info("ramping up: {} bots are playing", playing());
+    }
     const Tally& tally = report_.tally;
-    spdlog::info("{:3.0f} s: {} shots fired, {} ended, {} arcs, {} mismatches{}", elapsed,
-                 tally.shots_sent, tally.shots_ended, tally.arcs_received, tally.arc_mismatches,
+    spdlog::info("{:3.0f} s: {} shots fired, {} ended, {} arcs, {} mismatches{}",
+                 to_seconds(now - start_.time), tally.shots_sent, tally.shots_ended,
+                 tally.arcs_received, tally.arc_mismatches,
                  phase_ == Phase::kSettling ? "; waiting for the last shots" : "");
   }
 
   template <typename Test>
   [[nodiscard]] bool all(Test test) const {
-    return std::ranges::all_of(bots_, test, &WiredBot::bot);
+    return std::ranges::all_of(stations_, test);
   }
 
   [[nodiscard]] std::size_t playing() const {
-    return std::ranges::count_if(bots_, [](auto& b) { return b.bot().client().is_playing(); });
+    return std::ranges::count_if(stations_, &Station::is_playing);
   }
 
-  [[nodiscard]] std::uint64_t bytes_received() const {
-    std::uint64_t bytes = 0;
-    for (const WiredBot& bot : bots_) bytes += bot.bytes_received();
-    return bytes;
-  }
-
-  SwarmOptions options_;
+  const SwarmOptions& options_;
   EventLoop loop_;
+  Courier courier_;
   std::unique_ptr<BvhSweeper> level_;
   Report report_;
-  std::list<WiredBot> bots_;
+  SwarmServices services_;
+  std::list<Station> stations_;
 
   Phase phase_ = Phase::kJoining;
-  Instant phase_began_{};
-  Instant next_progress_{};
-  std::uint64_t bytes_before_fight_ = 0;
+  Milestone start_;
+  Milestone end_;
+  Instant next_progress_ = 1s;
+  std::uint64_t losses_made_good_ = 0;
   bool is_interrupted_ = false;
 };
-
-std::vector<ConnectToken> fetch_tokens(const Backend& backend, const SwarmOptions& options) {
-  // Names differ from run to run, or two swarms would replace each other's players.
-  const std::uint64_t run = random_number() % 0x1000000;
-  std::vector<ConnectToken> tokens;
-  for (std::size_t index = 0; index < options.bots; ++index) {
-    const std::size_t room = index % options.rooms;
-    tokens.push_back(
-        backend.fetch_token(fmt::format("bot-{:06x}-{}", run, index),
-                            room == 0 ? std::string(kDefaultRoom) : fmt::format("room-{}", room)));
-  }
-  return tokens;
-}
 
 }  // namespace
 
 Report run_swarm(const Backend& backend, const SwarmOptions& options) {
   backend.await_ready();
+  // This one is never used. It shows that tokens can be had, and where the server is.
+  const ConnectToken sample = backend.fetch_token("bot", std::string(kDefaultRoom));
   try {
-    Report report = Swarm(fetch_tokens(backend, options), options).run();
-    report.tick_p99_ms = backend.fetch_tick_p99_ms();
+    Report report = Swarm(backend, sample.session.servers.front(), options).run();
+    if (!report.tick_p99_ms) report.tick_p99_ms = backend.fetch_tick_p99_ms();
     return report;
   } catch (const std::system_error& error) {
     throw InputError("cannot open a socket for each of {} bots: {}", options.bots,

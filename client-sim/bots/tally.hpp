@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 
 #include "protocol/messages/server_messages.hpp"
+#include "protocol/transport/time_histogram.hpp"
 
 namespace truearc {
 
@@ -34,6 +36,17 @@ struct Tally {
   std::uint64_t mispredictions = 0;
   std::uint64_t checksum_mismatches = 0;
   std::map<Refusal, std::uint64_t> refusals;
+  std::map<std::string, std::uint64_t> shots_by_weapon;
+
+  std::uint64_t connections_lost = 0;  ///< By bots that then tried again.
+  std::uint64_t shots_abandoned = 0;   ///< Still open on those connections.
+  std::uint64_t datagrams_received = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t bytes_sent = 0;
+  TimeHistogram join_times;     ///< From a token to playing.
+  TimeHistogram round_trips;    ///< Without the time that the server held the input.
+  TimeHistogram verdict_times;  ///< From firing to the verdict.
+  TimeHistogram snapshot_gaps;
 
   friend bool operator==(const Tally&, const Tally&) = default;
 };

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <string>
+
+#include "client-sim/bots/bot.hpp"
+#include "client-sim/bots/courier.hpp"
+#include "client-sim/bots/swarm.hpp"
+#include "protocol/udp/event_loop.hpp"
+
+namespace truearc {
+
+/// For a server that takes connections and then says nothing.
+inline constexpr Duration kJoinTimeout = std::chrono::seconds{15};
+
+/// What the stations of a swarm share.
+struct SwarmServices {
+  const SwarmOptions& options;
+  EventLoop& loop;
+  Courier& courier;
+  Sweeper* level;
+  Tally& tally;
+  Address server;
+  std::string name;  ///< It differs from run to run, or two swarms would replace each other.
+};
+
+/// One place in a swarm: a socket, behind a link that is as bad as was asked for, and the bots that
+/// play there one after another.
+class Station {
+ public:
+  Station(SwarmServices& swarm, std::size_t index, std::uint64_t seed, Instant first_join);
+
+  /// No new connection is made unless `may_join`.
+  void update(Instant now, bool is_fighting, bool may_join);
+  void finish(Instant now);
+
+  [[nodiscard]] bool is_playing() const { return bot_ && bot_->client().is_playing(); }
+  /// It is not playing, and will not try again.
+  [[nodiscard]] bool has_given_up() const;
+  [[nodiscard]] bool is_done(Instant now) const;
+  /// Nothing if it is playing, or if its last bot left in good order.
+  [[nodiscard]] std::optional<std::string> trouble() const;
+
+ private:
+  void join(Instant now);
+  void seat(const ConnectToken& token, Instant now);
+  void play(Instant now, bool is_fighting, bool may_join);
+  void vacate(Instant now, std::optional<std::string> trouble);
+  [[nodiscard]] std::string room(Instant now) const;
+
+  void send(const Address& to, Bytes datagram);
+  void receive(const Address& from, Bytes datagram);
+  void deliver(Instant down_by, Instant up_by);
+
+  SwarmServices& swarm_;
+  std::size_t index_;
+  Random random_;
+  bool has_faults_;
+  BadLink uplink_;
+  BadLink downlink_;
+  EventLoop::Socket& socket_;
+
+  std::future<ConnectToken> token_;
+  std::optional<Bot> bot_;
+  std::uint64_t generation_ = 0;  ///< How many players have come and gone.
+  bool has_played_ = false;       ///< This bot has.
+  std::optional<std::string> trouble_ = "no token came in time";
+  Instant joins_at_;
+  Instant seated_at_{};
+  Instant leaves_at_ = Instant::max();
+  Instant next_frame_{};
+};
+
+}  // namespace truearc
