@@ -42,7 +42,13 @@ void Client::hear(const ServerMessage& message, Instant now) {
              },
              message);
   if (forecast_) return hear_as_simulating(message, now);
-  hear_as_thin(message);
+  if (draws_) hear_as_thin(message);
+}
+
+void Client::stop_drawing() {
+  if (forecast_) return;
+  draws_ = false;
+  keep_only_newest_poses();
 }
 
 void Client::hear_as_thin(const ServerMessage& message) {

@@ -48,6 +48,9 @@ class Client final : public RoomLink {
 
   /// The projectiles to draw at the view time, valid until the next call.
   std::span<const ProjectileState> projectiles();
+  /// For a thin client that draws nothing, such as a bot, and so need not pay for smoothing. It
+  /// will have no projectiles, and its targets will be at their newest places.
+  void stop_drawing();
   /// Of a simulating client: what the last `update` found to show.
   [[nodiscard]] std::span<const ShotNews> news() const { return news_; }
   [[nodiscard]] ForecastCounts forecast_counts() const {
@@ -74,6 +77,7 @@ class Client final : public RoomLink {
   Instant sent_at_{};
   int quick_repeats_ = 0;
 
+  bool draws_ = true;
   Tracers tracers_;
   std::unique_ptr<Forecast> forecast_;
   std::vector<ShotNews> news_;

@@ -30,6 +30,7 @@ std::span<const TargetUpdate> Crowd::hear(const PoseFrame& frame, int key_rate) 
     for (auto& [track, is_teleport] : slots_) {
       if (track.target == kNobody) continue;
       track.advance();
+      if (!makes_keys_) continue;
       updates_.push_back(
           {track.target, track.team, key_at(track.place, time, std::exchange(is_teleport, false))});
     }
@@ -67,7 +68,10 @@ std::optional<Instant> Crowd::view_time() const {
 std::vector<SeenTarget> Crowd::seen() const {
   std::vector<SeenTarget> seen;
   for (const Slot& slot : slots_) {
-    const Target* target = targets_.find(slot.track.target);
+    const Track& track = slot.track;
+    if (!makes_keys_ && track.target != kNobody)
+      seen.push_back({track.target, track.team, eye_of(track.place), yaw_of(track.place)});
+    const Target* target = makes_keys_ ? targets_.find(track.target) : nullptr;
     if (target == nullptr || !playhead_) continue;
     const Transform pose = target->pose_at(to_seconds(playhead_->time()));
     const Vec3 back = pose.vector({0, 0, 1});

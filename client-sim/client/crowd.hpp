@@ -32,6 +32,8 @@ class Crowd {
   /// Returns what it made of the frame, valid until the next call.
   std::span<const TargetUpdate> hear(const PoseFrame& frame, int key_rate);
   void advance(Duration elapsed);
+  /// From now on it makes no keys, and `seen` gives the newest places, unsmoothed.
+  void keep_only_newest() { makes_keys_ = false; }
 
   /// On the room's clock. Nothing until the first frame.
   [[nodiscard]] std::optional<Instant> view_time() const;
@@ -50,6 +52,7 @@ class Crowd {
   std::vector<TargetUpdate> updates_;
   Instant newest_ = Instant::min();
   std::optional<Playhead> playhead_;
+  bool makes_keys_ = true;
 };
 
 }  // namespace truearc

@@ -59,6 +59,8 @@ class RoomLink {
   virtual void hear(const ServerMessage& message, Instant now) = 0;
   virtual void see(std::span<const TargetUpdate> /*updates*/) {}
 
+  void keep_only_newest_poses() { crowd_.keep_only_newest(); }
+
   /// Moves the view on, and returns whether an Input is due.
   bool begin_frame(Instant now);
   void end_frame(Instant now) { link_.update(now); }
