@@ -31,6 +31,7 @@ Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally
       updated_at_(now),
       next_target_(now) {
   if (options.level != nullptr) walker_.emplace(*options.level, random_.next());
+  if (!options.draws) client_.stop_drawing();
 }
 
 void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
@@ -55,7 +56,9 @@ void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
 }
 
 void Bot::time_snapshot(const Snapshot& snapshot, Instant now) {
-  if (!snapshot.echo) return;
+  // One tick's snapshot may come in several parts.
+  if (!snapshot.echo || snapshot.time <= snapshot_time_) return;
+  snapshot_time_ = snapshot.time;
   tally_.round_trips.add(now - snapshot.echo->clock - snapshot.echo->age);
   if (const auto last = std::exchange(snapshot_arrived_at_, now))
     tally_.snapshot_gaps.add(now - *last);

@@ -15,6 +15,7 @@ struct BotOptions {
   std::uint64_t seed = 0;
   const Game* game = nullptr;      ///< With one, the bot is simulating.
   const WeaponMix* mix = nullptr;  ///< With one, it draws a weapon for each shot.
+  bool draws = true;               ///< See Client::stop_drawing.
 };
 
 /// A player that walks, looks around, and fires the arcs that it is sent or previews. Like its
@@ -67,6 +68,7 @@ class Bot {
   ForecastCounts counted_;
   std::map<RequestId, Instant> fired_at_;
   std::optional<Instant> snapshot_arrived_at_;
+  Instant snapshot_time_ = Instant::min();
 };
 
 }  // namespace truearc

@@ -77,10 +77,10 @@ std::string Station::room(Instant now) const {
 
 void Station::seat(const ConnectToken& token, Instant now) {
   const SwarmOptions& options = swarm_.options;
-  bot_.emplace(
-      token, std::bind_front(&Station::send, this),
-      BotOptions{options.fire_rate, swarm_.level, random_.next(), options.game, options.mix},
-      swarm_.tally, now);
+  bot_.emplace(token, std::bind_front(&Station::send, this),
+               BotOptions{options.fire_rate, swarm_.level, random_.next(), options.game,
+                          options.mix, /*draws=*/false},
+               swarm_.tally, now);
   has_played_ = false;
   seated_at_ = now;
   next_frame_ = now + from_seconds(random_.unit() / options.frame_rate);
