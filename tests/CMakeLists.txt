@@ -36,6 +36,7 @@ truearc_program(truearc-tests
     support/oracle.cpp
     support/process.cpp
     support/scratch_folder.cpp
+    support/stand_in_sidecar.cpp
     support/virtual_game.cpp
     sim/allocation_test.cpp
     sim/bounce_test.cpp
@@ -59,24 +60,28 @@ truearc_program(truearc-tests
     protocol/channel_test.cpp
     protocol/messages_test.cpp
     protocol/netcode_test.cpp
+    server/agones_test.cpp
     server/cheat_test.cpp
     server/host_test.cpp
+    server/hosting_test.cpp
     server/http_test.cpp
     server/interest_test.cpp
     server/replay_test.cpp
     server/room_test.cpp
+    server/service_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp
     system/cli_test.cpp
     system/fairness_test.cpp
     system/inspect_test.cpp
     system/lossy_link_test.cpp
+    system/operation_test.cpp
     system/udp_test.cpp
   LINK truearc_yard truearc_cli truearc_bots truearc_highway PkgConfig::httplib
        truearc_bench_support truearc_level_samples rapidcheck GTest::gtest_main)
 # What takes time to run is in the libraries. Optimising the assertions only takes time to build.
 get_target_property(test_sources truearc-tests SOURCES)
-list(FILTER test_sources INCLUDE REGEX "_test")
+list(FILTER test_sources INCLUDE REGEX "_test|sidecar")
 list(FILTER test_sources EXCLUDE REGEX "oracle")
 set_property(SOURCE ${test_sources} PROPERTY COMPILE_OPTIONS -O0)
 # On one file only, so that a compiler cache serves the rest in any checkout.

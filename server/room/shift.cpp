@@ -25,12 +25,13 @@ Shift::Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, 
       schedule_(venue_->tick_rate(), clocks_.steady() + stagger(number, interval_)) {}
 
 std::optional<Instant> Shift::take_turn() {
-  const Instant end = clocks_.steady() + interval_ / 4;
+  const Instant end = clocks_.steady() + interval_ / 2;
   do {
     const auto due = schedule_.take_one(clocks_.steady());
     if (!due) break;
     if (!run_tick(*due)) return std::nullopt;
   } while (clocks_.steady() < end);
+  rested_at_ = clocks_.steady();
   return next_turn();
 }
 

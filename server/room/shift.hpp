@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -24,7 +25,10 @@ class Shift {
   /// `number` counts the server's rooms. It sets this one's ticks apart from the others'.
   Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, Listener listener = {});
 
-  [[nodiscard]] Instant next_turn() const { return schedule_.next_deadline(); }
+  /// Never before the last one ended. A room that is always behind would otherwise always be first.
+  [[nodiscard]] Instant next_turn() const {
+    return std::max(schedule_.next_deadline(), rested_at_);
+  }
 
   /// Runs the ticks that are due, but goes on only while the turn is short. So a light room makes
   /// up the ticks that a heavy one has kept it from, and a heavy one gets one tick a turn. Returns
@@ -39,6 +43,7 @@ class Shift {
   Listener listener_;
   Duration interval_;
   TickSchedule schedule_;
+  Instant rested_at_{};
   std::uint64_t skips_reported_ = 0;
 };
 

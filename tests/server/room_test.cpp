@@ -56,6 +56,23 @@ TEST(Room, OthersSeeAShotOnlyInTheirOwnRoom) {
   for (const Snapshot& snapshot : cy.all<Snapshot>()) EXPECT_TRUE(snapshot.states.empty());
 }
 
+TEST(Room, APlayerThatDoesNotDrawStillKnowsWhereOthersAre) {
+  VirtualGame game(wall_game());
+  Puppet& ann = game.join({"ann"});
+  ann.client.stop_drawing();
+  Puppet& bo = game.join({"bo"});
+  bo.client.move_to(kSpawn + Vec3{0, 0, 2});
+  game.run_for(500ms);
+  ASSERT_TRUE(ann.client.fire({{}, kSpawn, {0, 1, 0}}, game.now()));
+  game.run_for(500ms);
+  EXPECT_TRUE(ann.client.projectiles().empty());
+  EXPECT_FALSE(bo.client.projectiles().empty());
+  const std::vector<SeenTarget> seen = ann.client.targets();
+  ASSERT_EQ(seen.size(), 2);
+  const auto found = std::ranges::find(seen, bo.client.welcome()->player, &SeenTarget::id);
+  EXPECT_TRUE(is_near(found->eye, bo.client.eye(), 0.01));
+}
+
 TEST(Room, APlayerIsATargetThatTurnsAndHearsOfHitsFromOtherTeams) {
   VirtualGame game(wall_game());
   Puppet& ann = game.join({"ann", "default", 1});

@@ -12,14 +12,14 @@ constexpr UnixSeconds kStarted = 1'800'000'000;
 
 }  // namespace
 
-VirtualGame::VirtualGame(Game game, const LinkFaults& faults, std::uint64_t seed)
+VirtualGame::VirtualGame(Game game, const LinkFaults& faults, std::uint64_t seed, Hosting hosting)
     : game_(std::move(game)),
       random_(seed),
       uplink_(faults, random_.next()),
       downlink_(faults, random_.next()),
       gateway_(
-          game_, {key_, kServer, kStarted},
-          [this](const Address& to, Bytes bytes) { send(downlink_, down_cuts_, to, bytes); }, {},
+          game_, {key_, kServer, kStarted}, std::move(hosting),
+          [this](const Route& to, Bytes bytes) { send(downlink_, down_cuts_, to.peer, bytes); }, {},
           [this] { return random_.next(); }),
       schedule_(game_.server.tick_rate, now_),
       level_(game_.world) {}

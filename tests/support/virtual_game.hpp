@@ -52,7 +52,8 @@ class VirtualGame {
  public:
   static constexpr Address kServer = Address::loopback(7777);
 
-  explicit VirtualGame(Game game, const LinkFaults& faults = {}, std::uint64_t seed = 1);
+  explicit VirtualGame(Game game, const LinkFaults& faults = {}, std::uint64_t seed = 1,
+                       Hosting hosting = {});
 
   void add_bots(int count, double fire_rate = 5, Kind kind = Kind::kThin);
   /// Connects a puppet, and runs until it is playing or has been turned away. With a game of its
@@ -78,6 +79,7 @@ class VirtualGame {
 
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const Game& game() const { return game_; }
+  [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] Gateway& server() { return gateway_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] const std::list<Bot>& bots() const { return bots_; }

@@ -2,63 +2,17 @@
 
 #include <csignal>
 
-#include <httplib.h>
-#include <nlohmann/json.hpp>
-
 #include "client-sim/bots/backend.hpp"
 #include "protocol/transport/packet.hpp"
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/event_loop.hpp"
 #include "sim/math/random.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/testing.hpp"
+#include "tests/support/running_server.hpp"
 
 namespace truearc {
 namespace {
 
 using nlohmann::json;
-using Words = std::vector<std::string>;
-
-Words joined(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
-
-/// `truearc serve`, on ports of the system's choice.
-struct Server {
-  explicit Server(const Words& flags = {})
-      : process(joined({"truearc", "serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json"},
-                       flags)),
-        addresses(json::parse(process.first_line())) {}
-
-  [[nodiscard]] std::string url() const { return addresses.at("http"); }
-  [[nodiscard]] Words bots(const Words& flags) const {
-    return joined({"truearc-bots", "--json", "--server", url()}, flags);
-  }
-  [[nodiscard]] json status() const {
-    const httplib::Result result = httplib::Client(url()).Get("/v1/status");
-    return result ? json::parse(result->body) : json();
-  }
-
-  Process process;
-  json addresses;
-};
-
-void expect_a_clean_match(const Finished& bots, int count) {
-  ASSERT_EQ(bots.status, 0) << bots.out << bots.err;
-  const json report = json::parse(bots.out);
-  EXPECT_EQ(report.at("connected"), count);
-  EXPECT_EQ(report.at("shots_ended"), report.at("shots_accepted"));
-  EXPECT_GE(report.at("arcs_compared").get<double>(),
-            0.9 * report.at("shots_comparable").get<double>());
-  for (const char* none : {"events_lost", "events_duplicated", "arc_mismatches"}) {
-    EXPECT_EQ(report.at(none), 0) << none;
-  }
-  for (const char* some :
-       {"shots_accepted", "arcs_received", "tick_p99_ms", "bytes_per_client_per_second"}) {
-    EXPECT_GT(report.at(some), 0) << some;
-  }
-}
 
 /// Sends a bounded burst of garbage, some of it too long for any packet.
 void send_noise(const Address& to, int count) {

@@ -1,0 +1,174 @@
+// Many rooms in one server, on a virtual clock.
+
+#include <map>
+
+#include "server/room/shift.hpp"
+#include "server/service/keyring.hpp"
+#include "tests/support/testing.hpp"
+#include "tests/support/virtual_game.hpp"
+#include "tests/support/wall_game.hpp"
+
+namespace truearc {
+namespace {
+
+constexpr Launch kSkyward{{}, kSpawn, {0, 1, 0}};
+
+std::optional<Refusal> verdict_on_a_shot(VirtualGame& game, Puppet& shooter) {
+  const std::size_t verdicts = shooter.all<Verdict>().size();
+  EXPECT_TRUE(shooter.client.fire(kSkyward, game.now()));
+  game.run_for(200ms);
+  return shooter.all<Verdict>().at(verdicts).refusal;
+}
+
+TEST(Hosting, EachLimitGivesItsReason) {
+  VirtualGame game(wall_game(), {}, 1,
+                   {.max_rooms = 2, .room = {.max_players = 1, .max_projectiles = 1}});
+  Puppet& ann = game.join({"ann", "a"});
+  EXPECT_EQ(game.join({"bo", "a"}).client.dismissal(), Dismissal::kNoRoom);
+  EXPECT_TRUE(game.join({"bo", "b"}).client.is_playing());
+  EXPECT_EQ(game.join({"cy", "c"}).client.dismissal(), Dismissal::kNoRoom);
+  EXPECT_EQ(game.server().open_room("c", {}, game.now()), Obstacle::kTooManyRooms);
+  EXPECT_EQ(verdict_on_a_shot(game, ann), std::nullopt);
+  EXPECT_EQ(verdict_on_a_shot(game, ann), Refusal::kRoomFull);
+}
+
+TEST(Hosting, AnEmptyRoomIsReapedAfterItsIdleTime) {
+  VirtualGame game(wall_game());
+  game.server().open_room("a", {.max_idle = 2s}, game.now());
+  game.server().open_room("never joined", {.max_idle = 2s}, game.now());
+  Puppet& ann = game.join({"ann", "a"});
+  game.run_for(3s);
+  EXPECT_EQ(game.server().population().rooms, 1);
+  ann.client.disconnect(game.now());
+  game.run_for(1900ms);
+  EXPECT_EQ(game.server().population().rooms, 1);
+  game.run_for(200ms);
+  EXPECT_EQ(game.server().population().rooms, 0);
+}
+
+TEST(Hosting, AClosedRoomSaysSoAndATokenNeedNotOpenOne) {
+  VirtualGame game(wall_game(), {}, 1, {.opens_by_token = false});
+  EXPECT_EQ(game.join({"ann", "a"}).client.dismissal(), Dismissal::kRoomClosed);
+  game.server().open_room("a", {.max_idle = 10s}, game.now());
+  const Puppet& ann = game.join({"ann", "a"});
+  ASSERT_TRUE(ann.client.is_playing());
+  EXPECT_TRUE(game.server().close_room("a"));
+  game.run_for(100ms);
+  EXPECT_EQ(ann.client.dismissal(), Dismissal::kRoomClosed);
+  EXPECT_TRUE(ann.client.has_ended());
+}
+
+TEST(Hosting, ADrainingServerOpensNoRoomButSeatsPlayersInThoseThatAreOpen) {
+  VirtualGame game(wall_game());
+  game.join({"ann", "a"});
+  game.server().drain();
+  EXPECT_TRUE(game.join({"bo", "a"}).client.is_playing());
+  EXPECT_EQ(game.join({"cy", "b"}).client.dismissal(), Dismissal::kShuttingDown);
+}
+
+TEST(Hosting, PlayersOutlastTheKeyThatLetThemIn) {
+  VirtualGame game(wall_game());
+  Puppet& ann = game.join({"ann"});
+  Keyring keyring(game.key(), 10s);
+  keyring.rotate(random_key(), game.now());
+  game.server().set_keys(keyring.keys());
+  EXPECT_TRUE(game.join({"bo"}).client.is_playing());
+
+  EXPECT_FALSE(keyring.expire(game.now()));
+  game.run_for(10s);
+  ASSERT_TRUE(keyring.expire(game.now()));
+  game.server().set_keys(keyring.keys());
+  EXPECT_FALSE(game.join({"cy"}).client.is_playing());
+  EXPECT_GT(game.server().counters().drops[raw(Drop::kTokenForged)], 0);
+  EXPECT_EQ(verdict_on_a_shot(game, ann), std::nullopt);
+}
+
+TEST(Hosting, TheLightestRoomsKeepTheirLoadsAndTheRestSplitWhatIsLeft) {
+  std::vector loads{0.2, 0.1, 0.3};
+  EXPECT_EQ(fair_load(loads, 1), kUsableShare);
+  loads = {2, 0.1, 0.5};
+  EXPECT_DOUBLE_EQ(fair_load(loads, 1), (kUsableShare - 0.1) / 2);
+  EXPECT_EQ(fair_load(loads, 8), kUsableShare);
+}
+
+/// One thread, on which each room's ticks take as long as the test says.
+class VirtualWorker {
+ public:
+  [[nodiscard]] Hosting hosting() {
+    return {.runner = [this](const std::shared_ptr<Venue>& venue) { take(venue); }};
+  }
+
+  /// Always to the room that has been due the longest.
+  void work_until(Instant time) {
+    while (!shifts_.empty() && now_ < time) {
+      Shift& next = *std::ranges::min_element(shifts_, {}, &Shift::next_turn);
+      if (next.next_turn() > time) break;
+      now_ = std::max(now_, next.next_turn());
+      next.take_turn();
+    }
+    now_ = std::max(now_, time);
+  }
+
+  // By the order in which rooms opened.
+  std::map<std::size_t, Duration> costs;
+  std::map<std::size_t, int> ticks;
+
+ private:
+  struct Expense final : TickObserver {
+    Expense(VirtualWorker& of, std::size_t number) : worker(of), room(number) {}
+    void observe(const Chapter&, const Match&, std::span<const Event>) override {
+      worker.now_ += worker.costs[room];
+      ++worker.ticks[room];
+    }
+    VirtualWorker& worker;
+    std::size_t room;
+  };
+
+  void take(const std::shared_ptr<Venue>& venue) {
+    venue->room().add_observer(std::make_unique<Expense>(*this, shifts_.size()));
+    const auto clock = [this] { return now_; };
+    shifts_.emplace_back(venue, Clocks{clock, clock}, shifts_.size());
+  }
+
+  Instant now_{};
+  std::vector<Shift> shifts_;
+};
+
+TEST(Hosting, AnOverloadedRoomShedsItsShotsAndTheOtherKeepsEveryTick) {
+  VirtualWorker worker;
+  VirtualGame game(wall_game(), {}, 1, worker.hosting());
+  game.each_frame([&] { worker.work_until(game.now()); });
+  Puppet& heavy = game.join({"ann", "heavy"});
+  Puppet& light = game.join({"bo", "light"});
+
+  worker.costs = {{0, 40ms}, {1, 1ms}};
+  worker.ticks.clear();
+  game.run_for(3s);
+  EXPECT_NEAR(worker.ticks[1], 180, 3);
+  EXPECT_LT(worker.ticks[0], 80);
+  EXPECT_EQ(verdict_on_a_shot(game, heavy), Refusal::kOverloaded);
+  EXPECT_EQ(verdict_on_a_shot(game, light), std::nullopt);
+  EXPECT_EQ(game.server().population().rooms_shedding, 1);
+  EXPECT_GT(game.server().counters().tick_overruns, 50);
+  EXPECT_GT(game.server().counters().ticks_skipped, 50);
+
+  worker.costs[0] = 1ms;
+  game.run_for(2s);
+  EXPECT_EQ(verdict_on_a_shot(game, heavy), std::nullopt);
+}
+
+TEST(TimeHistogram, APercentileIsRoundedUpByASixteenthAtMost) {
+  TimeHistogram times;
+  times.add(1h);
+  const TimeHistogram earlier = times;
+  for (int i = 1; i <= 1000; ++i) times.add(i * 100us);
+  times -= earlier;
+  EXPECT_EQ(times.count(), 1000);
+  for (const double share : {0.01, 0.5, 0.99, 1.0}) {
+    EXPECT_GE(times.percentile(share), 100ms * share);
+    EXPECT_LE(times.percentile(share), 100ms * share * 17 / 16);
+  }
+}
+
+}  // namespace
+}  // namespace truearc
