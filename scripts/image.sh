@@ -21,8 +21,10 @@ mmdebstrap --quiet --variant=apt bookworm "$work/rootfs.tar" "$sources"
 base=$("${buildah[@]}" from scratch)
 "${buildah[@]}" add --quiet "$base" "$work/rootfs.tar" /
 "${buildah[@]}" commit --quiet --rm "$base" localhost/base
+cache=$(ccache --get-config cache_dir 2>/dev/null) || cache=$work/ccache
+mkdir -p "$cache"
 "${buildah[@]}" bud --isolation chroot --pull-never --format docker --build-arg BASE=localhost/base \
-  --file docker/Dockerfile --tag localhost/truearc .
+  --volume "$cache:/root/.cache/ccache" --file docker/Dockerfile --tag localhost/truearc .
 "${buildah[@]}" images localhost/truearc
 
 install -d -o 65532 "$work/secrets"
@@ -31,6 +33,7 @@ inside=("${buildah[@]}" run --isolation chroot --volume "$work/secrets:/run/secr
 "${inside[@]}" truearc token --new-key /run/secrets/key
 "${inside[@]}" truearc token --new-key /run/secrets/secret
 [[ $(stat -c %u "$work/secrets/key") == 65532 ]] || { echo "The image runs as root." >&2 && exit 1; }
+"${inside[@]}" truearc token --new-key /var/lib/truearc/key --if-missing
 
 mkfifo "$work/addresses"
 "${inside[@]}" truearc serve --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
@@ -38,5 +41,6 @@ mkfifo "$work/addresses"
 server=$!
 read -r addresses <"$work/addresses" || { cat "$work/log" >&2 && exit 1; }
 [[ $addresses =~ \"http\":\"([^\"]+)\" ]]
+"${inside[@]}" truearc health --http "${BASH_REMATCH[1]#http://}"
 "${inside[@]}" truearc-bots --server "${BASH_REMATCH[1]}" --secret-file /run/secrets/secret \
   --game /usr/share/truearc/range.toml --seconds 3

@@ -8,7 +8,7 @@ shift 2
 read -r -a flags <<<"${SERVE_FLAGS:-}"
 
 coproc server { exec "$bin/truearc" serve "$game" --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
-  "${flags[@]}" 2> >(grep --line-buffered -v " info player " >&2); }
+  "${flags[@]}" 2> >(grep --line-buffered -v -E " info (player|room) " >&2); }
 # shellcheck disable=SC2154 # coproc sets it.
 pid=$server_PID
 trap 'kill "$pid" 2>/dev/null || true' EXIT
