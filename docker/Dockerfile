@@ -7,7 +7,7 @@ COPY scripts/packages.sh scripts/
 RUN scripts/packages.sh product
 COPY . .
 # Laid out as a checkout is, so that a compiler cache mounted from one serves here too.
-ENV CCACHE_BASEDIR=/src
+ENV CCACHE_BASEDIR=/src LANG=C.UTF-8
 RUN cmake --preset product -B build \
  && cmake --build build --parallel "$(nproc)" \
  && docker/gather.sh /image build/bin/truearc build/bin/truearc-bots \
