@@ -20,9 +20,9 @@ using Visit = Gallery::Visit;
 
 constexpr std::size_t kMaxScenarioTargets = 64;
 
-class Request {
+class Fields {
  public:
-  Request(std::string_view text, std::initializer_list<std::string_view> keys)
+  Fields(std::string_view text, std::initializer_list<std::string_view> keys)
       : json_(parse_json(text, "the request")) {
     check_keys(json_, keys, "the request");
   }
@@ -171,7 +171,7 @@ std::string ViewerDesk::level() const {
 }
 
 std::string ViewerDesk::frame(std::string_view request) const {
-  const Request fields(request, {"room", "after"});
+  const Fields fields(request, {"room", "after"});
   const auto errand = [room = fields.text("room"), after = fields.count("after"),
                        holds = can_fire](const Visit& visit) {
     // So that there is somewhere to fire when nobody is playing.
@@ -188,7 +188,7 @@ std::string ViewerDesk::frame(std::string_view request) const {
 }
 
 std::string ViewerDesk::arc(std::string_view request) const {
-  const Request fields(request, {"room", "weapon", "from", "at"});
+  const Fields fields(request, {"room", "weapon", "from", "at"});
   Launch launch = fields.launch(game.rules, fields.vector("at") - fields.vector("from"));
   const auto solution =
       solve_aim(game.rules, game.world, {launch.weapon, launch.from, fields.vector("at")});
@@ -210,7 +210,7 @@ std::string ViewerDesk::arc(std::string_view request) const {
 }
 
 std::string ViewerDesk::fire(std::string_view request) const {
-  const Request fields(request, {"room", "weapon", "from", "dir"});
+  const Fields fields(request, {"room", "weapon", "from", "dir"});
   const auto errand = [room = fields.text("room"),
                        launch =
                            fields.launch(game.rules, fields.vector("dir"))](const Visit& visit) {
@@ -223,7 +223,7 @@ std::string ViewerDesk::fire(std::string_view request) const {
 }
 
 std::string ViewerDesk::story(std::string_view request) const {
-  const Request fields(request, {"room", "shot"});
+  const Fields fields(request, {"room", "shot"});
   const auto shot = id_at<ShotId>(std::min<std::uint64_t>(fields.count("shot"), UINT32_MAX));
   const auto evidence = gallery.watch(fields.text("room"), [shot](const Exhibit& exhibit, Room&) {
     return exhibit.witness.evidence(shot);
