@@ -6,6 +6,8 @@ WORKDIR /src
 COPY scripts/packages.sh scripts/
 RUN scripts/packages.sh product
 COPY . .
+# For npm, on a network that has a certificate authority of its own.
+ARG NODE_EXTRA_CA_CERTS
 # Laid out as a checkout is, so that a compiler cache mounted from one serves here too.
 ENV CCACHE_BASEDIR=/src LANG=C.UTF-8
 RUN cmake --preset product -B build \

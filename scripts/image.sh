@@ -24,6 +24,8 @@ base=$("${buildah[@]}" from scratch)
 cache=$(ccache --get-config cache_dir 2>/dev/null) || cache=$work/ccache
 mkdir -p "$cache"
 "${buildah[@]}" bud --isolation chroot --pull-never --format docker --build-arg BASE=localhost/base \
+  --volume "${NODE_EXTRA_CA_CERTS:-/etc/ssl/certs/ca-certificates.crt}:/run/trusted.crt:ro" \
+  --build-arg NODE_EXTRA_CA_CERTS=/run/trusted.crt \
   --volume "$cache:/root/.cache/ccache" --file docker/Dockerfile --tag localhost/truearc .
 "${buildah[@]}" images localhost/truearc
 
