@@ -47,6 +47,7 @@ std::optional<Drop> Gateway::pass_on(ClientSlot slot, Bytes payload) {
   seat.payloads.refill(now_);
   if (!seat.payloads.try_spend(1)) return Drop::kTooFast;
   if (!seat.room->venue->deliver(seat.id, payload, now_)) return Drop::kRoomBusy;
+  if (!rooms_.hosting().runner) seat.room->venue->catch_up(now_, counters_);
   return std::nullopt;
 }
 
