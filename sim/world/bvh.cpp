@@ -193,6 +193,30 @@ std::array<float, 3> to_floats(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
+/// A lattice's step for a length, with a few to spare for rounding outward.
+float step_across(double length) {
+  constexpr double kShortest = 1e-6;
+  return static_cast<float>(std::max(length, kShortest) / (kLatticeSteps - 4));
+}
+
+Vec3 nearest_whole(const Vec3& v) {
+  constexpr Vec3 kTooLargeForFractions{0x1.8p52, 0x1.8p52, 0x1.8p52};
+  return (v + kTooLargeForFractions) - kTooLargeForFractions;
+}
+
+void place_triangle(BvhLeaf& leaf, std::size_t slot, const std::array<Vec3, 3>& corners) {
+  const auto edge = [&](int from, int hops) { return corners[(from + hops) % 3] - corners[from]; };
+  const int first =
+      std::ranges::max({0, 1, 2}, {}, [&](int from) { return dot(edge(from, 1), edge(from, 1)); });
+  // One that has shrunk to a point must not pass for an unused slot. A sliver from there holds it.
+  const Vec3 longest = edge(first, 1) == Vec3{} ? Vec3{1, 0, 0} : edge(first, 1);
+  for (int axis = 0; axis < 3; ++axis) {
+    leaf.corner[axis][slot] = static_cast<std::int16_t>(corners[first][axis]);
+    leaf.edge1[axis][slot] = static_cast<std::int16_t>(longest[axis]);
+    leaf.edge2[axis][slot] = static_cast<std::int16_t>(edge(first, 2)[axis]);
+  }
+}
+
 class Builder {
  public:
   explicit Builder(const Mesh& mesh) : mesh_(mesh) {}
@@ -227,6 +251,9 @@ class Builder {
     if (bounds.empty()) return;
     bvh_.centre = lerp(bounds.min, bounds.max, 0.5);
     bvh_.extent = largest_component(bounds.max - bounds.min) / 2;
+    for (int axis = 0; axis < 3; ++axis) {
+      bvh_.steps[axis] = step_across((bounds.max[axis] - bounds.min[axis]) / 2);
+    }
   }
 
   [[nodiscard]] std::vector<Item> box_triangles() const {
@@ -247,11 +274,14 @@ class Builder {
     const std::vector<const Fork*> children = children_of(forks_, *pending.fork);
     BvhNode node{.node_base = static_cast<std::uint32_t>(bvh_.nodes.size()),
                  .leaf_base = static_cast<std::uint32_t>(leaf_items_.size())};
-    for (std::size_t slot = 0; slot < kBvhWidth; ++slot) {
-      const Box box = slot < children.size() ? children[slot]->range.box : Box{};
+    node.used_slots = (1U << children.size()) - 1;
+    for (std::size_t slot = 0; slot < children.size(); ++slot) {
+      const Box& box = children[slot]->range.box;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        node.planes[axis][slot] = box.low[axis];
-        node.planes[axis][kBvhWidth + slot] = box.high[axis];
+        const double step = bvh_.steps[axis];
+        node.planes[axis][slot] = static_cast<std::int16_t>(std::floor(box.low[axis] / step));
+        node.planes[axis][kBvhWidth + slot] =
+            static_cast<std::int16_t>(std::ceil(box.high[axis] / step));
       }
     }
     for (const Fork* child : children) {
@@ -269,24 +299,26 @@ class Builder {
   }
 
   [[nodiscard]] BvhLeaf make_leaf(std::span<const Item> items) const {
-    BvhLeaf leaf{};
-    leaf.longest_edge.fill(-1);
+    Bounds bounds;
+    for (const Item& item : items) {
+      for (const Vec3& corner : corners_of(item)) bounds.add(corner);
+    }
+    BvhLeaf leaf{.origin = to_floats(bounds.min)};
+    const Vec3 origin{leaf.origin[0], leaf.origin[1], leaf.origin[2]};
+    leaf.step =
+        step_across(largest_component(highest(bounds.max, origin) - lowest(bounds.min, origin)));
     for (std::size_t slot = 0; slot < items.size(); ++slot) {
-      const Triangle triangle = mesh_.triangle(mesh_.faces[raw(items[slot].triangle)]);
-      const auto& [a, b, c] = triangle;
-      const auto store = [slot](std::array<BvhRow, 3>& rows, const Vec3& value) {
-        for (int axis = 0; axis < 3; ++axis) rows[axis][slot] = static_cast<float>(value[axis]);
-      };
-      store(leaf.corner, a - bvh_.centre);
-      store(leaf.edge1, b - a);
-      store(leaf.edge2, c - a);
-      store(leaf.normal, triangle.normal());
-      leaf.double_area[slot] = static_cast<float>(2 * triangle.area());
-      leaf.longest_edge[slot] =
-          static_cast<float>(std::max({distance(a, b), distance(b, c), distance(c, a)}));
+      std::array<Vec3, 3> corners = corners_of(items[slot]);
+      for (Vec3& corner : corners) corner = nearest_whole((corner - origin) / leaf.step);
+      place_triangle(leaf, slot, corners);
       leaf.triangles[slot] = items[slot].triangle;
     }
     return leaf;
+  }
+
+  [[nodiscard]] std::array<Vec3, 3> corners_of(const Item& item) const {
+    const auto [a, b, c] = mesh_.triangle(mesh_.faces[raw(item.triangle)]);
+    return {a - bvh_.centre, b - bvh_.centre, c - bvh_.centre};
   }
 
   const Mesh& mesh_;

@@ -16,34 +16,42 @@ inline constexpr unsigned kBvhIndexBits = 24;
 
 using BvhRow = std::array<float, kBvhWidth>;
 
+// A sweep spends its time waiting for cache lines, so coordinates are whole steps of a lattice, in
+// 16 bits. That takes a node down to two lines and a leaf to three.
+inline constexpr int kLatticeSteps = INT16_MAX;
+using LatticeRow = std::array<std::int16_t, kBvhWidth>;
+
 /// Inner children fill the first slots and leaves the next. Each kind is stored in one run, so a
 /// child's index is its slot plus a base.
 struct alignas(64) BvhNode {
-  /// For each axis, the children's low ends and then their high ends. An unused slot's box is
-  /// inside out.
-  std::array<std::array<float, 2 * kBvhWidth>, 3> planes;
+  /// For each axis, the children's low ends and then their high ends, rounded outward to the
+  /// tree's lattice.
+  std::array<std::array<std::int16_t, 2 * kBvhWidth>, 3> planes;
   std::uint32_t node_base;
   std::uint32_t leaf_base;    ///< The first leaf's index minus its slot, modulo 2^32.
   std::uint32_t inner_slots;  ///< One bit for each slot.
+  std::uint32_t used_slots;
 };
 
+/// Triangles with their corners rounded to a lattice of the leaf's own.
 struct alignas(64) BvhLeaf {
-  std::array<BvhRow, 3> corner;
-  std::array<BvhRow, 3> edge1;
-  std::array<BvhRow, 3> edge2;
-  std::array<BvhRow, 3> normal;  ///< Unit length.
-  BvhRow double_area;
-  BvhRow longest_edge;  ///< Negative in an unused slot.
+  std::array<LatticeRow, 3> corner;
+  std::array<LatticeRow, 3> edge1;  ///< The longest of the three. Zero in an unused slot.
+  std::array<LatticeRow, 3> edge2;
+  std::array<float, 3> origin;
+  float step;
   std::array<TriangleId, kBvhWidth> triangles;
 };
+static_assert(sizeof(BvhNode) == 128 && sizeof(BvhLeaf) == 192);
 
-/// An 8-wide tree over a mesh, in floats measured from `centre`. It only ever culls, so neither
-/// its shape nor its rounding can change a result.
+/// An 8-wide tree over a mesh, measured from `centre`. It only ever culls, so neither its shape
+/// nor its rounding can change a result.
 struct Bvh {
   Vec3 centre;
-  double extent = 0;           ///< No coordinate is further than this from the centre's.
-  std::size_t depth = 0;       ///< Levels of nodes.
-  std::vector<BvhNode> nodes;  ///< Level by level. Empty if there is nothing to hit.
+  double extent = 0;             ///< No coordinate is further than this from the centre's.
+  std::array<float, 3> steps{};  ///< Of the nodes' lattice, along each axis.
+  std::size_t depth = 0;         ///< Levels of nodes.
+  std::vector<BvhNode> nodes;    ///< Level by level. Empty if there is nothing to hit.
   std::vector<BvhLeaf> leaves;
 };
 

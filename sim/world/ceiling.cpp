@@ -83,10 +83,13 @@ std::uint16_t entry_near(const Bvh& bvh, double x, double z, double reach) {
     std::uint32_t near = 0;
     for (std::size_t slot = 0; slot < kBvhWidth; ++slot) {
       const auto gap = [&](std::size_t axis, double at) {
-        return std::max(node.planes[axis][slot] - at, at - node.planes[axis][kBvhWidth + slot]);
+        const double step = bvh.steps[axis];
+        return std::max(node.planes[axis][slot] * step - at,
+                        at - node.planes[axis][kBvhWidth + slot] * step);
       };
       near |= static_cast<std::uint32_t>(std::max(gap(0, x), gap(2, z)) <= reach) << slot;
     }
+    near &= node.used_slots;
     const std::uint32_t child = node.node_base + std::countr_zero(near);
     const bool is_sole = std::has_single_bit(near) && (near & node.inner_slots) != 0;
     if (!is_sole || child > UINT16_MAX) return static_cast<std::uint16_t>(index);

@@ -45,6 +45,7 @@ void Culler::start(std::size_t count, double radius) {
     wave_.node_visits[query] = visit_of(entries_[query], query);
   }
   wave_.node_count = count;
+  wave_.is_of_spheres = radius > 0;
 }
 
 std::span<const Candidate> Culler::next_candidates() {

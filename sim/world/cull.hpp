@@ -47,9 +47,9 @@ struct Wave {
 
   Columns origin;  ///< From the tree's centre.
   Columns delta;
-  Column slack;        ///< The radius plus every rounding error, in metres.
-  Column swept_slack;  ///< The slack times the length of the move.
-  /// A query meets a box's plane at the fraction plane·inverse + shift.
+  Column slack;   ///< The radius plus every rounding error, in metres.
+  Column length;  ///< Of the move.
+  /// A query meets a box's plane, in lattice steps, at the fraction plane·inverse + shift.
   Columns inverse;
   Columns near_shift;
   Columns far_shift;
@@ -60,6 +60,7 @@ struct Wave {
   std::vector<std::uint32_t> leaf_visits;
   std::vector<Survivors> survivors;
   std::size_t node_count = 0;
+  bool is_of_spheres = false;
 };
 
 /// Narrows a wave of queries down to a few candidate triangles each, in vector code.

@@ -59,6 +59,14 @@ HWY_INLINE void store(Row& row, std::size_t first, Floats values) {
   hn::StoreU(values, FloatTag{}, row.data() + first);
 }
 
+HWY_INLINE Floats load_steps(const std::int16_t* steps) {
+  const auto narrow = hn::Load(hn::Rebind<std::int16_t, FloatTag>{}, steps);
+  return hn::ConvertTo(FloatTag{}, hn::PromoteTo(hn::RebindToSigned<FloatTag>{}, narrow));
+}
+HWY_INLINE Floats3 load_steps(const std::array<LatticeRow, 3>& rows, std::size_t first) {
+  return {load_steps(&rows[0][first]), load_steps(&rows[1][first]), load_steps(&rows[2][first])};
+}
+
 HWY_INLINE Floats3 subtract(const Floats3& a, const Floats3& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
@@ -88,14 +96,14 @@ inline void prepare_queries(const Bvh& bvh, Wave& wave, std::size_t count, float
     const Floats slack = hn::MulAdd(largest, splat(kRoundingShare),
                                     splat(radius + static_cast<float>(2 * kBoundsMargin)));
     store(wave.slack, first, slack);
-    store(wave.swept_slack, first, slack * move);
+    store(wave.length, first, move);
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const Floats along = load(wave.delta[axis], first);
       const Floats pace = splat(1) / hn::Max(hn::Abs(along), splat(kShortestMove));
       const Floats inverse = hn::CopySignToAbs(pace, along);
       const Floats shift = hn::Neg(load(wave.origin[axis], first) * inverse);
-      store(wave.inverse[axis], first, inverse);
+      store(wave.inverse[axis], first, inverse * splat(bvh.steps[axis]));
       const auto is_backward = hn::ShiftRight<31>(hn::BitCast(WordTag{}, inverse));
       hn::StoreU(hn::ShiftLeft<3>(is_backward), WordTag{}, wave.near_row[axis].data() + first);
       store(wave.near_shift[axis], first, shift - slack * pace);
@@ -118,11 +126,10 @@ HWY_INLINE std::uint32_t touched_children(const BvhNode& node, const Wave& wave,
     auto leave = hn::BitCast(tag, splat(1));
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const float* const planes = node.planes[axis].data() + slot;
+      const std::int16_t* const planes = node.planes[axis].data() + slot;
       const Floats inverse = splat(wave.inverse[axis][query]);
       const auto meet = [&](std::size_t row, float shift) HWY_ATTR {
-        return hn::BitCast(tag,
-                           hn::MulAdd(hn::Load(FloatTag{}, planes + row), inverse, splat(shift)));
+        return hn::BitCast(tag, hn::MulAdd(load_steps(planes + row), inverse, splat(shift)));
       };
       const std::size_t near_row = wave.near_row[axis][query];
       enter = hn::Max(enter, meet(near_row, wave.near_shift[axis][query]));
@@ -130,7 +137,7 @@ HWY_INLINE std::uint32_t touched_children(const BvhNode& node, const Wave& wave,
     }
     missed |= bits_of(hn::RebindMask(FloatTag{}, enter > leave)) << slot;
   }
-  return missed ^ ((1U << kBvhWidth) - 1);
+  return node.used_slots & ~missed;
 }
 
 /// Calls `visit` for each of some visits, having asked for its node or leaf a while before.
@@ -197,48 +204,111 @@ HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
   return leaves_end - leaves;
 }
 
-/// Tests eight triangles. Whatever touches one must come within its radius of the triangle's
-/// plane, and its line must pass within its radius of the triangle. The slack holds both the
-/// radius and the rounding, so neither test drops a true hit.
-HWY_INLINE std::uint32_t passing_triangles(const BvhLeaf& leaf, const Wave& wave, std::size_t query,
-                                           Wave::Survivors& found) {
-  const Floats3 delta = splat(wave.delta, query);
-  std::uint32_t slots = 0;
-  for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
-    const Floats3 to_corner = subtract(load3(leaf.corner, slot), splat(wave.origin, query));
-    const Floats3 normal = load3(leaf.normal, slot);
-    const Floats depth = dot(to_corner, normal);
-    const Floats rise = dot(delta, normal);
-    const Floats gap = hn::Abs(depth) - splat(wave.slack[query]);
-    const Floats closing = hn::Max(hn::Xor(rise, hn::And(depth, splat(-0.0F))), splat(1e-20F));
+/// A query's move beside some triangles of a leaf. Whatever touches a triangle comes within `slack`
+/// of its rounded copy, so each test below may drop what stays further from that.
+class Approach {
+ public:
+  HWY_INLINE Approach(const BvhLeaf& leaf, std::size_t slot, const Wave& wave, std::size_t query)
+      : step_(splat(leaf.step)),
+        slack_(splat(wave.slack[query]) + step_),
+        length_(splat(wave.length[query])),
+        delta_(splat(wave.delta, query)),
+        edge1_(load_steps(leaf.edge1, slot)),
+        edge2_(load_steps(leaf.edge2, slot)),
+        normal_(cross(edge1_, edge2_)),
+        normal_length_(hn::Sqrt(dot(normal_, normal_))),
+        longest_squared_(dot(edge1_, edge1_)),
+        longest_(hn::Sqrt(longest_squared_)),
+        rise_(dot(delta_, normal_)) {
+    const auto along = [&](std::size_t axis) HWY_ATTR {
+      return hn::MulAdd(load_steps(&leaf.corner[axis][slot]), step_,
+                        splat(leaf.origin[axis]) - splat(wave.origin[axis][query]));
+    };
+    to_corner_ = {along(0), along(1), along(2)};
+  }
+
+  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> is_used() const {
+    return longest_squared_ > splat(0);
+  }
+
+  /// The move must reach the triangle's plane. A needle's normal is mostly rounding, up to 4u times
+  /// its longest edge squared, and `tilt` is what that comes to across a whole leaf.
+  HWY_INLINE hn::Mask<FloatTag> reaches_plane(Wave::Survivors& found, std::size_t slot) const {
+    const Floats depth = dot(to_corner_, normal_);
+    const Floats tilt = hn::MulAdd(slack_, splat(0x1p-20F), step_ * splat(0x1p-6F));
+    const Floats gap = hn::Abs(depth) - hn::MulAdd(slack_, normal_length_, tilt * longest_squared_);
+    const Floats closing = hn::Max(hn::Xor(rise_, hn::And(depth, splat(-0.0F))), splat(1e-20F));
     store(found.gap, slot, gap);
     store(found.closing, slot, closing);
-
-    // Each is |delta × edge| times the line's signed distance from that edge. Inside the
-    // triangle they share one sign.
-    const Floats3 moment = cross(to_corner, delta);
-    const Floats u = dot(moment, load3(leaf.edge2, slot));
-    const Floats minus_v = dot(moment, load3(leaf.edge1, slot));
-    const Floats v = hn::Neg(minus_v);
-    const Floats w = hn::MulAdd(rise, load(leaf.double_area, slot), minus_v - u);
-    const Floats outside = hn::Min(hn::Max(hn::Max(u, v), w), hn::Neg(hn::Min(hn::Min(u, v), w)));
-    const Floats margin = load(leaf.longest_edge, slot) * splat(wave.swept_slack[query]);
-    slots |= bits_of(hn::And(gap <= closing, outside <= margin)) << slot;
+    return gap <= closing;
   }
-  return slots;
-}
 
-/// Filters the first `count` leaf visits into `wave.survivors`, and returns how many survive.
-HWY_FLATTEN inline std::size_t filter_leaves(const Bvh& bvh, Wave& wave, std::size_t count) {
+  /// Its line must pass through the triangle. Each of u, v and w is |delta × edge| times the line's
+  /// signed distance from that edge, and inside they share one sign.
+  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> is_in_line() const {
+    const Floats3 moment = cross(to_corner_, delta_);
+    const Floats u = dot(moment, edge2_);
+    const Floats minus_v = dot(moment, edge1_);
+    const Floats v = hn::Neg(minus_v);
+    const Floats w = hn::MulAdd(rise_, step_, minus_v - u);
+    const Floats outside = hn::Min(hn::Max(hn::Max(u, v), w), hn::Neg(hn::Min(hn::Min(u, v), w)));
+    return outside <= longest_ * (slack_ * length_);
+  }
+
+  /// It must not lie wholly beyond an edge, seen from above the face. Only this drops the many
+  /// triangles that are in line with a sphere as it skims the ground.
+  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> is_over_face() const {
+    const Floats3 out1 = cross(edge1_, normal_);
+    const Floats3 out2 = cross(normal_, edge2_);
+    const Floats in1 = dot(out1, to_corner_);
+    const Floats in2 = dot(out2, to_corner_);
+    const Floats away1 = dot(out1, delta_);
+    const Floats away2 = dot(out2, delta_);
+    const Floats in3 = hn::MulSub(normal_length_ * normal_length_, step_, in1 + in2);
+    const Floats deepest = hn::Min(hn::Min(hn::Max(in1, in1 - away1), hn::Max(in2, in2 - away2)),
+                                   hn::Max(in3, in3 + away1 + away2));
+    return hn::Neg(deepest) <= longest_ * (slack_ * normal_length_);
+  }
+
+ private:
+  Floats step_;
+  Floats slack_;
+  Floats length_;
+  Floats3 delta_;
+  Floats3 to_corner_;
+  // In steps of the lattice.
+  Floats3 edge1_;
+  Floats3 edge2_;
+  Floats3 normal_;
+  Floats normal_length_;
+  Floats longest_squared_;
+  Floats longest_;
+  Floats rise_;
+};
+
+template <bool kIsOfSpheres>
+HWY_INLINE std::size_t filter(const Bvh& bvh, Wave& wave, std::size_t count) {
   Wave::Survivors* next = wave.survivors.data();
-  const auto filter = [&](const BvhLeaf& leaf, std::uint32_t visit) HWY_ATTR {
-    const std::uint32_t slots = passing_triangles(leaf, wave, query_of(visit), *next);
+  const auto test = [&](const BvhLeaf& leaf, std::uint32_t visit) HWY_ATTR {
+    std::uint32_t slots = 0;
+    for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
+      const Approach approach(leaf, slot, wave, query_of(visit));
+      auto passes = hn::And(approach.reaches_plane(*next, slot),
+                            hn::And(approach.is_used(), approach.is_in_line()));
+      if (kIsOfSpheres) passes = hn::And(passes, approach.is_over_face());
+      slots |= bits_of(passes) << slot;
+    }
     next->visit = visit;
     next->slots = slots;
     next += static_cast<std::size_t>(slots != 0);
   };
-  for_each_visit(bvh.leaves.data(), wave.leaf_visits.data(), count, filter);
+  for_each_visit(bvh.leaves.data(), wave.leaf_visits.data(), count, test);
   return next - wave.survivors.data();
+}
+
+/// Filters the first `count` leaf visits into `wave.survivors`, and returns how many survive.
+HWY_FLATTEN inline std::size_t filter_leaves(const Bvh& bvh, Wave& wave, std::size_t count) {
+  return wave.is_of_spheres ? filter<true>(bvh, wave, count) : filter<false>(bvh, wave, count);
 }
 
 }  // namespace truearc::HWY_NAMESPACE
