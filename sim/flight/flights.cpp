@@ -8,6 +8,8 @@
 namespace truearc {
 namespace {
 
+constexpr std::size_t kUsualNeighbours = 64;
+
 double fuse_of(const Weapon& weapon, const Launch& launch) {
   return std::max(weapon.fuse.value_or(kInfinity) - launch.cook, 0.0);
 }
@@ -29,6 +31,8 @@ Flights::Flights(const Rules& rules, const World& world, std::unique_ptr<Sweeper
     : rules_(rules),
       sweeper_(sweeper ? std::move(sweeper) : std::make_unique<BvhSweeper>(world)),
       stage_(std::make_unique<Stage>(Stage{world, *sweeper_})) {
+  stage_->nearby.reserve(kUsualNeighbours);
+  stage_->within_skin.reserve(kUsualNeighbours);
   pools_.reserve(rules.weapons.size());
   for (const Weapon& weapon : rules.weapons) {
     ensure(weapon.on_hit != OnHit::kPenetrate || weapon.radius == 0, "only points penetrate");

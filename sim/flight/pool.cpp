@@ -1,7 +1,9 @@
 #include "sim/flight/pool.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include "sim/flight/harm.hpp"
@@ -16,6 +18,8 @@ namespace {
 constexpr std::uint32_t kChunkRows = 1024;
 // Records come and go at the end, so the one this far beyond it is fetched early.
 constexpr std::size_t kRecordsAhead = 8;
+// A slide seldom leaves the line of its free flight by more than this many metres.
+constexpr double kUsualBend = 0.01;
 
 }  // namespace
 
@@ -105,15 +109,12 @@ bool Pool::resolve_due_events(RowRange rows) {
 bool Pool::start_and_sweep_legs(RowRange rows) {
   if (forces_.homing > 0 || weapon_.arming_distance > 0) prepare_steps(rows);
   StepSums sums;
-  auto started = start_next_legs(legs_, rows, forces_, now_, found_rows_, sums);
+  const auto started = start_next_legs(legs_, rows, forces_, now_, found_rows_, sums);
   if (started.empty()) return false;
-  if (weapon_.on_hit == OnHit::kBounce) started = bend_to_surfaces(started, sums);
+  sweep_world(rows, weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(started, sums) : started);
   forced_change_ = forced_change_ + sums.change;
-  sweep_world(rows, started);
   if (!stage_.targets.empty()) {
-    for (const std::uint32_t row : started) {
-      if (may_meet_target(row)) sweep_targets(row);
-    }
+    for_each_near_target(rows, started, [&](std::uint32_t row) { sweep_targets(row); });
   }
   return sums.is_behind;
 }
@@ -135,90 +136,113 @@ void Pool::prepare_steps(RowRange rows) {
   }
 }
 
-/// Returns the rows that still move.
-std::span<std::uint32_t> Pool::bend_to_surfaces(std::span<std::uint32_t> rows, StepSums& sums) {
-  std::size_t moving = 0;
+/// Returns the rows that are still to be swept. One walk of the tree serves a sliding row twice:
+/// for the surfaces that bend its leg, and for those that the bent leg may strike.
+std::span<const std::uint32_t> Pool::bend_to_surfaces(std::span<const std::uint32_t> rows,
+                                                      StepSums& sums) {
   sliding_rows_.clear();
+  unswept_rows_.clear();
   for (const std::uint32_t row : rows) prefetch(records_[row].career.contacts_in_step);
   for (const std::uint32_t row : rows) {
-    if (records_[row].career.is_near_surface) {
-      sliding_rows_.push_back(row);
-    } else {
-      rows[moving++] = row;
-    }
+    (records_[row].career.is_near_surface ? sliding_rows_ : unswept_rows_).push_back(row);
   }
   std::ranges::sort(sliding_rows_);
+  SweepBatch batch = batch_of({}, sliding_rows_);
+  batch.radius += kUsualBend + kSkin;
   neighbours_.clear();
-  stage_.sweeper.find_near_each(batch_of(sliding_rows_, weapon_.collision_radius() + kSkin),
-                                neighbours_);
-  std::ranges::sort(neighbours_);
+  stage_.sweeper.find_beside_each(batch, neighbours_);
+  for (const Neighbour& neighbour : neighbours_) stage_.world.prefetch_face(neighbour.triangle);
+  std::ranges::sort(neighbours_, {}, &Neighbour::row);
+  for (const Neighbour& neighbour : neighbours_) stage_.world.prefetch_corners(neighbour.triangle);
   auto neighbour = neighbours_.begin();
   for (const std::uint32_t row : sliding_rows_) {
     stage_.nearby.clear();
     for (; neighbour != neighbours_.end() && neighbour->row == row; ++neighbour) {
       stage_.nearby.push_back(neighbour->triangle);
     }
-    if (bend(row, sums)) rows[moving++] = row;
+    if (!bend(row, sums)) unswept_rows_.push_back(row);
   }
-  return rows.first(moving);
+  return unswept_rows_;
 }
 
-/// Bends a row's leg to the stage's nearby triangles, and returns whether it still moves.
+/// Bends a row's leg to the stage's nearby triangles. Returns false if it is still to be swept.
 bool Pool::bend(std::uint32_t row, StepSums& sums) {
   const Leg free = legs_.leg(row);
   const std::optional<Leg> bent = slide(projectile_at(row), free, stage_.nearby);
   sums.change = sums.change + ((bent ? bent->to.velocity : Vec3{}) - free.to.velocity);
   if (!bent) {
     rest(row);
-    return false;
+    return true;
   }
   legs_.set_leg(row, *bent);
   sums.is_behind |= bent->to.age <= age_now(row);
   schedule(row);
   records_[row].career.is_resting = false;
+  // Both legs start together, so if the end is near the free one then all of it is.
+  const Vec3& end = bent->to.position;
+  const Vec3 stray = end - nearest_on_segment(end, free.from.position, free.to.position);
+  if (dot(stray, stray) > kUsualBend * kUsualBend) return false;
+  sweep_nearby(row, *bent);
   return true;
 }
 
-SweepBatch Pool::batch_of(std::span<const std::uint32_t> rows, double radius) const {
+void Pool::sweep_nearby(std::uint32_t row, const Leg& leg) {
+  std::optional<Crossing> first;
+  for (const TriangleId id : stage_.nearby) {
+    keep_earlier(first,
+                 stage_.world.sweep(leg.ray(), weapon_.collision_radius(), weapon_.layer, id));
+  }
+  if (first) await_crossing(row, *first);
+}
+
+SweepBatch Pool::batch_of(RowRange range, std::span<const std::uint32_t> rows) const {
   const auto positions = [this](std::size_t end) {
     const std::size_t x = end + Legs::kPosition;
     return std::array<const double*, 3>{legs_.column(x), legs_.column(x + 1), legs_.column(x + 2)};
   };
-  return {positions(Legs::kFrom), positions(Legs::kTo), rows, radius,
-          weapon_.layer,          legs_.group_stride()};
+  return {positions(Legs::kFrom), positions(Legs::kTo), rows,        weapon_.collision_radius(),
+          weapon_.layer,          legs_.group_stride(), range.begin, range.end};
 }
 
 void Pool::sweep_world(RowRange range, std::span<const std::uint32_t> rows) {
-  SweepBatch batch = batch_of(rows, weapon_.collision_radius());
-  batch.groups_begin = range.begin;
-  batch.groups_end = range.end;
   hits_.clear();
-  stage_.sweeper.sweep(batch, hits_);
+  stage_.sweeper.sweep(batch_of(range, rows), hits_);
   for (const SweepHit& hit : hits_) prefetch(records_[hit.row].face);
-  for (const auto& [row, crossing] : hits_) {
-    records_[row].set_crossing(crossing);
-    legs_.await_event(row, legs_.age_at(row, crossing.fraction));
-  }
+  for (const auto& [row, crossing] : hits_) await_crossing(row, crossing);
 }
 
-inline bool Pool::may_meet_target(std::uint32_t row) const {
-  return is_leaving_[row] != 0 ||
-         !stage_.targets.is_far(legs_.vector(Legs::kFrom + Legs::kPosition, row),
-                                legs_.vector(Legs::kTo + Legs::kPosition, row),
-                                weapon_.collision_radius());
+inline void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
+  records_[row].set_crossing(crossing);
+  legs_.await_event(row, legs_.age_at(row, crossing.fraction));
+}
+
+template <typename Visitor>
+void Pool::for_each_near_target(RowRange range, std::span<const std::uint32_t> rows,
+                                Visitor visit) {
+  const auto near = stage_.targets.sift(batch_of(range, rows));
+  for (const std::uint32_t row : near) prefetch(records_[row]);
+  for (const std::uint32_t row : near) {
+    if (is_leaving_[row] == 0) visit(row);
+  }
+  const auto flags = std::span(is_leaving_).subspan(range.begin, range.end - range.begin);
+  if (std::memchr(flags.data(), 1, flags.size()) == nullptr) return;
+  for (const std::uint32_t row : rows) {
+    if (is_leaving_[row] != 0) visit(row);
+  }
 }
 
 // Poses are known only up to the present, so each tick sweeps its own part of a leg. The last tick
 // did not note how far it got on a leg that was far from every target.
 void Pool::resume_target_sweeps(RowRange rows) {
-  for (std::uint32_t row = rows.end; row-- > rows.begin;) {
-    const bool is_new = legs_.at(Legs::kTo, row) == legs_.at(Legs::kFrom, row);
-    if (!may_meet_target(row) || is_new) continue;
+  const auto all = std::span(found_rows_).first(rows.end - rows.begin);
+  std::iota(all.begin(), all.end(), rows.begin);
+  for_each_near_target(rows, all, [&](std::uint32_t row) {
     Record& record = records_[row];
-    if (record.is_in_matter() || record.career.is_resting) continue;
+    const bool is_new = legs_.at(Legs::kTo, row) == legs_.at(Legs::kFrom, row);
+    if (is_new || record.is_in_matter() || record.career.is_resting) return;
     record.swept_age = std::max(record.swept_age, swept_until_ - legs_.launch_time(row));
     sweep_targets(row);
-  }
+  });
 }
 
 void Pool::sweep_targets(std::uint32_t row) {

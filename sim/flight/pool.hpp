@@ -104,11 +104,15 @@ class Pool {
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_legs(RowRange rows);
   void prepare_steps(RowRange rows);
-  std::span<std::uint32_t> bend_to_surfaces(std::span<std::uint32_t> rows, StepSums& sums);
+  std::span<const std::uint32_t> bend_to_surfaces(std::span<const std::uint32_t> rows,
+                                                  StepSums& sums);
   bool bend(std::uint32_t row, StepSums& sums);
+  void sweep_nearby(std::uint32_t row, const Leg& leg);
   void sweep_world(RowRange range, std::span<const std::uint32_t> rows);
+  void await_crossing(std::uint32_t row, const Crossing& crossing);
   void resume_target_sweeps(RowRange rows);
-  [[nodiscard]] bool may_meet_target(std::uint32_t row) const;
+  template <typename Visitor>
+  void for_each_near_target(RowRange range, std::span<const std::uint32_t> rows, Visitor visit);
   void sweep_targets(std::uint32_t row);
   void erase_ended();
 
@@ -136,7 +140,7 @@ class Pool {
             legs_.end_age(row),   stage_,  *events_,
             forced_change_};
   }
-  [[nodiscard]] SweepBatch batch_of(std::span<const std::uint32_t> rows, double radius) const;
+  [[nodiscard]] SweepBatch batch_of(RowRange range, std::span<const std::uint32_t> rows) const;
   [[nodiscard]] Motion motion_now(std::uint32_t row) const;
   [[nodiscard]] double age_now(std::uint32_t row) const { return now_ - legs_.launch_time(row); }
 
@@ -162,6 +166,7 @@ class Pool {
 
   std::vector<std::uint32_t> found_rows_;
   std::vector<std::uint32_t> sliding_rows_;
+  std::vector<std::uint32_t> unswept_rows_;
   std::vector<SweepHit> hits_;
   std::vector<Neighbour> neighbours_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+#include <utility>
 
 #include "sim/math/cone.hpp"
 #include "sim/world/sphere_sweep.hpp"
@@ -23,10 +23,7 @@ constexpr double kStillSpeed = 1e-9;
 // The nearest are kept. The sweep still finds any other.
 constexpr std::size_t kMaxSupports = 6;
 
-struct Support {
-  double gap;
-  TriangleId triangle;
-  Vec3 point;
+struct Support : NearestPoint {
   Vec3 normal;
 };
 
@@ -37,17 +34,40 @@ std::span<const TriangleId> find_nearby(const Projectile& projectile, const Vec3
   return stage.nearby;
 }
 
+/// Those of `nearby` that are within the sphere's skin, nearest first.
+std::span<const NearestPoint> find_within_skin(const Projectile& projectile, const Vec3& centre,
+                                               std::span<const TriangleId> nearby) {
+  const World& world = projectile.stage.world;
+  const double radius = projectile.weapon.collision_radius();
+  std::vector<NearestPoint>& found = projectile.stage.within_skin;
+  found.clear();
+  for (const TriangleId id : nearby) {
+    if (!world.blocks(id, projectile.weapon.layer)) continue;
+    const Vec3 point = nearest_on_triangle(centre, world.triangle(id));
+    const double apart = distance(centre, point);
+    if (apart <= radius + kSkin) found.push_back({apart - radius, id, point});
+  }
+  if (found.size() > 1) {
+    std::ranges::sort(found, {},
+                      [](const NearestPoint& p) { return std::pair(p.gap, p.triangle); });
+  }
+  return found;
+}
+
 /// The surfaces within the sphere's skin.
 class Supports {
  public:
   Supports(const Projectile& projectile, const Motion& motion, std::span<const TriangleId> nearby)
       : projectile_(projectile) {
-    // Nearest first, picked one by one since so few are kept.
-    while (count_ < std::min(kMaxSupports, nearby.size())) {
-      const auto next = nearest_new(motion, nearby);
-      if (!next) break;
-      supports_[count_++] = *next;
+    for (const NearestPoint& near : find_within_skin(projectile, motion.position, nearby)) {
+      if (is_hidden(near.point) || !projectile.can_meet(near.triangle, motion.age)) continue;
+      const Vec3 offset = motion.position - near.point;
+      supports_[count_++] = {near, largest_component(offset) > kOnFace
+                                       ? normalized(offset)
+                                       : projectile.stage.world.triangle(near.triangle).normal()};
+      if (count_ == kMaxSupports) break;
     }
+    note_spaces();
   }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
@@ -58,15 +78,15 @@ class Supports {
   void drop_if(Test is_struck) {
     count_ = std::remove_if(supports_.begin(), supports_.begin() + count_, is_struck) -
              supports_.begin();
+    note_spaces();
   }
 
   /// The nearest vector to `v` that presses into no surface. Standing still always qualifies.
   [[nodiscard]] Projection restrain(const Vec3& v) const {
-    const auto limits = spaces();
-    return project_into(std::span(limits).first(count_), v).value_or(Projection{});
+    return project_into(std::span(spaces_).first(count_), v).value_or(Projection{});
   }
   [[nodiscard]] Projection along(const Projection& pressing, const Vec3& v) const {
-    return project_onto_active(spaces(), pressing, v);
+    return project_onto_active(spaces_, pressing, v);
   }
 
   /// The friction that goes with a projection's pushes.
@@ -82,7 +102,7 @@ class Supports {
   /// The nearest move that ends at least `height` off or, in too tight a spot, no lower than it
   /// began.
   [[nodiscard]] Vec3 lifted(const Vec3& move, double height) const {
-    auto limits = spaces();
+    auto limits = spaces_;
     for (std::size_t i = 0; i < count_; ++i) limits[i].least = height - supports_[i].gap;
     const auto lift = project_into(std::span(limits).first(count_), move);
     // In a narrow wedge a small lift means a long way back up it.
@@ -96,10 +116,8 @@ class Supports {
   }
 
  private:
-  [[nodiscard]] std::array<HalfSpace, kMaxSupports> spaces() const {
-    std::array<HalfSpace, kMaxSupports> spaces;
-    for (std::size_t i = 0; i < count_; ++i) spaces[i].normal = supports_[i].normal;
-    return spaces;
+  void note_spaces() {
+    for (std::size_t i = 0; i < count_; ++i) spaces_[i].normal = supports_[i].normal;
   }
 
   // A point on or under a nearer support's plane is an inner edge, or that support itself.
@@ -109,25 +127,9 @@ class Supports {
     });
   }
 
-  [[nodiscard]] std::optional<Support> nearest_new(const Motion& motion,
-                                                   std::span<const TriangleId> nearby) const {
-    const double radius = projectile_.weapon.collision_radius();
-    std::optional<Support> best;
-    for (const TriangleId id : nearby) {
-      const Triangle triangle = projectile_.stage.world.triangle(id);
-      const Vec3 point = nearest_on_triangle(motion.position, triangle);
-      const double gap = distance(motion.position, point) - radius;
-      if (best && std::tie(best->gap, best->triangle) < std::tie(gap, id)) continue;
-      if (is_hidden(point) || !projectile_.can_meet(id, motion.age)) continue;
-      const Vec3 offset = motion.position - point;
-      best = {gap, id, point,
-              largest_component(offset) > kOnFace ? normalized(offset) : triangle.normal()};
-    }
-    return best;
-  }
-
   const Projectile& projectile_;
   std::array<Support, kMaxSupports> supports_{};
+  std::array<HalfSpace, kMaxSupports> spaces_;
   std::size_t count_ = 0;
 };
 

@@ -25,7 +25,7 @@ Vec3 settled_velocity(const Projectile& projectile, const Motion& arrival);
 
 /// Bends a leg of free flight to the surfaces that the sphere is on. The result may end early,
 /// where friction brings it to a halt. Returns nothing if the surfaces hold the sphere still.
-/// `nearby` has the triangles within its skin at the start of the leg.
+/// `nearby` has at least the triangles within its skin at the start of the leg.
 std::optional<Leg> slide(const Projectile& projectile, const Leg& free,
                          std::span<const TriangleId> nearby);
 

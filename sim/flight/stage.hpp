@@ -26,6 +26,13 @@ struct ContactQuery {
 /// not is to pass through that object or target unhindered. Inside matter, to deflect is to stop.
 using ContactCallback = std::function<Ruling(const ContactQuery&)>;
 
+/// Where a triangle is nearest to a sphere.
+struct NearestPoint {
+  double gap;
+  TriangleId triangle;
+  Vec3 point;
+};
+
 /// Everything that projectiles can meet.
 struct Stage {
   const World& world;
@@ -35,7 +42,9 @@ struct Stage {
   VictimLists victims;
   ContactCallback callback;
   std::uint64_t limits_reached = 0;
-  std::vector<TriangleId> nearby;  ///< Scratch.
+  // Scratch.
+  std::vector<TriangleId> nearby;
+  std::vector<NearestPoint> within_skin;
 };
 
 }  // namespace truearc

@@ -10,7 +10,14 @@ namespace {
 constexpr double kLeastDeterminant = 1e-12;
 constexpr double kRounding = 1e-12;
 
-/// Solves for the pushes by Cramer's rule, with the rows of missing normals as identity.
+/// With one half-space active, which is usual, Cramer's rule comes to this.
+Projection pushed_along(std::span<const HalfSpace> spaces, std::size_t index, const Vec3& v) {
+  const HalfSpace& space = spaces[index];
+  const double push = space.least - dot(space.normal, v) + 0.0;
+  return {v + space.normal * push, 1, {index}, {push}};
+}
+
+/// Solves for two or three pushes by Cramer's rule, with the row of a missing normal as identity.
 bool solve(std::span<const HalfSpace> spaces, const Vec3& v, Projection& result) {
   const auto normal = [&](std::size_t i) { return spaces[result.active[i]].normal; };
   const auto entry = [&](std::size_t i, std::size_t j) {
@@ -19,11 +26,6 @@ bool solve(std::span<const HalfSpace> spaces, const Vec3& v, Projection& result)
   const auto lack = [&](std::size_t i) {
     return i < result.count ? spaces[result.active[i]].least - dot(normal(i), v) : 0;
   };
-  if (result.count <= 1) {  // The usual case, in which the rule comes to this.
-    result.pushes[0] = lack(0) + 0.0;
-    result.vector = result.count == 0 ? v : v + normal(0) * result.pushes[0];
-    return true;
-  }
   const auto column = [&](std::size_t j) { return Vec3{entry(0, j), entry(1, j), entry(2, j)}; };
   const double determinant = dot(column(0), cross(column(1), column(2)));
   if (determinant < kLeastDeterminant) return false;
@@ -38,19 +40,26 @@ bool solve(std::span<const HalfSpace> spaces, const Vec3& v, Projection& result)
 }
 
 // The nearest point is the only one that is inside all and is reached by pushing, never pulling.
-bool is_nearest(std::span<const HalfSpace> spaces, const Vec3& v, const Projection& projection) {
-  const double push = std::ranges::max(projection.pushes);
+inline bool is_nearest(std::span<const HalfSpace> spaces, const Vec3& v,
+                       const Projection& projection) {
+  const auto& [first, second, third] = projection.pushes;
+  if (std::min(std::min(first, second), third) < 0) return false;
+  const double push = std::max(std::max(first, second), third);
   const double rounding = kRounding * (largest_component(v) + push);
-  return std::ranges::min(projection.pushes) >= 0 &&
-         std::ranges::all_of(spaces, [&](const HalfSpace& space) {
-           return dot(space.normal, projection.vector) >= space.least - rounding;
-         });
+  return std::ranges::all_of(spaces, [&](const HalfSpace& space) {
+    return dot(space.normal, projection.vector) >= space.least - rounding;
+  });
 }
 
 }  // namespace
 
 std::optional<Projection> project_into(std::span<const HalfSpace> spaces, const Vec3& v) {
-  for (int size = 0; size <= 3; ++size) {
+  if (const Projection unmoved{v}; is_nearest(spaces, v, unmoved)) return unmoved;
+  for (std::size_t index = 0; index < spaces.size(); ++index) {
+    if (const Projection one = pushed_along(spaces, index, v); is_nearest(spaces, v, one))
+      return one;
+  }
+  for (int size = 2; size <= 3; ++size) {
     for (unsigned set = 0; set < 1U << spaces.size(); ++set) {
       if (std::popcount(set) != size) continue;
       Projection projection;
@@ -65,6 +74,8 @@ std::optional<Projection> project_into(std::span<const HalfSpace> spaces, const 
 
 Projection project_onto_active(std::span<const HalfSpace> spaces, const Projection& earlier,
                                const Vec3& v) {
+  if (earlier.count == 0) return {v};
+  if (earlier.count == 1) return pushed_along(spaces, earlier.active[0], v);
   Projection projection = earlier;
   solve(spaces, v, projection);
   return projection;

@@ -143,22 +143,16 @@ void BvhSweeper::find_near(const Vec3& point, double radius, LayerMask layer,
   }
 }
 
-void BvhSweeper::find_near_each(const SweepBatch& batch, std::vector<Neighbour>& found) {
-  SweepBatch points = batch;
-  points.to = points.from;
-  for_each_wave(points, sieve_.sift(points), [&](const SweepBatch& wave, auto entries) {
+void BvhSweeper::find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found) {
+  for_each_wave(batch, sieve_.sift(batch), [&](const SweepBatch& wave, auto entries) {
     for (std::uint32_t query = 0; query < wave.rows.size(); ++query) {
-      rays_[query] = {wave.ray(wave.rows[query]).origin, kNudge};
-      culler_.set(query, rays_[query], entries[query]);
+      culler_.set(query, wave.ray(wave.rows[query]), entries[query]);
     }
     culler_.start(wave.rows.size(), wave.radius);
     while (culler_.has_work()) {
-      for_each_fetched(world_, culler_.next_candidates(), [&](const Candidate& candidate) {
-        if (world_.is_near(rays_[candidate.query].origin, wave.radius, wave.layer,
-                           candidate.triangle)) {
-          found.push_back({wave.rows[candidate.query], candidate.triangle});
-        }
-      });
+      for (const Candidate& candidate : culler_.next_candidates()) {
+        found.push_back({wave.rows[candidate.query], candidate.triangle});
+      }
     }
   });
 }

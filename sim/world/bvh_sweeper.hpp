@@ -21,7 +21,7 @@ class BvhSweeper final : public Sweeper {
                                         double radius, LayerMask layer) override;
   void find_near(const Vec3& point, double radius, LayerMask layer,
                  std::vector<TriangleId>& found) override;
-  void find_near_each(const SweepBatch& batch, std::vector<Neighbour>& found) override;
+  void find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found) override;
 
  private:
   void start_one(const Ray& ray, double radius);

@@ -13,7 +13,6 @@ constexpr double kMostLevels = 32000;
 constexpr unsigned kMinSideBits = 6;
 constexpr unsigned kCoarseSideBits = 7;
 constexpr unsigned kFineSideBits = 9;
-constexpr double kLongReach = 8;
 constexpr double kShortReach = 1;
 // More than kBoundsMargin and the look-up's own rounding, in metres.
 constexpr double kMargin = 1e-3;
@@ -24,13 +23,6 @@ constexpr std::int64_t kHugeTriangleCells = 64;
 
 // Coordinates are limited, so this keeps the number of every cell positive, and a cast rounds down.
 constexpr double kCellBias = 0x1p24;
-
-/// The first and last cells that answer for a stretch of x or z.
-std::array<std::int64_t, 2> cells_between(const CeilingGrid& grid, double low, double high) {
-  const double reach = grid.reach + kMargin;
-  return {static_cast<std::int64_t>((low - reach) * grid.cells_per_metre + (kCellBias + 0.5)),
-          static_cast<std::int64_t>((high + reach) * grid.cells_per_metre + (kCellBias + 0.5))};
-}
 
 class Painter {
  public:
@@ -43,15 +35,14 @@ class Painter {
       ++map_.side_bits;
     // The spare cells keep the two ends of the level from sharing one.
     map_.cells_per_metre = 1 / std::max(kSmallestCell, width / (map_.side() - 2));
-    map_.levels_per_metre = 1 / std::max(kSmallestLevel, size.y / kMostLevels);
-    map_.base_level = std::floor(level.min.y * map_.levels_per_metre);
+    map_.fit_levels(level.min.y, level.max.y, kSmallestLevel);
     map_.levels.assign(std::size_t{map_.side()} * map_.side(), INT16_MIN);
   }
 
   void paint(const Bounds& box) {
-    const auto level = static_cast<std::int16_t>(map_.level_of(box.max.y + kMargin) + 1);
-    const auto [first_i, last_i] = cells_between(map_, box.min.x, box.max.x);
-    const auto [first_j, last_j] = cells_between(map_, box.min.z, box.max.z);
+    const std::int16_t level = map_.level_above(box.max.y);
+    const auto [first_i, last_i] = map_.cells_between(box.min.x, box.max.x);
+    const auto [first_j, last_j] = map_.cells_between(box.min.z, box.max.z);
     const std::int64_t cells = (last_i - first_i + 1) * (last_j - first_j + 1);
     if (cells > kHugeTriangleCells && (huge_cells_ += cells) > kMaxHugeCells) {
       least_level_ = std::max(least_level_, level);
@@ -106,8 +97,8 @@ EntryMap with_entries(const CeilingMap& map, const Bounds& level, const Bvh& bvh
   const auto centre = [&](std::int64_t cell) {
     return (static_cast<double>(cell) - kCellBias) / map.cells_per_metre;
   };
-  const auto [first_i, last_i] = cells_between(map, level.min.x, level.max.x);
-  const auto [first_j, last_j] = cells_between(map, level.min.z, level.max.z);
+  const auto [first_i, last_i] = map.cells_between(level.min.x, level.max.x);
+  const auto [first_j, last_j] = map.cells_between(level.min.z, level.max.z);
   for (std::int64_t i = first_i; i <= last_i; ++i) {
     for (std::int64_t j = first_j; j <= last_j; ++j) {
       result.cells[map.place_of(i, j)].entry =
@@ -118,6 +109,21 @@ EntryMap with_entries(const CeilingMap& map, const Bounds& level, const Bvh& bvh
 }
 
 }  // namespace
+
+void CeilingGrid::fit_levels(double low, double high, double finest) {
+  levels_per_metre = 1 / std::max(finest, (high - low) / kMostLevels);
+  base_level = std::floor(low * levels_per_metre);
+}
+
+std::int16_t CeilingGrid::level_above(double y) const {
+  return static_cast<std::int16_t>(level_of(y + kMargin) + 1);
+}
+
+std::array<std::int64_t, 2> CeilingGrid::cells_between(double low, double high) const {
+  const double margin = reach + kMargin;
+  return {static_cast<std::int64_t>((low - margin) * cells_per_metre + (kCellBias + 0.5)),
+          static_cast<std::int64_t>((high + margin) * cells_per_metre + (kCellBias + 0.5))};
+}
 
 Ceiling build_ceiling(const Mesh& mesh, const Bvh& bvh) {
   if (bvh.nodes.empty()) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -12,6 +13,9 @@ namespace truearc {
 /// Adding this rounds to a whole number, and leaves that in the low bits. It works up to 2^51, and
 /// a move out there is clear of every level.
 inline constexpr double kRounder = 0x1.8p52;
+
+/// Half of a 60 Hz step at 960 m/s, in metres.
+inline constexpr double kLongReach = 8;
 
 /// Square cells over a level, by x and then z. Cell (i, j) is centred on x = i / cells_per_metre
 /// and z = j / cells_per_metre. They repeat in both directions, so no point is off the grid; a
@@ -33,6 +37,12 @@ struct CeilingGrid {
   }
   /// Heights are kept as 16-bit levels.
   [[nodiscard]] double level_of(double y) const { return y * levels_per_metre - base_level; }
+
+  /// Makes the levels span two heights, and at least `finest` metres apart.
+  void fit_levels(double low, double high, double finest);
+  [[nodiscard]] std::int16_t level_above(double y) const;
+  /// The first and last cells that answer for a stretch of x or z.
+  [[nodiscard]] std::array<std::int64_t, 2> cells_between(double low, double high) const;
 };
 
 /// For each cell, a level above all that it answers for.
@@ -76,7 +86,7 @@ struct Ceiling {
 
   /// Small enough to stay in the cache, so every move is tried here first.
   CeilingMap coarse;
-  /// They reach half of a 60 Hz step at 960 m/s, as the coarse one does, and at 120 m/s.
+  /// The first reaches as far as the coarse one, and the second half of a 60 Hz step at 120 m/s.
   EntryMap for_long_moves;
   EntryMap for_short_moves;
 };

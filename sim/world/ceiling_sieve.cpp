@@ -4,27 +4,19 @@
 #include "sim/world/cull.hpp"
 
 namespace truearc {
-namespace {
-
-// The coarse pass takes whole groups. With fewer than one row in this many, that is a waste.
-constexpr std::size_t kSparsest = 4;
-
-}  // namespace
 
 CeilingSieve::LowRows CeilingSieve::sift(const SweepBatch& batch) {
-  const std::size_t span = batch.groups_end - batch.groups_begin;
-  if (const std::size_t needed = std::max(span, batch.rows.size()); needed > low_.size()) {
-    const std::size_t room = std::bit_ceil(needed);
-    places_.resize(room + SweepBatch::kRowGroup);
+  if (const std::size_t room = room_to_sift(batch); room > low_.size()) {
+    places_.resize(room);
     probes_.resize(room);
     low_.resize(room);
     entries_.resize(room);
   }
-  const bool is_dense = span > 0 && span <= kSparsest * batch.rows.size();
+  const bool uses_coarse = is_dense(batch);
   const std::span<const std::uint32_t> rows =
-      is_dense ? find_low_rows(ceiling_.coarse, batch, places_, low_) : batch.rows;
+      uses_coarse ? find_low_rows(ceiling_.coarse, batch, places_, low_) : batch.rows;
   // In a small level the fine maps are no finer, and the tree has little top to skip.
-  if (is_dense && ceiling_.coarse.cells_per_metre == ceiling_.for_long_moves.cells_per_metre) {
+  if (uses_coarse && ceiling_.coarse.cells_per_metre == ceiling_.for_long_moves.cells_per_metre) {
     std::fill_n(entries_.begin(), rows.size(), 0);
     return {rows, std::span(entries_).first(rows.size())};
   }

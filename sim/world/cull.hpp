@@ -15,8 +15,19 @@ namespace truearc {
 /// Queries that go down the tree together. Their data stays in the first-level cache.
 inline constexpr std::size_t kWaveSize = std::size_t{1} << (32 - kBvhIndexBits);
 
-/// Lists the batch's rows that a map of at most 2^16 cells does not clear. `places` needs room for
-/// the batch's groups, and `found` for its rows.
+/// Whether `find_low_rows` is worth it. It takes whole groups, which is a waste for a few rows.
+inline bool is_dense(const SweepBatch& batch) {
+  const std::size_t span = batch.groups_end - batch.groups_begin;
+  return span > 0 && span <= 4 * batch.rows.size();
+}
+
+/// Enough items for any list about a batch's rows or groups, rounded up so that it seldom grows.
+inline std::size_t room_to_sift(const SweepBatch& batch) {
+  const std::size_t span = batch.groups_end - batch.groups_begin;
+  return std::bit_ceil(std::max(span, batch.rows.size())) + SweepBatch::kRowGroup;
+}
+
+/// Lists the batch's rows that a map of at most 2^16 cells does not clear.
 std::span<std::uint32_t> find_low_rows(const CeilingMap& map, const SweepBatch& batch,
                                        std::span<std::int64_t> places,
                                        std::span<std::uint32_t> found);

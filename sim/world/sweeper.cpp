@@ -10,6 +10,16 @@ void Sweeper::find_near_each(const SweepBatch& batch, std::vector<Neighbour>& fo
   }
 }
 
+void Sweeper::find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found) {
+  std::vector<TriangleId> triangles;
+  for (const std::uint32_t row : batch.rows) {
+    const Ray ray = batch.ray(row);
+    find_near(ray.at(0.5), length(ray.delta) / 2 + batch.radius + kBoundsMargin, batch.layer,
+              triangles);
+    for (const TriangleId triangle : triangles) found.push_back({row, triangle});
+  }
+}
+
 std::optional<Crossing> Sweeper::first_crossing(const Vec3& from, const Vec3& to, double radius,
                                                 LayerMask layer) {
   const std::array<std::uint32_t, 1> rows{};

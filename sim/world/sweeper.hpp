@@ -74,6 +74,10 @@ class Sweeper {
   /// order.
   virtual void find_near_each(const SweepBatch& batch, std::vector<Neighbour>& found);
 
+  /// Appends at least the triangles within the batch's radius of each row's move, each once and in
+  /// no particular order. Others may be among them, even of another layer.
+  virtual void find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found);
+
   /// A batch of one.
   std::optional<Crossing> first_crossing(const Vec3& from, const Vec3& to, double radius,
                                          LayerMask layer);

@@ -27,12 +27,13 @@ const Target* Targets::find(TargetId id) const {
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
-  if (!targets_.empty()) map_.reset();
+  map_.clear();
   for (auto& [id, target] : targets_) {
     target.note_teleports(from);
     target.forget_before(horizon);
-    mark(target.trail().widened(kMapReach));
+    map_.add(target.trail());
   }
+  map_.paint();
   present_ = to;
   build(tick_, from - kTimeTolerance);
   past_.from = past_horizon_ = kInfinity;
@@ -52,22 +53,6 @@ void Targets::build(Index& index, double from) const {
   }
   std::ranges::sort(index.boxes, {},
                     [](const Box& b) { return std::pair(b.bounds.min.x, b.target->id()); });
-}
-
-void Targets::mark(const Bounds& bounds) {
-  // Beyond this many cells, it is quicker to mark them all.
-  constexpr std::uint64_t kMostCells = 1024;
-  const std::uint64_t first_i = map_cell(bounds.min.x);
-  const std::uint64_t first_j = map_cell(bounds.min.z);
-  const std::uint64_t last_i = map_cell(bounds.max.x);
-  const std::uint64_t last_j = map_cell(bounds.max.z);
-  if ((last_i - first_i + 1) * (last_j - first_j + 1) > kMostCells) {
-    map_.set();
-    return;
-  }
-  for (std::uint64_t i = first_i; i <= last_i; ++i) {
-    for (std::uint64_t j = first_j; j <= last_j; ++j) map_[map_place(i, j)] = true;
-  }
 }
 
 }  // namespace truearc

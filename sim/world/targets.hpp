@@ -1,12 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
-#include <bitset>
 #include <map>
 #include <vector>
 
 #include "sim/world/target.hpp"
+#include "sim/world/target_map.hpp"
 
 namespace truearc {
 
@@ -31,11 +30,13 @@ class Targets {
   [[nodiscard]] double present() const { return present_; }
 
   /// Whether a sphere that moves between two points surely meets no target, at any time. It is
-  /// quick, and says no in doubt. Safe because the sphere stays within kMapReach of its middle.
+  /// quick, and says no in doubt.
   [[nodiscard]] bool is_far(const Vec3& a, const Vec3& b, double radius) const {
-    const double length = std::max(std::abs(a.x - b.x), std::abs(a.z - b.z));
-    return tick_.from < kInfinity && length <= 2 * (kMapReach - radius) &&
-           !map_[map_place(map_cell((a.x + b.x) / 2), map_cell((a.z + b.z) / 2))];
+    return is_prepared() && map_.is_far(a, b, radius);
+  }
+  /// The batch's rows that may not be far, valid until the next call.
+  [[nodiscard]] std::span<const std::uint32_t> sift(const SweepBatch& batch) {
+    return is_prepared() ? map_.sift(batch) : batch.rows;
   }
 
   /// Visits each target that may be within `bounds` between `since` and the present, in no
@@ -59,11 +60,6 @@ class Targets {
   void restore(StateReader& in, std::size_t materials);
 
  private:
-  // The map repeats, so no point is off it.
-  static constexpr std::uint64_t kMapSide = 256;
-  static constexpr double kMapCell = 16;  ///< In metres.
-  static constexpr double kMapReach = 8;  ///< Half a 60 Hz step at 960 m/s.
-
   struct Box {
     Bounds bounds;
     const Target* target;
@@ -74,15 +70,7 @@ class Targets {
     double widest = 0;
   };
 
-  /// The nearest cell, as the low bits that adding a large number leaves.
-  static std::uint64_t map_cell(double coordinate) {
-    return std::bit_cast<std::uint64_t>(coordinate / kMapCell + 0x1.8p52);
-  }
-  static std::size_t map_place(std::uint64_t i, std::uint64_t j) {
-    return i % kMapSide * kMapSide + j % kMapSide;
-  }
-  void mark(const Bounds& bounds);
-
+  [[nodiscard]] bool is_prepared() const { return tick_.from < kInfinity; }
   [[nodiscard]] const Index& index_for(double since) const {
     if (since >= tick_.from) return tick_;
     if (past_.from > past_horizon_) build(past_, past_horizon_);
@@ -91,7 +79,7 @@ class Targets {
   void build(Index& index, double from) const;
 
   std::map<TargetId, Target> targets_;
-  std::bitset<kMapSide * kMapSide> map_;  ///< The cells within kMapReach of a target's trail.
+  TargetMap map_;
   Index tick_;
   mutable Index past_;  ///< Built when a late shot first asks.
   double past_horizon_ = kInfinity;

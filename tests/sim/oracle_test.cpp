@@ -116,6 +116,22 @@ struct Answers {
   }
 };
 
+/// What is beside a move must include what it strikes, and what is near either of its ends.
+void expect_beside_to_cover(Sweeper& sweeper, SweepBatch batch, const Answers& expected) {
+  std::vector<Neighbour> needed = expected.neighbours;
+  for (const std::uint32_t row : batch.rows) {
+    if (expected.firsts[row]) needed.push_back({row, expected.firsts[row]->triangle});
+  }
+  for (const char* way : {"forward", "backward"}) {
+    std::vector<Neighbour> beside;
+    sweeper.find_beside_each(batch, beside);
+    std::ranges::sort(beside);
+    const auto is_found = [&](const Neighbour& n) { return std::ranges::binary_search(beside, n); };
+    EXPECT_TRUE(std::ranges::all_of(needed, is_found)) << way << ", radius " << batch.radius;
+    std::swap(batch.from, batch.to);
+  }
+}
+
 /// `count` moves, shared among a point and two sizes of sphere.
 void expect_sweeps_to_agree(const World& world, std::size_t count, Random& random,
                             const std::vector<double>& radii = {0, 0, 1e-4, 0.3}) {
@@ -133,6 +149,7 @@ void expect_sweeps_to_agree(const World& world, std::size_t count, Random& rando
           << "move " << difference - actual.firsts.begin() << " of radius " << radius;
       EXPECT_TRUE(actual.seconds == expected.seconds) << "radius " << radius;
       EXPECT_TRUE(actual.neighbours == expected.neighbours) << "radius " << radius;
+      expect_beside_to_cover(sweeper, moves.batch(), expected);
     });
   }
 }
