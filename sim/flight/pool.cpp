@@ -111,7 +111,8 @@ bool Pool::start_and_sweep_legs(RowRange rows) {
   StepSums sums;
   const auto started = start_next_legs(legs_, rows, forces_, now_, found_rows_, sums);
   if (started.empty()) return false;
-  sweep_world(rows, weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(started, sums) : started);
+  sweep_world(rows,
+              weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(rows, started, sums) : started);
   forced_change_ = forced_change_ + sums.change;
   if (!stage_.targets.empty()) {
     for_each_near_target(rows, started, [&](std::uint32_t row) { sweep_targets(row); });
@@ -138,7 +139,8 @@ void Pool::prepare_steps(RowRange rows) {
 
 /// Returns the rows that are still to be swept. One walk of the tree serves a sliding row twice:
 /// for the surfaces that bend its leg, and for those that the bent leg may strike.
-std::span<const std::uint32_t> Pool::bend_to_surfaces(std::span<const std::uint32_t> rows,
+std::span<const std::uint32_t> Pool::bend_to_surfaces(RowRange range,
+                                                      std::span<const std::uint32_t> rows,
                                                       StepSums& sums) {
   sliding_rows_.clear();
   unswept_rows_.clear();
@@ -147,7 +149,7 @@ std::span<const std::uint32_t> Pool::bend_to_surfaces(std::span<const std::uint3
     (records_[row].career.is_near_surface ? sliding_rows_ : unswept_rows_).push_back(row);
   }
   std::ranges::sort(sliding_rows_);
-  SweepBatch batch = batch_of({}, sliding_rows_);
+  SweepBatch batch = batch_of(range, sliding_rows_);
   batch.radius += kUsualBend + kSkin;
   neighbours_.clear();
   stage_.sweeper.find_beside_each(batch, neighbours_);

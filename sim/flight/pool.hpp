@@ -104,7 +104,8 @@ class Pool {
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_legs(RowRange rows);
   void prepare_steps(RowRange rows);
-  std::span<const std::uint32_t> bend_to_surfaces(std::span<const std::uint32_t> rows,
+  std::span<const std::uint32_t> bend_to_surfaces(RowRange range,
+                                                  std::span<const std::uint32_t> rows,
                                                   StepSums& sums);
   bool bend(std::uint32_t row, StepSums& sums);
   void sweep_nearby(std::uint32_t row, const Leg& leg);

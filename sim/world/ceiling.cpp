@@ -13,7 +13,7 @@ constexpr double kMostLevels = 32000;
 constexpr unsigned kMinSideBits = 6;
 constexpr unsigned kCoarseSideBits = 7;
 constexpr unsigned kFineSideBits = 9;
-constexpr double kShortReach = 1;
+static_assert(MovePlace::kCellShift + 2 * kFineSideBits <= MovePlace::kReachShift);
 // More than kBoundsMargin and the look-up's own rounding, in metres.
 constexpr double kMargin = 1e-3;
 // A level of countless huge triangles would take for ever to paint. When they have covered this
@@ -26,12 +26,12 @@ constexpr double kCellBias = 0x1p24;
 
 class Painter {
  public:
-  Painter(const Bounds& level, double reach, unsigned max_side_bits) {
+  Painter(const Bounds& level, double reach) {
     const Vec3 size = level.max - level.min;
-    const double width = std::max(size.x, size.z) + 2 * reach;
+    const double width = std::max(size.x, size.z) + 2 * kLongReach;
     map_.reach = reach;
     map_.side_bits = kMinSideBits;
-    while (map_.side_bits < max_side_bits && map_.side() * kSmallestCell < 4 * width)
+    while (map_.side_bits < kFineSideBits && map_.side() * kSmallestCell < 4 * width)
       ++map_.side_bits;
     // The spare cells keep the two ends of the level from sharing one.
     map_.cells_per_metre = 1 / std::max(kSmallestCell, width / (map_.side() - 2));
@@ -66,6 +66,20 @@ class Painter {
   std::int64_t huge_cells_ = 0;
   std::int16_t least_level_ = INT16_MIN;
 };
+
+CeilingMap pooled(const CeilingMap& fine) {
+  CeilingMap map = fine;
+  const unsigned side_bits = std::min(fine.side_bits, kCoarseSideBits);
+  map.pooled_bits = fine.side_bits - side_bits;
+  map.levels = std::vector<std::int16_t>(std::size_t{1} << (2 * side_bits), INT16_MIN);
+  for (std::size_t i = 0; i < fine.side(); ++i) {
+    for (std::size_t j = 0; j < fine.side(); ++j) {
+      std::int16_t& level = map.levels[(i >> map.pooled_bits) << side_bits | j >> map.pooled_bits];
+      level = std::max(level, fine.levels[fine.place_of(i, j)]);
+    }
+  }
+  return map;
+}
 
 /// Goes down for as long as only one child comes within `reach` of a point along x and z.
 std::uint16_t entry_near(const Bvh& bvh, double x, double z, double reach) {
@@ -129,14 +143,15 @@ Ceiling build_ceiling(const Mesh& mesh, const Bvh& bvh) {
   if (bvh.nodes.empty()) return {};
   Bounds bounds;
   for (const Vec3& vertex : mesh.vertices) bounds.add(vertex);
-  Painter coarse(bounds, kLongReach, kCoarseSideBits);
-  Painter long_moves(bounds, kLongReach, kFineSideBits);
-  Painter short_moves(bounds, kShortReach, kFineSideBits);
+  Painter long_moves(bounds, kLongReach);
+  Painter short_moves(bounds, kShortReach);
   for (const Face& face : mesh.faces) {
     const Bounds box = mesh.triangle(face).bounds();
-    for (Painter* painter : {&coarse, &long_moves, &short_moves}) painter->paint(box);
+    long_moves.paint(box);
+    short_moves.paint(box);
   }
-  return {std::move(coarse).finish(), with_entries(std::move(long_moves).finish(), bounds, bvh),
+  const CeilingMap for_long_moves = std::move(long_moves).finish();
+  return {pooled(for_long_moves), with_entries(for_long_moves, bounds, bvh),
           with_entries(std::move(short_moves).finish(), bounds, bvh)};
 }
 

@@ -14,8 +14,9 @@ namespace truearc {
 /// a move out there is clear of every level.
 inline constexpr double kRounder = 0x1.8p52;
 
-/// Half of a 60 Hz step at 960 m/s, in metres.
+/// Half of a 60 Hz step at 960 m/s and at 120 m/s, in metres.
 inline constexpr double kLongReach = 8;
+inline constexpr double kShortReach = 1;
 
 /// Square cells over a level, by x and then z. Cell (i, j) is centred on x = i / cells_per_metre
 /// and z = j / cells_per_metre. They repeat in both directions, so no point is off the grid; a
@@ -48,6 +49,26 @@ struct CeilingGrid {
 /// For each cell, a level above all that it answers for.
 struct CeilingMap : CeilingGrid {
   std::vector<std::int16_t> levels{INT16_MIN};
+  unsigned pooled_bits = 0;  ///< One level stands for a square of cells, 2^this on a side.
+};
+
+/// Where a move is on a grid, as one number. From the top: the level of its lowest point, whether
+/// it needs the long reach, the cell under its middle, and that cell's place among the pooled ones.
+struct MovePlace {
+  static constexpr int kCellShift = 16;
+  static constexpr int kReachShift = 34;
+  static constexpr int kLevelShift = 35;
+  /// For a move that is too long for any map. It is below every cell.
+  static constexpr std::int64_t kAnywhere = INT64_MIN;
+
+  std::int64_t bits;
+
+  [[nodiscard]] std::int64_t level() const { return bits >> kLevelShift; }
+  [[nodiscard]] bool is_long() const { return (bits >> kReachShift & 1) != 0; }
+  [[nodiscard]] std::size_t cell() const {
+    return (bits & ((1LL << kReachShift) - 1)) >> kCellShift;
+  }
+  [[nodiscard]] std::size_t pooled_cell() const { return static_cast<std::uint16_t>(bits); }
 };
 
 /// The same, with a shortcut into the tree.
@@ -84,9 +105,15 @@ struct Ceiling {
             map.level_of(middle.y - std::abs(ray.delta.y) / 2 - radius)};
   }
 
-  /// Small enough to stay in the cache, so every move is tried here first.
+  /// The same, from a place on the grid that all three maps share.
+  [[nodiscard]] Probe probe(MovePlace place) const {
+    if (place.bits == MovePlace::kAnywhere) return {&kEverything, 0};
+    const EntryMap& map = place.is_long() ? for_long_moves : for_short_moves;
+    return {&map.cells[place.cell()], static_cast<double>(place.level())};
+  }
+
+  /// The next one, pooled until it stays in the cache. Every move is tried here first.
   CeilingMap coarse;
-  /// The first reaches as far as the coarse one, and the second half of a 60 Hz step at 120 m/s.
   EntryMap for_long_moves;
   EntryMap for_short_moves;
 };

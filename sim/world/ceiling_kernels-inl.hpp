@@ -11,21 +11,24 @@ namespace truearc::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A move's place is its level, above the index of its cell.
-constexpr int kCellBits = 16;
+// Lower levels are raised to this, which is still below every cell, so that they fit a place.
+constexpr double kLowestLevel = -0x1p20;
 
-/// Finds the place of every move in the batch's groups: the cell under its middle, and the level of
-/// its lowest point. A move that is too long for the map gets a level below every cell.
+/// Finds the `MovePlace` of every move in the batch's groups.
 HWY_INLINE void place_moves(const CeilingMap& map, const SweepBatch& batch, std::int64_t* places) {
   constexpr hn::CappedTag<double, SweepBatch::kRowGroup> kDoubles;
   constexpr hn::RebindToSigned<decltype(kDoubles)> kWholes;
   const auto half_scale = hn::Set(kDoubles, map.cells_per_metre / 2);
   const auto longest = hn::Set(kDoubles, 2 * (map.reach - batch.radius));
+  const auto longest_short = hn::Set(kDoubles, 2 * (kShortReach - batch.radius));
   const auto levels_per_metre = hn::Set(kDoubles, map.levels_per_metre);
   const auto level_shift = hn::Set(kDoubles, kRounder + std::floor(map.level_of(-batch.radius)));
   const auto side_mask = hn::Set(kWholes, (std::int64_t{1} << map.side_bits) - 1);
   const auto side_bits = static_cast<int>(map.side_bits);
-  const auto below_all = hn::Set(kWholes, INT64_MIN);
+  const auto pooled_bits = static_cast<int>(map.pooled_bits);
+  const auto lowest_level = hn::Set(kDoubles, kRounder + kLowestLevel);
+  const auto long_bit = hn::Set(kWholes, std::int64_t{1} << MovePlace::kReachShift);
+  const auto anywhere = hn::Set(kWholes, MovePlace::kAnywhere);
 
   const SweepBatch moves = batch;  // A copy, which no store can be feared to change.
   std::size_t offset = moves.offset_of(moves.groups_begin);
@@ -43,13 +46,24 @@ HWY_INLINE void place_moves(const CeilingMap& map, const SweepBatch& batch, std:
       const auto length_along = [&](std::size_t axis) HWY_ATTR {
         return hn::Abs(read(moves.to[axis]) - read(moves.from[axis]));
       };
-      const auto cell = hn::Or(hn::ShiftLeftSame(cell_along(0), side_bits), cell_along(2));
+      const auto i = cell_along(0);
+      const auto j = cell_along(2);
+      const auto pool = [&](auto index) HWY_ATTR {
+        const hn::RebindToUnsigned<decltype(kWholes)> tag;  // AVX2 shifts only these to the right.
+        return hn::BitCast(kWholes, hn::ShiftRightSame(hn::BitCast(tag, index), pooled_bits));
+      };
+      const auto cell = hn::Or(hn::ShiftLeftSame(i, side_bits), j);
+      const auto pooled_cell = hn::Or(hn::ShiftLeftSame(pool(i), side_bits - pooled_bits), pool(j));
       const auto lowest = hn::Min(read(moves.from[1]), read(moves.to[1]));
-      const auto level = hn::BitCast(kWholes, hn::MulAdd(lowest, levels_per_metre, level_shift));
-      const auto is_long = hn::Max(length_along(0), length_along(2)) > longest;
-      const auto place = hn::Or(hn::ShiftLeft<kCellBits>(level), cell);
-      hn::StoreU(hn::IfThenElse(hn::RebindMask(kWholes, is_long), below_all, place), kWholes,
-                 places + lane);
+      const auto level = hn::Max(hn::MulAdd(lowest, levels_per_metre, level_shift), lowest_level);
+      const auto length = hn::Max(length_along(0), length_along(2));
+      const auto is_over = [&](auto limit)
+                               HWY_ATTR { return hn::RebindMask(kWholes, length > limit); };
+      const auto place =
+          hn::Or(hn::Or(hn::ShiftLeft<MovePlace::kLevelShift>(hn::BitCast(kWholes, level)),
+                        hn::IfThenElseZero(is_over(longest_short), long_bit)),
+                 hn::Or(hn::ShiftLeft<MovePlace::kCellShift>(cell), pooled_cell));
+      hn::StoreU(hn::IfThenElse(is_over(longest), anywhere, place), kWholes, places + lane);
     }
     offset += moves.group_stride;
     places += SweepBatch::kRowGroup;
@@ -65,10 +79,9 @@ inline std::size_t list_low_rows(const CeilingMap& map, const SweepBatch& batch,
   std::size_t found = 0;
 #pragma GCC unroll 4
   for (const std::uint32_t row : batch.rows) {
-    const std::int64_t place = places[row - first];
+    const MovePlace place{places[row - first]};
     low[found] = row;
-    found +=
-        static_cast<std::size_t>(place >> kCellBits <= levels[static_cast<std::uint16_t>(place)]);
+    found += static_cast<std::size_t>(place.level() <= levels[place.pooled_cell()]);
   }
   return found;
 }

@@ -16,12 +16,13 @@ CeilingSieve::LowRows CeilingSieve::sift(const SweepBatch& batch) {
   const std::span<const std::uint32_t> rows =
       uses_coarse ? find_low_rows(ceiling_.coarse, batch, places_, low_) : batch.rows;
   // In a small level the fine maps are no finer, and the tree has little top to skip.
-  if (uses_coarse && ceiling_.coarse.cells_per_metre == ceiling_.for_long_moves.cells_per_metre) {
+  if (uses_coarse && ceiling_.coarse.pooled_bits == 0) {
     std::fill_n(entries_.begin(), rows.size(), 0);
     return {rows, std::span(entries_).first(rows.size())};
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    probes_[i] = ceiling_.probe(batch.ray(rows[i]), batch.radius);
+    probes_[i] = uses_coarse ? ceiling_.probe(MovePlace{places_[rows[i] - batch.groups_begin]})
+                             : ceiling_.probe(batch.ray(rows[i]), batch.radius);
     prefetch(probes_[i].cell->level);
   }
   std::size_t found = 0;

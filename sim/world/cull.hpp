@@ -27,7 +27,8 @@ inline std::size_t room_to_sift(const SweepBatch& batch) {
   return std::bit_ceil(std::max(span, batch.rows.size())) + SweepBatch::kRowGroup;
 }
 
-/// Lists the batch's rows that a map of at most 2^16 cells does not clear.
+/// Lists the batch's rows that a map of at most 2^16 levels does not clear. It leaves a `MovePlace`
+/// for each row of the batch's groups in `places`.
 std::span<std::uint32_t> find_low_rows(const CeilingMap& map, const SweepBatch& batch,
                                        std::span<std::int64_t> places,
                                        std::span<std::uint32_t> found);

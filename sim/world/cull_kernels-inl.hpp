@@ -25,10 +25,11 @@ constexpr std::size_t kLanes = hn::MaxLanes(FloatTag{});
 constexpr std::size_t kPrefetchDistance = 12;
 
 // The slack for float rounding, as a share of the largest coordinate M among the query and the
-// level. With u = 2^-24, the offset from origin to corner is off by at most 4uM an axis. The cross
-// and dot products that follow bring an edge function's error to 34uM·|delta|·|edge|, and the
-// third one, a sum of the others and the area term, to 100uM·|delta|·|edge|. Box planes and plane
-// distances are off by less than 40uM. This is 128u.
+// level. With u = 2^-24, the offset from origin to corner is off by at most 5uM an axis. The cross
+// and dot products that follow bring an edge function's error to 40uM·|delta|·|edge|, and the
+// third one, a sum of the others and the area term, to 120uM·|delta|·|edge|. Box planes and plane
+// distances are off by less than 40uM. This is 128u. A leaf adds one step of its lattice, since
+// rounding to that moves a corner by at most √3/2 of one.
 constexpr float kRoundingShare = 0x1p-17F;
 
 // A shorter move along an axis is taken as this long, in metres, so that its inverse is finite.
