@@ -19,4 +19,8 @@ add_subdirectory(flight)
 add_subdirectory(match)
 
 truearc_embeddable(math world flight match)
+# Packing two of a Vec3's numbers into one register stalls on the stores that have just made them.
+foreach(layer math world flight match)
+  target_compile_options(truearc_${layer} PRIVATE -fno-tree-slp-vectorize -fno-math-errno)
+endforeach()
 add_library(TrueArc::sim ALIAS truearc_match)
