@@ -31,12 +31,7 @@ void PoseFeed::send(const Cast& cast, const Vec3& eye, Outbox& outbox) {
 
 void PoseFeed::choose(const Cast& cast, const Vec3& eye) {
   keys_to_next_choice_ = kKeysPerChoice;
-  wanted_.clear();
-  walk_.start(eye, distance_);
-  walk_.add(cast.places());
-  for (auto near = walk_.next(); near && wanted_.size() < max_tracks_; near = walk_.next()) {
-    wanted_.push_back({cast.present()[*near]});
-  }
+  find_wanted(cast, eye);
   release_unwanted();
 
   std::size_t free = 0;
@@ -46,6 +41,21 @@ void PoseFeed::choose(const Cast& cast, const Vec3& eye) {
     if (free == slots_.size()) slots_.emplace_back();
     slots_[free].actor = wanted.actor;
     slots_[free].is_new = true;
+  }
+}
+
+void PoseFeed::find_wanted(const Cast& cast, const Vec3& eye) {
+  wanted_.clear();
+  if (cast.present().size() <= max_tracks_) {  // Then their order does not matter.
+    for (const Actor* actor : cast.present()) {
+      if (distance(eye, actor->movement().eye()) <= distance_) wanted_.push_back({actor});
+    }
+    return;
+  }
+  walk_.start(eye, distance_);
+  walk_.add(cast.places());
+  for (auto near = walk_.next(); near && wanted_.size() < max_tracks_; near = walk_.next()) {
+    wanted_.push_back({cast.present()[*near]});
   }
 }
 

@@ -19,6 +19,7 @@ class PoseFeed {
 
  private:
   void choose(const Cast& cast, const Vec3& eye);
+  void find_wanted(const Cast& cast, const Vec3& eye);
   void release_unwanted();
   void add(std::size_t slot, TrackChange change, Outbox& outbox);
   void close_message(bool is_last, Outbox& outbox);

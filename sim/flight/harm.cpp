@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/math/elementary.hpp"
+#include "sim/flight/exposure.hpp"
 
 namespace truearc {
 namespace {
 
-constexpr int kSamplesPerPart = 16;
 // An impact's blast is seen from this far off the face, in metres, on the side that it came from.
 constexpr double kBlastStandoff = 1e-3;
 
@@ -26,42 +25,6 @@ bool is_among_parts(const Projectile& projectile, const Target& target, const Mo
     const auto& [from, to, radius] = part.shape;
     return gap <= std::max(distance(from, target.centre()), distance(to, target.centre())) + radius;
   });
-}
-
-/// Points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the soles
-/// would be hidden by the very floor that they stand on.
-Vec3 sample_of(const Capsule& shape, int index) {
-  constexpr double kGoldenAngle = 2.399963229728653;
-  const double share = (index + 0.5) / kSamplesPerPart;
-  const double rise = 2 * share - 1;
-  const double out = std::sqrt(1 - rise * rise);
-  const Vec3 axis = shape.from == shape.to ? Vec3{0, 1, 0} : normalized(shape.to - shape.from);
-  const Vec3 side = perpendicular_to(axis);
-  const Vec3 around =
-      side * math::cos(kGoldenAngle * index) + cross(axis, side) * math::sin(kGoldenAngle * index);
-  return lerp(shape.from, shape.to, share) + (axis * rise + around * out) * (shape.radius / 2);
-}
-
-bool can_see(const Projectile& projectile, const Vec3& from, const Vec3& to, double age) {
-  const auto is_there = [&](TriangleId id) { return projectile.can_meet(id, age); };
-  return !projectile.stage.sweeper.first_blocking(from, to, 0, projectile.weapon.layer, is_there);
-}
-
-/// Parts count by their areas.
-double exposure_of(const Projectile& projectile, const Target& target, const Vec3& eye,
-                   double age) {
-  const Transform pose = target.pose_at(projectile.pose_origin() + age);
-  double seen = 0;
-  double whole = 0;
-  for (const Part& part : target.body().parts) {
-    const Capsule& shape = part.shape;
-    const double weight = shape.radius * (2 * shape.radius + distance(shape.from, shape.to));
-    for (int index = 0; index < kSamplesPerPart; ++index) {
-      whole += weight;
-      if (can_see(projectile, eye, pose.point(sample_of(shape, index)), age)) seen += weight;
-    }
-  }
-  return whole > 0 ? seen / whole : 0;
 }
 
 void report_blast(const Projectile& projectile, const Event& detonation) {

@@ -45,6 +45,7 @@ struct Stage {
   // Scratch.
   std::vector<TriangleId> nearby;
   std::vector<NearestPoint> within_skin;
+  std::vector<SweepHit> sightings;
 };
 
 }  // namespace truearc

@@ -26,6 +26,9 @@ struct Capsule {
     return length(offset_of(point)) - radius;
   }
   [[nodiscard]] Capsule widened(double margin) const { return {from, to, radius + margin}; }
+  [[nodiscard]] Bounds bounds() const {
+    return Bounds{lowest(from, to), highest(from, to)}.widened(radius);
+  }
 
   /// A ray that stands still is inside for all time or never.
   [[nodiscard]] std::optional<Chord> chord_of(const Ray& ray) const;

@@ -64,14 +64,17 @@ Vec3 Stride::velocity_of(const Vec3& point, double time) const {
 
 Target::Target(TargetId target_id, Body target_body, const PoseKey& pose)
     : id_(target_id), body_(std::move(target_body)) {
-  Bounds extent;
+  Bounds joints;
   for (const Part& part : body_.parts) {
     for (const Vec3& end : {part.shape.from, part.shape.to}) {
       reach_ = std::max(reach_, length(end) + part.shape.radius);
-      extent.add(end);
+      girth_ = std::max(girth_, length({end.x, 0, end.z}) + part.shape.radius);
+      joints.add(end);
     }
+    extent_.add(part.shape.bounds().min);
+    extent_.add(part.shape.bounds().max);
   }
-  centre_ = lerp(extent.min, extent.max, 0.5);
+  centre_ = lerp(joints.min, joints.max, 0.5);
   ensure(add_pose(pose), "a target's first pose is valid");
 }
 

@@ -60,6 +60,11 @@ class Stride {
     return from_.position + velocity_ * (time - start_);
   }
   [[nodiscard]] Transform pose_at(double time) const;
+  /// Whether the target's y axis stays the world's. If so, it turns about that at `yaw_rate`.
+  [[nodiscard]] bool is_upright() const {
+    return from_.rotation[0] == 0 && from_.rotation[2] == 0 && spin_.x == 0 && spin_.z == 0;
+  }
+  [[nodiscard]] double yaw_rate() const { return spin_.y; }
   /// Of a point that is fixed in the target's frame.
   [[nodiscard]] Vec3 velocity_of(const Vec3& point, double time) const;
 
@@ -100,6 +105,10 @@ class Target {
   [[nodiscard]] const Body& body() const { return body_; }
   /// No part is further from the target's origin.
   [[nodiscard]] double reach() const { return reach_; }
+  /// No part is further from its y axis.
+  [[nodiscard]] double girth() const { return girth_; }
+  /// Holds every part, in its own frame.
+  [[nodiscard]] const Bounds& extent() const { return extent_; }
   /// The middle of its parts, in its own frame.
   [[nodiscard]] const Vec3& centre() const { return centre_; }
 
@@ -117,6 +126,8 @@ class Target {
   TargetId id_;
   Body body_;
   double reach_ = 0;
+  double girth_ = 0;
+  Bounds extent_;
   Vec3 centre_;
   double arrival_ = -kInfinity;
   double last_teleport_ = -kInfinity;
