@@ -205,5 +205,58 @@ TEST_F(Bodies, AMatchRefusesBadTargetsAndSurvivesOnesThatLeaveMidHit) {
   EXPECT_EQ(story_of(events), "launch enter hit exit expire");
 }
 
+TEST_F(Bodies, TheCullsDropNoHitOnTargetsFarApartAndAtAnyHeight) {
+  Random random(4);
+  Scenario scenario;
+  for (int count = 0; count < 100; ++count) {
+    const Vec3 place = random.between(Vec3{-9000, -9000, -9000}, Vec3{9000, 9000, 9000});
+    add_target({ball({}, 0.1)}, {{.position = place}});
+    for (int shot = 0; shot < 20; ++shot) {
+      const Vec3 heading = random.heading(-90, 90);
+      scenario.shots.push_back(
+          {.id = id_at<ShotId>(scenario.shots.size()),
+           .launch = {.from = place - heading * random.between(1, 60), .direction = heading},
+           .time = from_seconds(random.between(0, 0.02))});
+    }
+  }
+  scenario.targets = targets;
+  for (const EventLog& events : events_by_shot(game(), scenario, 128)) {
+    ASSERT_EQ(story_of(events), "launch hit stop:blocked");
+  }
+}
+
+// A tilt too small to change any result makes a target count as not upright.
+TEST_F(Bodies, AnUprightTargetIsHitJustAsOneThatIsNotCulledAsSuch) {
+  throw_grenade(30);
+  weapon.on_hit = OnHit::kStop;
+  Random random(5);
+  Scenario scenario;
+  for (std::size_t id = 0; id < 4000; ++id) {
+    const Vec3 heading = random.heading(-30, 30);
+    const Vec3 aim = random.between(Vec3{-0.5, -1.8, -0.5}, Vec3{0.5, 0.3, 0.5});
+    scenario.shots.push_back({.id = id_at<ShotId>(id),
+                              .launch = {.from = aim - heading * 3, .direction = heading},
+                              .time = from_seconds(random.unit())});
+  }
+  const auto hits_with = [&](double tilt) {
+    scenario.targets = {{kFirst, {}, humanoid(flesh)}};
+    for (int key = 0; key < 40; ++key) {
+      const double half_yaw = 1.3 * key;
+      scenario.targets[0].poses.push_back(
+          {key * 33ms, {}, {tilt, std::sin(half_yaw), 0, std::cos(half_yaw)}});
+    }
+    std::vector<std::pair<ShotId, double>> hits;
+    for (const EventLog& events : events_by_shot(game(), scenario, 60)) {
+      for (const Event& hit : all_of(events, EventKind::kHit))
+        hits.emplace_back(hit.tag.shot, hit.motion.age);
+    }
+    return hits;
+  };
+  const auto upright = hits_with(0);
+  EXPECT_GT(upright.size(), 1000);
+  EXPECT_LT(upright.size(), 3500);
+  EXPECT_TRUE(upright == hits_with(1e-100));
+}
+
 }  // namespace
 }  // namespace truearc
