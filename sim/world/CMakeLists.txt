@@ -1,6 +1,6 @@
 truearc_library(world
-  SOURCES bvh.cpp bvh_sweeper.cpp capsule.cpp ceiling.cpp ceiling_sieve.cpp cull.cpp mesh.cpp
-          object_states.cpp point_sweep.cpp saved_world.cpp spawns.cpp sphere_sweep.cpp
+  SOURCES bvh.cpp bvh_leaves.cpp bvh_sweeper.cpp capsule.cpp ceiling.cpp ceiling_sieve.cpp cull.cpp
+          mesh.cpp object_states.cpp point_sweep.cpp saved_world.cpp spawns.cpp sphere_sweep.cpp
           sweeper.cpp target.cpp target_map.cpp targets.cpp world.cpp
   LAYERS math
   PRIVATE truearc_highway)

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "sim/math/huge_pages.hpp"
+#include "sim/world/bvh_leaves.hpp"
 
 namespace truearc {
 namespace {
@@ -189,53 +190,30 @@ std::vector<const Fork*> children_of(const std::vector<Fork>& forks, const Fork&
   return children;
 }
 
-std::array<float, 3> to_floats(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-/// A lattice's step for a length, with a few to spare for rounding outward.
-float step_across(double length) {
-  constexpr double kShortest = 1e-6;
-  return static_cast<float>(std::max(length, kShortest) / (kLatticeSteps - 4));
-}
-
-Vec3 nearest_whole(const Vec3& v) {
-  constexpr Vec3 kTooLargeForFractions{0x1.8p52, 0x1.8p52, 0x1.8p52};
-  return (v + kTooLargeForFractions) - kTooLargeForFractions;
-}
-
-void place_triangle(BvhLeaf& leaf, std::size_t slot, const std::array<Vec3, 3>& corners) {
-  const auto edge = [&](int from, int hops) { return corners[(from + hops) % 3] - corners[from]; };
-  const int first =
-      std::ranges::max({0, 1, 2}, {}, [&](int from) { return dot(edge(from, 1), edge(from, 1)); });
-  // One that has shrunk to a point must not pass for an unused slot. A sliver from there holds it.
-  const Vec3 longest = edge(first, 1) == Vec3{} ? Vec3{1, 0, 0} : edge(first, 1);
-  for (int axis = 0; axis < 3; ++axis) {
-    leaf.corner[axis][slot] = static_cast<std::int16_t>(corners[first][axis]);
-    leaf.edge1[axis][slot] = static_cast<std::int16_t>(longest[axis]);
-    leaf.edge2[axis][slot] = static_cast<std::int16_t>(edge(first, 2)[axis]);
-  }
-}
-
 class Builder {
  public:
   explicit Builder(const Mesh& mesh) : mesh_(mesh) {}
 
-  Bvh build() && {
+  Bvh build(BvhLayout layout) && {
     measure();
     std::vector<Item> items = box_triangles();
     if (items.empty()) return {};
     forks_ = grow_forks(items);
     share_slots(forks_);
-    bvh_.nodes.emplace_back();
+    bvh_.packed_nodes.emplace_back();
     pending_.push_back({forks_.data(), 1});
     for (std::size_t node = 0; node < pending_.size(); ++node) fill_node(node);
     if (leaf_items_.size() >> kBvhIndexBits != 0) {
       throw std::length_error("the level's triangles need more than 2^24 leaves");
     }
-    rehouse(bvh_.nodes, bvh_.nodes.size());
-    rehouse(bvh_.leaves, leaf_items_.size());
-    for (const auto members : leaf_items_) bvh_.leaves.push_back(make_leaf(members));
+    rehouse(bvh_.packed_nodes, bvh_.packed_nodes.size());
+    const bool is_small = items.size() <= kMostUnpackedTriangles;
+    if (layout == BvhLayout::kBySize ? is_small : layout == BvhLayout::kUnpacked) {
+      unpack_nodes();
+      fill_leaves(bvh_.leaves);
+    } else {
+      fill_leaves(bvh_.packed_leaves);
+    }
     return std::move(bvh_);
   }
 
@@ -272,8 +250,8 @@ class Builder {
   void fill_node(std::size_t index) {
     const Pending pending = pending_[index];
     const std::vector<const Fork*> children = children_of(forks_, *pending.fork);
-    BvhNode node{.node_base = static_cast<std::uint32_t>(bvh_.nodes.size()),
-                 .leaf_base = static_cast<std::uint32_t>(leaf_items_.size())};
+    PackedNode node{.node_base = static_cast<std::uint32_t>(bvh_.packed_nodes.size()),
+                    .leaf_base = static_cast<std::uint32_t>(leaf_items_.size())};
     node.used_slots = (1U << children.size()) - 1;
     for (std::size_t slot = 0; slot < children.size(); ++slot) {
       const Box& box = children[slot]->range.box;
@@ -292,33 +270,34 @@ class Builder {
       node.inner_slots = node.inner_slots << 1U | 1U;
       --node.leaf_base;
       pending_.push_back({child, pending.depth + 1});
-      bvh_.nodes.emplace_back();
+      bvh_.packed_nodes.emplace_back();
     }
-    bvh_.nodes[index] = node;
+    bvh_.packed_nodes[index] = node;
     bvh_.depth = std::max(bvh_.depth, pending.depth);
   }
 
-  [[nodiscard]] BvhLeaf make_leaf(std::span<const Item> items) const {
-    Bounds bounds;
-    for (const Item& item : items) {
-      for (const Vec3& corner : corners_of(item)) bounds.add(corner);
+  void unpack_nodes() {
+    rehouse(bvh_.nodes, bvh_.packed_nodes.size());
+    for (const auto& [planes, node_base, leaf_base, inner_slots, used_slots] : bvh_.packed_nodes) {
+      BvhNode node{{}, node_base, leaf_base, inner_slots, used_slots};
+      for (int axis = 0; axis < 3; ++axis)
+        std::ranges::copy(planes[axis], node.planes[axis].begin());
+      bvh_.nodes.push_back(node);
     }
-    BvhLeaf leaf{.origin = to_floats(bounds.min)};
-    const Vec3 origin{leaf.origin[0], leaf.origin[1], leaf.origin[2]};
-    leaf.step =
-        step_across(largest_component(highest(bounds.max, origin) - lowest(bounds.min, origin)));
-    for (std::size_t slot = 0; slot < items.size(); ++slot) {
-      std::array<Vec3, 3> corners = corners_of(items[slot]);
-      for (Vec3& corner : corners) corner = nearest_whole((corner - origin) / leaf.step);
-      place_triangle(leaf, slot, corners);
-      leaf.triangles[slot] = items[slot].triangle;
-    }
-    return leaf;
   }
 
-  [[nodiscard]] std::array<Vec3, 3> corners_of(const Item& item) const {
-    const auto [a, b, c] = mesh_.triangle(mesh_.faces[raw(item.triangle)]);
-    return {a - bvh_.centre, b - bvh_.centre, c - bvh_.centre};
+  template <typename Leaf>
+  void fill_leaves(std::vector<Leaf>& leaves) const {
+    rehouse(leaves, leaf_items_.size());
+    for (const std::span<Item> items : leaf_items_) {
+      Leaf& leaf = leaves.emplace_back();
+      std::array<Triangle, kBvhWidth> triangles;
+      for (std::size_t slot = 0; slot < items.size(); ++slot) {
+        leaf.triangles[slot] = items[slot].triangle;
+        triangles[slot] = mesh_.triangle(mesh_.faces[raw(items[slot].triangle)]);
+      }
+      fill_leaf(leaf, std::span(triangles).first(items.size()), bvh_.centre);
+    }
   }
 
   const Mesh& mesh_;
@@ -330,6 +309,6 @@ class Builder {
 
 }  // namespace
 
-Bvh build_bvh(const Mesh& mesh) { return Builder(mesh).build(); }
+Bvh build_bvh(const Mesh& mesh, BvhLayout layout) { return Builder(mesh).build(layout); }
 
 }  // namespace truearc

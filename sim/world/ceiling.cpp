@@ -84,7 +84,7 @@ CeilingMap pooled(const CeilingMap& fine) {
 /// Goes down for as long as only one child comes within `reach` of a point along x and z.
 std::uint16_t entry_near(const Bvh& bvh, double x, double z, double reach) {
   for (std::uint32_t index = 0;;) {
-    const BvhNode& node = bvh.nodes[index];
+    const PackedNode& node = bvh.packed_nodes[index];
     std::uint32_t near = 0;
     for (std::size_t slot = 0; slot < kBvhWidth; ++slot) {
       const auto gap = [&](std::size_t axis, double at) {
@@ -140,7 +140,7 @@ std::array<std::int64_t, 2> CeilingGrid::cells_between(double low, double high) 
 }
 
 Ceiling build_ceiling(const Mesh& mesh, const Bvh& bvh) {
-  if (bvh.nodes.empty()) return {};
+  if (bvh.packed_nodes.empty()) return {};
   Bounds bounds;
   for (const Vec3& vertex : mesh.vertices) bounds.add(vertex);
   Painter long_moves(bounds, kLongReach);

@@ -39,7 +39,7 @@ Culler::Culler(const Bvh& bvh) : bvh_(bvh) {
 }
 
 void Culler::start(std::size_t count, double radius) {
-  if (bvh_.nodes.empty()) return;
+  if (bvh_.packed_nodes.empty()) return;
   HWY_DYNAMIC_DISPATCH(prepare_queries)(bvh_, wave_, count, static_cast<float>(radius));
   for (std::uint32_t query = 0; query < count; ++query) {
     wave_.node_visits[query] = visit_of(entries_[query], query);
@@ -53,11 +53,13 @@ std::span<const Candidate> Culler::next_candidates() {
   const std::size_t survivors = HWY_DYNAMIC_DISPATCH(filter_leaves)(bvh_, wave_, leaves);
   candidates_.clear();
   for (const Wave::Survivors& found : std::span(wave_.survivors).first(survivors)) {
-    const BvhLeaf& leaf = bvh_.leaves[index_of(found.visit)];
+    const std::size_t leaf = index_of(found.visit);
+    const auto& triangles =
+        bvh_.is_packed() ? bvh_.packed_leaves[leaf].triangles : bvh_.leaves[leaf].triangles;
     for (std::uint32_t slots = found.slots; slots != 0; slots &= slots - 1) {
       const int slot = std::countr_zero(slots);
       Candidate& candidate = candidates_.emplace_back();
-      candidate.triangle = leaf.triangles[slot];
+      candidate.triangle = triangles[slot];
       candidate.query = query_of(found.visit);
       candidate.earliest = found.gap[slot] / found.closing[slot];
     }

@@ -28,8 +28,8 @@ constexpr std::size_t kPrefetchDistance = 12;
 // level. With u = 2^-24, the offset from origin to corner is off by at most 5uM an axis. The cross
 // and dot products that follow bring an edge function's error to 40uM·|delta|·|edge|, and the
 // third one, a sum of the others and the area term, to 120uM·|delta|·|edge|. Box planes and plane
-// distances are off by less than 40uM. This is 128u. A leaf adds one step of its lattice, since
-// rounding to that moves a corner by at most √3/2 of one.
+// distances are off by less than 40uM. This is 128u. A packed leaf adds one step of its lattice,
+// since rounding to that moves a corner by at most √3/2 of one.
 constexpr float kRoundingShare = 0x1p-17F;
 
 // A shorter move along an axis is taken as this long, in metres, so that its inverse is finite.
@@ -60,6 +60,7 @@ HWY_INLINE void store(Row& row, std::size_t first, Floats values) {
   hn::StoreU(values, FloatTag{}, row.data() + first);
 }
 
+HWY_INLINE Floats load_steps(const float* steps) { return hn::Load(FloatTag{}, steps); }
 HWY_INLINE Floats load_steps(const std::int16_t* steps) {
   const auto narrow = hn::Load(hn::Rebind<std::int16_t, FloatTag>{}, steps);
   return hn::ConvertTo(FloatTag{}, hn::PromoteTo(hn::RebindToSigned<FloatTag>{}, narrow));
@@ -118,8 +119,8 @@ inline void prepare_queries(const Bvh& bvh, Wave& wave, std::size_t count, float
 ///
 /// Fractions are compared as integers, which is quicker. That misorders only negative ones, and
 /// those lose either way: as an entry to 0, and as an exit to every entry.
-HWY_INLINE std::uint32_t touched_children(const BvhNode& node, const Wave& wave,
-                                          std::size_t query) {
+template <typename Node>
+HWY_INLINE std::uint32_t touched_children(const Node& node, const Wave& wave, std::size_t query) {
   const hn::RebindToSigned<FloatTag> tag;
   std::uint32_t missed = 0;
   for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
@@ -127,7 +128,7 @@ HWY_INLINE std::uint32_t touched_children(const BvhNode& node, const Wave& wave,
     auto leave = hn::BitCast(tag, splat(1));
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const std::int16_t* const planes = node.planes[axis].data() + slot;
+      const auto* const planes = node.planes[axis].data() + slot;
       const Floats inverse = splat(wave.inverse[axis][query]);
       const auto meet = [&](std::size_t row, float shift) HWY_ATTR {
         return hn::BitCast(tag, hn::MulAdd(load_steps(planes + row), inverse, splat(shift)));
@@ -174,8 +175,8 @@ HWY_INLINE std::uint32_t* queue_children(std::uint32_t* end, const Fan* first, c
   return end;
 }
 
-/// Works off node visits until none is left or the leaf queue might fill. Returns its length.
-HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
+template <typename Node>
+HWY_INLINE std::size_t descend_among(const Node* nodes, Wave& wave) {
   std::uint32_t* const stack = wave.node_visits.data();
   std::uint32_t* const leaves = wave.leaf_visits.data();
   std::uint32_t* const leaves_full = leaves + wave.leaf_visits.size() - kWaveSize * kBvhWidth;
@@ -186,7 +187,7 @@ HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
   while (stack_end != stack && leaves_end < leaves_full) {
     Fan* node_fan = node_fans.data();
     Fan* leaf_fan = leaf_fans.data();
-    const auto test = [&](const BvhNode& node, std::uint32_t visit) HWY_ATTR {
+    const auto test = [&](const Node& node, std::uint32_t visit) HWY_ATTR {
       const std::uint32_t query = query_of(visit);
       const std::uint32_t touched = touched_children(node, wave, query);
       const std::uint32_t inner = touched & node.inner_slots;
@@ -197,7 +198,7 @@ HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
     };
     const std::size_t count = std::min<std::size_t>(stack_end - stack, kWaveSize);
     stack_end -= count;
-    for_each_visit(bvh.nodes.data(), stack_end, count, test);
+    for_each_visit(nodes, stack_end, count, test);
     stack_end = queue_children(stack_end, node_fans.data(), node_fan);
     leaves_end = queue_children(leaves_end, leaf_fans.data(), leaf_fan);
   }
@@ -205,40 +206,57 @@ HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
   return leaves_end - leaves;
 }
 
-/// A query's move beside some triangles of a leaf. Whatever touches a triangle comes within `slack`
-/// of its rounded copy, so each test below may drop what stays further from that.
+/// Works off node visits until none is left or the leaf queue might fill. Returns its length.
+HWY_FLATTEN inline std::size_t descend(const Bvh& bvh, Wave& wave) {
+  return bvh.is_packed() ? descend_among(bvh.packed_nodes.data(), wave)
+                         : descend_among(bvh.nodes.data(), wave);
+}
+
+/// A query's move beside some triangles of a leaf. Whatever touches a triangle comes within the
+/// slack of its rounded copy, so each test below may drop what stays further from that.
 class Approach {
  public:
   HWY_INLINE Approach(const BvhLeaf& leaf, std::size_t slot, const Wave& wave, std::size_t query)
-      : step_(splat(leaf.step)),
-        slack_(splat(wave.slack[query]) + step_),
+      : slack_(splat(wave.slack[query])),
+        length_(splat(wave.length[query])),
+        delta_(splat(wave.delta, query)),
+        to_corner_(subtract(load3(leaf.corner, slot), splat(wave.origin, query))),
+        edge1_(load3(leaf.edge1, slot)),
+        edge2_(load3(leaf.edge2, slot)),
+        normal_(load3(leaf.normal, slot)),
+        normal_length_(splat(1)),
+        to_area_(load(leaf.double_area, slot)),
+        longest_(load(leaf.longest_edge, slot)),
+        plane_slack_(slack_) {}
+
+  HWY_INLINE Approach(const PackedLeaf& leaf, std::size_t slot, const Wave& wave, std::size_t query)
+      : slack_(splat(wave.slack[query]) + splat(leaf.step)),
         length_(splat(wave.length[query])),
         delta_(splat(wave.delta, query)),
         edge1_(load_steps(leaf.edge1, slot)),
         edge2_(load_steps(leaf.edge2, slot)),
         normal_(cross(edge1_, edge2_)),
         normal_length_(hn::Sqrt(dot(normal_, normal_))),
-        longest_squared_(dot(edge1_, edge1_)),
-        longest_(hn::Sqrt(longest_squared_)),
-        rise_(dot(delta_, normal_)) {
+        to_area_(splat(leaf.step)) {
+    const Floats step = splat(leaf.step);
     const auto along = [&](std::size_t axis) HWY_ATTR {
-      return hn::MulAdd(load_steps(&leaf.corner[axis][slot]), step_,
+      return hn::MulAdd(load_steps(&leaf.corner[axis][slot]), step,
                         splat(leaf.origin[axis]) - splat(wave.origin[axis][query]));
     };
     to_corner_ = {along(0), along(1), along(2)};
+    const Floats longest_squared = dot(edge1_, edge1_);
+    longest_ = hn::IfThenElse(longest_squared > splat(0), hn::Sqrt(longest_squared), splat(-1));
+    // A needle's normal is mostly rounding, up to 4u times its longest edge squared. `tilt` is what
+    // that comes to across a whole leaf.
+    const Floats tilt = hn::MulAdd(slack_, splat(0x1p-20F), step * splat(0x1p-6F));
+    plane_slack_ = hn::MulAdd(slack_, normal_length_, tilt * longest_squared);
   }
 
-  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> is_used() const {
-    return longest_squared_ > splat(0);
-  }
-
-  /// The move must reach the triangle's plane. A needle's normal is mostly rounding, up to 4u times
-  /// its longest edge squared, and `tilt` is what that comes to across a whole leaf.
+  /// The move must reach the triangle's plane.
   HWY_INLINE hn::Mask<FloatTag> reaches_plane(Wave::Survivors& found, std::size_t slot) const {
     const Floats depth = dot(to_corner_, normal_);
-    const Floats tilt = hn::MulAdd(slack_, splat(0x1p-20F), step_ * splat(0x1p-6F));
-    const Floats gap = hn::Abs(depth) - hn::MulAdd(slack_, normal_length_, tilt * longest_squared_);
-    const Floats closing = hn::Max(hn::Xor(rise_, hn::And(depth, splat(-0.0F))), splat(1e-20F));
+    const Floats gap = hn::Abs(depth) - plane_slack_;
+    const Floats closing = hn::Max(hn::Xor(rise(), hn::And(depth, splat(-0.0F))), splat(1e-20F));
     store(found.gap, slot, gap);
     store(found.closing, slot, closing);
     return gap <= closing;
@@ -251,7 +269,7 @@ class Approach {
     const Floats u = dot(moment, edge2_);
     const Floats minus_v = dot(moment, edge1_);
     const Floats v = hn::Neg(minus_v);
-    const Floats w = hn::MulAdd(rise_, step_, minus_v - u);
+    const Floats w = hn::MulAdd(rise(), to_area_, minus_v - u);
     const Floats outside = hn::Min(hn::Max(hn::Max(u, v), w), hn::Neg(hn::Min(hn::Min(u, v), w)));
     return outside <= longest_ * (slack_ * length_);
   }
@@ -265,37 +283,37 @@ class Approach {
     const Floats in2 = dot(out2, to_corner_);
     const Floats away1 = dot(out1, delta_);
     const Floats away2 = dot(out2, delta_);
-    const Floats in3 = hn::MulSub(normal_length_ * normal_length_, step_, in1 + in2);
+    const Floats in3 = hn::MulSub(normal_length_ * normal_length_, to_area_, in1 + in2);
     const Floats deepest = hn::Min(hn::Min(hn::Max(in1, in1 - away1), hn::Max(in2, in2 - away2)),
                                    hn::Max(in3, in3 + away1 + away2));
     return hn::Neg(deepest) <= longest_ * (slack_ * normal_length_);
   }
 
  private:
-  Floats step_;
+  [[nodiscard]] HWY_INLINE Floats rise() const { return dot(delta_, normal_); }
+
   Floats slack_;
   Floats length_;
   Floats3 delta_;
   Floats3 to_corner_;
-  // In steps of the lattice.
+  // A packed leaf's are in steps of its lattice.
   Floats3 edge1_;
   Floats3 edge2_;
   Floats3 normal_;
   Floats normal_length_;
-  Floats longest_squared_;
-  Floats longest_;
-  Floats rise_;
+  Floats to_area_;      ///< The normal times this is edge1 × edge2, with one of those in metres.
+  Floats longest_;      ///< Negative in an unused slot, which therefore is never in line.
+  Floats plane_slack_;  ///< Times the normal's length.
 };
 
-template <bool kIsOfSpheres>
-HWY_INLINE std::size_t filter(const Bvh& bvh, Wave& wave, std::size_t count) {
+template <bool kIsOfSpheres, typename Leaf>
+HWY_INLINE std::size_t filter_for(const Leaf* leaves, Wave& wave, std::size_t count) {
   Wave::Survivors* next = wave.survivors.data();
-  const auto test = [&](const BvhLeaf& leaf, std::uint32_t visit) HWY_ATTR {
+  const auto test = [&](const Leaf& leaf, std::uint32_t visit) HWY_ATTR {
     std::uint32_t slots = 0;
     for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
       const Approach approach(leaf, slot, wave, query_of(visit));
-      auto passes = hn::And(approach.reaches_plane(*next, slot),
-                            hn::And(approach.is_used(), approach.is_in_line()));
+      auto passes = hn::And(approach.reaches_plane(*next, slot), approach.is_in_line());
       if (kIsOfSpheres) passes = hn::And(passes, approach.is_over_face());
       slots |= bits_of(passes) << slot;
     }
@@ -303,13 +321,20 @@ HWY_INLINE std::size_t filter(const Bvh& bvh, Wave& wave, std::size_t count) {
     next->slots = slots;
     next += static_cast<std::size_t>(slots != 0);
   };
-  for_each_visit(bvh.leaves.data(), wave.leaf_visits.data(), count, test);
+  for_each_visit(leaves, wave.leaf_visits.data(), count, test);
   return next - wave.survivors.data();
+}
+
+template <typename Leaf>
+HWY_INLINE std::size_t filter_among(const Leaf* leaves, Wave& wave, std::size_t count) {
+  return wave.is_of_spheres ? filter_for<true>(leaves, wave, count)
+                            : filter_for<false>(leaves, wave, count);
 }
 
 /// Filters the first `count` leaf visits into `wave.survivors`, and returns how many survive.
 HWY_FLATTEN inline std::size_t filter_leaves(const Bvh& bvh, Wave& wave, std::size_t count) {
-  return wave.is_of_spheres ? filter<true>(bvh, wave, count) : filter<false>(bvh, wave, count);
+  return bvh.is_packed() ? filter_among(bvh.packed_leaves.data(), wave, count)
+                         : filter_among(bvh.leaves.data(), wave, count);
 }
 
 }  // namespace truearc::HWY_NAMESPACE

@@ -33,12 +33,12 @@ void validate(const Mesh& mesh, std::size_t materials) {
 
 }  // namespace
 
-World::World(Mesh mesh, std::vector<Material> materials)
+World::World(Mesh mesh, std::vector<Material> materials, BvhLayout layout)
     : mesh_(std::move(mesh)), materials_(std::move(materials)) {
   validate(mesh_, materials_.size());
   rehouse(mesh_.vertices, mesh_.vertices.size());
   rehouse(mesh_.faces, mesh_.faces.size());
-  bvh_ = build_bvh(mesh_);
+  bvh_ = build_bvh(mesh_, layout);
   ceiling_ = build_ceiling(mesh_, bvh_);
   is_breakable_.resize(mesh_.objects.size());
   for (const Surface& surface : mesh_.surfaces) {

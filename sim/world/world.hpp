@@ -18,7 +18,7 @@ class World {
   /// A world with nothing in it.
   World() = default;
   /// Throws std::invalid_argument for a bad index, or a size or coordinate beyond its limit.
-  World(Mesh mesh, std::vector<Material> materials);
+  World(Mesh mesh, std::vector<Material> materials, BvhLayout layout = BvhLayout::kBySize);
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Bvh& bvh() const { return bvh_; }

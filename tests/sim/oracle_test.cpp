@@ -135,14 +135,16 @@ void expect_beside_to_cover(Sweeper& sweeper, SweepBatch batch, const Answers& e
 /// `count` moves, shared among a point and two sizes of sphere.
 void expect_sweeps_to_agree(const World& world, std::size_t count, Random& random,
                             const std::vector<double>& radii = {0, 0, 1e-4, 0.3}) {
+  const World other(world.mesh(), world.materials(),
+                    world.bvh().is_packed() ? BvhLayout::kUnpacked : BvhLayout::kPacked);
   for (const double radius : radii) {
     const Moves moves(world, count / radii.size(), radius, random);
     BruteForceSweeper oracle(world);
     const Answers expected(oracle, moves.batch());
     const auto misses = std::count(expected.firsts.begin(), expected.firsts.end(), std::nullopt);
     ASSERT_LT(misses, std::ssize(expected.firsts) * 4 / 5);
-    for_each_vector_target([&] {
-      BvhSweeper sweeper(world);
+    const auto expect_agreement = [&](const World& laid_out) {
+      BvhSweeper sweeper(laid_out);
       const Answers actual(sweeper, moves.batch());
       const auto difference = std::ranges::mismatch(actual.firsts, expected.firsts).in1;
       EXPECT_TRUE(difference == actual.firsts.end())
@@ -150,6 +152,10 @@ void expect_sweeps_to_agree(const World& world, std::size_t count, Random& rando
       EXPECT_TRUE(actual.seconds == expected.seconds) << "radius " << radius;
       EXPECT_TRUE(actual.neighbours == expected.neighbours) << "radius " << radius;
       expect_beside_to_cover(sweeper, moves.batch(), expected);
+    };
+    for_each_vector_target([&] {
+      expect_agreement(world);
+      expect_agreement(other);
     });
   }
 }
