@@ -56,10 +56,11 @@ struct Bin {
     box.add(other.box);
     count += other.count;
   }
-  /// A leaf costs the same full or not, so triangles count in whole leaves.
+  /// A leaf costs the same full or not, so triangles count in whole leaves. A move is short, and
+  /// meets only one row of the leaves that cover a surface, so their count is under a root.
   [[nodiscard]] float cost() const {
     const std::size_t leaves = (count + kBvhWidth - 1) / kBvhWidth;
-    return box.half_area() * static_cast<float>(leaves);
+    return box.half_area() * std::sqrt(static_cast<float>(leaves));
   }
 };
 
