@@ -27,18 +27,20 @@ std::int64_t wrapped(std::int64_t yaw) {
   return ((yaw + kLatticePerTurn / 2) & (kLatticePerTurn - 1)) - kLatticePerTurn / 2;
 }
 
-std::uint64_t zigzag(std::int64_t value) { return value < 0 ? -2 * value - 1 : 2 * value; }
+// A stride's sign is anyone's guess, so this does not branch on it.
+std::uint64_t zigzag(std::int64_t value) { return (2 * value) ^ (value >> 63); }
 std::int64_t unzigzag(std::uint64_t code) {
   const auto half = static_cast<std::int64_t>(code / 2);
   return code % 2 == 0 ? half : -half - 1;
 }
 
 bool is_nudge(const TrackChange& change) {
-  return change.kind == Kind::kSwerve &&
-         std::ranges::all_of(change.track.stride, [](auto n) { return zigzag(n) <= kNibble; });
+  std::uint64_t bits = 0;
+  for (const std::int64_t number : change.track.stride) bits |= zigzag(number);
+  return change.kind == Kind::kSwerve && bits <= kNibble;
 }
 
-void write_varint(ByteWriter& writer, std::uint64_t value) {
+inline void write_varint(ByteWriter& writer, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7U) writer.number(static_cast<std::uint8_t>(value | 0x80U));
   writer.number(static_cast<std::uint8_t>(value));
 }
@@ -49,8 +51,9 @@ void write(ByteWriter& writer, const Lattice& numbers) {
 
 void write(ByteWriter& writer, const TrackChange& change, unsigned gap) {
   const Track& track = change.track;
-  write_varint(writer, gap << kKindBits | (is_nudge(change) ? kNudge : raw(change.kind)));
-  if (is_nudge(change)) {
+  const bool is_small = is_nudge(change);
+  write_varint(writer, gap << kKindBits | (is_small ? kNudge : raw(change.kind)));
+  if (is_small) {
     std::uint64_t nibbles = 0;
     for (std::size_t i = 0; i < 4; ++i) nibbles |= zigzag(track.stride[i]) << (4 * i);
     return writer.number(nibbles, 2);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+#include <utility>
 
 namespace truearc {
 namespace {
@@ -24,7 +24,7 @@ double Vec3::*longest_axis(const Bounds& box) {
 }
 
 constexpr auto kIsFurther = [](const auto& a, const auto& b) {
-  return std::tie(a.cost, a.index) > std::tie(b.cost, b.index);
+  return a.cost == b.cost ? a.index > b.index : a.cost > b.cost;  // Only a tie need branch.
 };
 
 }  // namespace
