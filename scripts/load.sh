@@ -16,6 +16,9 @@ cat >"$work/game.toml" <<GAME
 mesh = '$level'
 default_material = "brick"
 
+[server]
+client_budget = 32000 # About one datagram for each snapshot.
+
 [material]
 brick.preset = "brick"
 

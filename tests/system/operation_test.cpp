@@ -184,6 +184,7 @@ TEST(Operation, AfterAKillBotsComeBackAndOldTokensDoNot) {
   const std::string metrics = httplib::Client(second.url()).Get("/metrics")->body;
   EXPECT_TRUE(std::regex_search(metrics, std::regex(R"(token_before_start"\} [1-9])")));
   bots.await_log("all 4 bots are playing again");
+  EXPECT_TRUE(eventually([&] { return second.status().value("shots_accepted", 0) >= 20; }));
   bots.signal(SIGINT);
   const Finished finished = bots.wait();
   EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
