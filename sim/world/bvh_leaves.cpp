@@ -10,8 +10,8 @@ Vec3 nearest_whole(const Vec3& v) {
 
 void place_triangle(PackedLeaf& leaf, std::size_t slot, const std::array<Vec3, 3>& corners) {
   const auto edge = [&](int from, int hops) { return corners[(from + hops) % 3] - corners[from]; };
-  const int first =
-      std::ranges::max({0, 1, 2}, {}, [&](int from) { return dot(edge(from, 1), edge(from, 1)); });
+  const int first = std::ranges::max(std::array{0, 1, 2}, {},
+                                     [&](int from) { return dot(edge(from, 1), edge(from, 1)); });
   // One that has shrunk to a point must not pass for an unused slot. A sliver from there holds it.
   const Vec3 longest = edge(first, 1) == Vec3{} ? Vec3{1, 0, 0} : edge(first, 1);
   for (int axis = 0; axis < 3; ++axis) {
