@@ -27,8 +27,11 @@ struct Box {
   }
   [[nodiscard]] float size(int axis) const { return high[axis] - low[axis]; }
   [[nodiscard]] float middle(int axis) const { return (low[axis] + high[axis]) / 2; }
-  [[nodiscard]] float half_area() const {
-    return size(0) * size(1) + size(1) * size(2) + size(2) * size(0);
+  /// In proportion to the chance that a move meets it: by crossing its skin, or by starting inside.
+  [[nodiscard]] float odds() const {
+    constexpr float kHalfLongMove = 20;
+    return size(0) * size(1) + size(1) * size(2) + size(2) * size(0) +
+           size(0) * size(1) * size(2) / kHalfLongMove;
   }
 };
 
@@ -60,7 +63,7 @@ struct Bin {
   /// meets only one row of the leaves that cover a surface, so their count is under a root.
   [[nodiscard]] float cost() const {
     const std::size_t leaves = (count + kBvhWidth - 1) / kBvhWidth;
-    return box.half_area() * std::sqrt(static_cast<float>(leaves));
+    return box.odds() * std::sqrt(static_cast<float>(leaves));
   }
 };
 
@@ -121,7 +124,7 @@ std::size_t partition_by_area(std::span<Item> items) {
 struct Fork {
   Range range;
   std::uint32_t low = 0;  ///< Its first child, which the other follows. A leaf has 0.
-  /// Item n is for giving it n + 1 slots of a wide node: the least summed area of the wide nodes
+  /// Item n is for giving it n + 1 slots of a wide node: the least summed odds of the wide nodes
   /// in it, and how many of those slots then go to its first child, or 0 if it keeps one itself.
   std::array<float, kBvhWidth> cost{};
   std::array<std::uint8_t, kBvhWidth> low_slots{};
@@ -164,7 +167,7 @@ void share_slots(std::vector<Fork>& forks) {
         fork.low_slots[n] = static_cast<std::uint8_t>(first + 1);
       }
     }
-    fork.cost[0] = fork.range.box.half_area() + fork.cost.back();
+    fork.cost[0] = fork.range.box.odds() + fork.cost.back();
     for (std::size_t n = 1; n + 1 < kBvhWidth; ++n) {
       if (fork.cost[n] <= fork.cost[0]) continue;
       fork.cost[n] = fork.cost[0];

@@ -14,29 +14,32 @@ struct Vec2 {
 /// A vertex lands on the same rounded spot for every face that uses it.
 class View {
  public:
-  explicit View(const Ray& ray) : origin_(ray.origin) {
+  explicit View(const Ray& ray) {
     const double largest = largest_component(ray.delta);
     // Rays point every way, so a branch here would be a guess.
     const int is_not_z = static_cast<int>(std::abs(ray.delta.z) != largest);
     const int is_not_x = static_cast<int>(std::abs(ray.delta.x) != largest);
-    first_axis_ = is_not_z + (is_not_z & is_not_x);
+    axes_ = &kCycle[is_not_z + (is_not_z & is_not_x)];
+    origin_ = depth_last(ray.origin);
     const Vec3 delta = depth_last(ray.delta);
     shear_ = {delta.x / delta.z, delta.y / delta.z};
   }
 
   [[nodiscard]] Vec2 project(const Vec3& vertex) const {
-    const Vec3 offset = depth_last(vertex - origin_);
+    const Vec3 offset = depth_last(vertex) - origin_;
     return {offset.x - shear_.x * offset.z, offset.y - shear_.y * offset.z};
   }
 
  private:
+  using Axis = double Vec3::*;
+  static constexpr std::array kCycle{&Vec3::x, &Vec3::y, &Vec3::z, &Vec3::x, &Vec3::y};
+
   [[nodiscard]] Vec3 depth_last(const Vec3& v) const {
-    const std::array cycle{v.x, v.y, v.z, v.x, v.y};
-    return {cycle[first_axis_], cycle[first_axis_ + 1], cycle[first_axis_ + 2]};
+    return {v.*axes_[0], v.*axes_[1], v.*axes_[2]};
   }
 
+  const Axis* axes_;
   Vec3 origin_;
-  int first_axis_;
   Vec2 shear_{};
 };
 
