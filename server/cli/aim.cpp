@@ -24,7 +24,7 @@ bool say_out_of_reach(Output output) {
   return false;
 }
 
-void print_json(const AimSolution& solution, const EventWriter& writer) {
+void print_solution(const AimSolution& solution, const EventWriter& writer) {
   nlohmann::ordered_json json{{"reachable", true},
                               {"dir", solution.direction},
                               {"age", solution.age},
@@ -55,7 +55,7 @@ bool aim(const AimFlags& flags, Output output) {
                            flags.is_high};
   const auto solution = solve_aim(game.rules, game.world, problem);
   if (!solution) return say_out_of_reach(output);
-  (output == Output::kJson ? print_json : print_report)(*solution, EventWriter(game));
+  (output == Output::kJson ? print_solution : print_report)(*solution, EventWriter(game));
   return true;
 }
 

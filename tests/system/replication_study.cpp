@@ -90,7 +90,7 @@ class Crowded {
 int main() {  // NOLINT(bugprone-exception-escape)
   fmt::print("Microseconds a tick\n{:>12} {:>10} {:>10} {:>12} {:>18}\n", "projectiles", "1 player",
              "64 players", "256 players", "each added player");
-  for (const std::size_t projectiles : {1'000, 10'000, 100'000}) {
+  for (const std::size_t projectiles : {1'000, 10'000, 30'000}) {
     const auto cost = [projectiles](std::size_t players) {
       return truearc::Crowded(players, projectiles).microseconds_a_tick();
     };
