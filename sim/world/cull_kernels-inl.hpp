@@ -233,24 +233,14 @@ class Approach {
       : slack_(splat(wave.slack[query]) + splat(leaf.step)),
         length_(splat(wave.length[query])),
         delta_(splat(wave.delta, query)),
+        to_corner_(corner_from(splat(wave.origin, query), leaf, slot)),
         edge1_(load_steps(leaf.edge1, slot)),
         edge2_(load_steps(leaf.edge2, slot)),
         normal_(cross(edge1_, edge2_)),
         normal_length_(hn::Sqrt(dot(normal_, normal_))),
-        to_area_(splat(leaf.step)) {
-    const Floats step = splat(leaf.step);
-    const auto along = [&](std::size_t axis) HWY_ATTR {
-      return hn::MulAdd(load_steps(&leaf.corner[axis][slot]), step,
-                        splat(leaf.origin[axis]) - splat(wave.origin[axis][query]));
-    };
-    to_corner_ = {along(0), along(1), along(2)};
-    const Floats longest_squared = dot(edge1_, edge1_);
-    longest_ = hn::IfThenElse(longest_squared > splat(0), hn::Sqrt(longest_squared), splat(-1));
-    // A needle's normal is mostly rounding, up to 4u times its longest edge squared. `tilt` is what
-    // that comes to across a whole leaf.
-    const Floats tilt = hn::MulAdd(slack_, splat(0x1p-20F), step * splat(0x1p-6F));
-    plane_slack_ = hn::MulAdd(slack_, normal_length_, tilt * longest_squared);
-  }
+        to_area_(splat(leaf.step)),
+        longest_(length_if_used(edge1_)),
+        plane_slack_(hn::MulAdd(slack_, normal_length_, tilt(leaf) * dot(edge1_, edge1_))) {}
 
   /// The move must reach the triangle's plane.
   HWY_INLINE hn::Mask<FloatTag> reaches_plane(Wave::Survivors& found, std::size_t slot) const {
@@ -290,6 +280,26 @@ class Approach {
   }
 
  private:
+  static HWY_INLINE Floats3 corner_from(const Floats3& origin, const PackedLeaf& leaf,
+                                        std::size_t slot) {
+    const Floats step = splat(leaf.step);
+    const Floats3 steps = load_steps(leaf.corner, slot);
+    return {hn::MulAdd(steps.x, step, splat(leaf.origin[0]) - origin.x),
+            hn::MulAdd(steps.y, step, splat(leaf.origin[1]) - origin.y),
+            hn::MulAdd(steps.z, step, splat(leaf.origin[2]) - origin.z)};
+  }
+
+  static HWY_INLINE Floats length_if_used(const Floats3& edge) {
+    const Floats squared = dot(edge, edge);
+    return hn::IfThenElse(squared > splat(0), hn::Sqrt(squared), splat(-1));
+  }
+
+  /// A needle's normal is mostly rounding, up to 4u times its longest edge squared. This is what
+  /// that 4u comes to across a whole leaf.
+  [[nodiscard]] HWY_INLINE Floats tilt(const PackedLeaf& leaf) const {
+    return hn::MulAdd(slack_, splat(0x1p-20F), splat(leaf.step * 0x1p-6F));
+  }
+
   [[nodiscard]] HWY_INLINE Floats rise() const { return dot(delta_, normal_); }
 
   Floats slack_;
