@@ -171,8 +171,12 @@ TEST_F(CNetwork, AHostArmsPlayersOpensDoorsAndFires) {
   ok(truearc_client_weapon(player, shot.weapon, &rifle, sizeof rifle));
   EXPECT_FALSE(rifle.is_held);
   shot.from.x = 20;
-  ok(truearc_client_fire(host, &shot, nullptr));
-  run_until([&] { return player.has_seen(TRUEARC_RULED, "hit"); });
+  // A shot can be timed just before the player's teleport takes effect, so the host keeps firing.
+  int frame = 0;
+  run_until([&] {
+    if (frame++ % 50 == 0) ok(truearc_client_fire(host, &shot, nullptr));
+    return player.has_seen(TRUEARC_RULED, "hit");
+  });
   EXPECT_EQ(player.events_from(TRUEARC_RULED).front().target, player.info.player);
 
   std::uint32_t request = 0;
