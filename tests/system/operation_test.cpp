@@ -184,7 +184,12 @@ TEST(Operation, AfterAKillBotsComeBackAndOldTokensDoNot) {
   const std::string metrics = httplib::Client(second.url()).Get("/metrics")->body;
   EXPECT_TRUE(std::regex_search(metrics, std::regex(R"(token_before_start"\} [1-9])")));
   bots.await_log("all 4 bots are playing again");
-  EXPECT_TRUE(eventually([&] { return second.status().value("shots_accepted", 0) >= 20; }));
+  httplib::Client owner(second.url());
+  owner.set_bearer_token_auth(files.secret);
+  EXPECT_TRUE(eventually([&] {
+    const httplib::Result status = owner.Get("/v1/status");
+    return status && json::parse(status->body).value("shots_accepted", 0) >= 20;
+  }));
   bots.signal(SIGINT);
   const Finished finished = bots.wait();
   EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
