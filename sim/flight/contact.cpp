@@ -99,7 +99,10 @@ class Encounter {
     // Nothing can rest on a target, which may walk off. What is too slow to bounce sinks past it.
     if (contact_.is_target() && approach_ < kMinBounceSpeed) return pass_through();
     projectile_.career.is_near_surface = true;
-    if (!projectile_.spend_contact(arrival_.age)) return {Outcome::Kind::kHolds, arrival_};
+    if (!projectile_.spend_contact(arrival_.age)) {
+      // Holding still gets it out of no target's way: that would strike it again, and for ever.
+      return contact_.is_target() ? pass_through() : Outcome{Outcome::Kind::kHolds, arrival_};
+    }
     if (contact_.is_target() || approach_ * restitution_on(weapon_, material_) >= kMinBounceSpeed) {
       return deflect(rebound());
     }

@@ -141,6 +141,23 @@ TEST_F(Bodies, TwoBodiesExchangeEqualAndOppositeImpulses) {
   EXPECT_EQ(bounce.contact.value().target, kFirst);
 }
 
+TEST_F(Bodies, AGrenadeThatIsCrushedAgainstAWallSinksPastItsCrusher) {
+  throw_grenade(0);
+  add_slab(0.06, 1, armour);
+  const Game built = game();
+  for (const double speed : {1.0, 4.0, 20.0}) {
+    Match match(built, {});
+    ASSERT_TRUE(match.add_target(kFirst, {{ball({}, 0.3)}}, {0s, {-0.5, 0, 0}}));
+    ASSERT_TRUE(match.move_target(kFirst, {1s, {speed - 0.5, 0, 0}}));
+    ASSERT_EQ(match.fire({.launch = along_x()}), FireResult::kFired);
+    EventLog events;
+    while (match.projectiles() > 0) match.step(events);
+    EXPECT_GT(match.limits_reached(), 0) << speed;
+    EXPECT_LE(match.limits_reached(), 4) << speed;
+    EXPECT_LT(events.back().motion.position.x, 0.06) << speed;
+  }
+}
+
 TEST_F(Bodies, AWallBlocksABlastAndAKerbDoesNot) {
   throw_grenade(0);
   weapon.fuse = 0.5;
