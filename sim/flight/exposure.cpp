@@ -2,7 +2,6 @@
 
 #include <array>
 #include <numeric>
-#include <utility>
 
 #include "sim/math/elementary.hpp"
 
@@ -13,34 +12,39 @@ constexpr std::size_t kSamplesPerPart = 16;
 // Sight lines are swept this many at a time, which is eight parts' worth.
 constexpr std::size_t kSightLines = 8 * kSamplesPerPart;
 
-/// Points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the soles
-/// would be hidden by the very floor that they stand on.
-std::array<Vec3, kSamplesPerPart> samples_of(const Capsule& shape) {
-  struct Bearing {
-    double cos;
-    double sin;
-  };
-  static const auto kBearings = [] {
-    constexpr double kGoldenAngle = 2.399963229728653;
-    std::array<Bearing, kSamplesPerPart> bearings{};
-    for (std::size_t index = 0; index < bearings.size(); ++index) {
-      const double angle = kGoldenAngle * static_cast<double>(index);
-      bearings[index] = {math::cos(angle), math::sin(angle)};
-    }
-    return bearings;
-  }();
-  const Vec3 axis = shape.from == shape.to ? Vec3{0, 1, 0} : normalized(shape.to - shape.from);
-  const Vec3 side = perpendicular_to(axis);
-  std::array<Vec3, kSamplesPerPart> samples;
-  for (std::size_t index = 0; index < samples.size(); ++index) {
+/// A point of a spiral over the unit sphere.
+struct SpiralPoint {
+  double share;  ///< Of the way from pole to pole.
+  double rise;
+  double out;
+  double cos;
+  double sin;
+};
+
+std::array<SpiralPoint, kSamplesPerPart> make_spiral() {
+  constexpr double kGoldenAngle = 2.399963229728653;
+  std::array<SpiralPoint, kSamplesPerPart> spiral{};
+  for (std::size_t index = 0; index < spiral.size(); ++index) {
     const double share = (static_cast<double>(index) + 0.5) / kSamplesPerPart;
     const double rise = 2 * share - 1;
-    const double out = std::sqrt(1 - rise * rise);
-    const Vec3 around = side * kBearings[index].cos + cross(axis, side) * kBearings[index].sin;
-    samples[index] =
-        lerp(shape.from, shape.to, share) + (axis * rise + around * out) * (shape.radius / 2);
+    const double angle = kGoldenAngle * static_cast<double>(index);
+    spiral[index] = {share, rise, std::sqrt(1 - rise * rise), math::cos(angle), math::sin(angle)};
   }
-  return samples;
+  return spiral;
+}
+
+/// Visits points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the
+/// soles would be hidden by the very floor that they stand on.
+template <typename Visitor>
+void for_each_sample(const Capsule& shape, Visitor visit) {
+  static const auto kSpiral = make_spiral();
+  const Vec3 axis = shape.from == shape.to ? Vec3{0, 1, 0} : normalized(shape.to - shape.from);
+  const Vec3 side = perpendicular_to(axis);
+  const Vec3 front = cross(axis, side);
+  for (const auto& [share, rise, out, cos, sin] : kSpiral) {
+    const Vec3 around = side * cos + front * sin;
+    visit(lerp(shape.from, shape.to, share) + (axis * rise + around * out) * (shape.radius / 2));
+  }
 }
 
 /// Lines of sight from one eye, swept together.
@@ -74,21 +78,10 @@ class SightLines {
                            std::span(rows_).first(count_),
                            0,
                            projectile_.weapon.layer};
-    stage.sightings.clear();
-    stage.sweeper.sweep(batch, stage.sightings);
-    for (const SweepHit& hit : stage.sightings) {
-      if (is_blocked(batch.ray(hit.row), hit.crossing)) weights_[hit.row] = 0;
-    }
-    for (const double weight : std::span(weights_).first(std::exchange(count_, 0))) seen_ += weight;
-  }
-
-  [[nodiscard]] bool is_blocked(const Ray& ray, const Crossing& first) const {
-    std::optional crossing = first;
-    while (crossing && !projectile_.can_meet(crossing->triangle, age_)) {
-      crossing =
-          projectile_.stage.sweeper.next_crossing(ray, *crossing, 1, 0, projectile_.weapon.layer);
-    }
-    return crossing.has_value();
+    const auto blocks = [this](TriangleId id) { return projectile_.can_meet(id, age_); };
+    stage.sweeper.find_clear(batch, blocks, stage.in_sight);
+    for (const std::uint32_t row : stage.in_sight) seen_ += weights_[row];
+    count_ = 0;
   }
 
   const Projectile& projectile_;
@@ -111,7 +104,7 @@ double exposure_of(const Projectile& projectile, const Target& target, const Vec
   for (const Part& part : target.body().parts) {
     const Capsule& shape = part.shape;
     const double weight = shape.radius * (2 * shape.radius + distance(shape.from, shape.to));
-    for (const Vec3& sample : samples_of(shape)) lines.add(pose.point(sample), weight);
+    for_each_sample(shape, [&](const Vec3& sample) { lines.add(pose.point(sample), weight); });
   }
   return lines.share_seen();
 }

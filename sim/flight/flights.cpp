@@ -33,7 +33,7 @@ Flights::Flights(const Rules& rules, const World& world, std::unique_ptr<Sweeper
       stage_(std::make_unique<Stage>(Stage{world, *sweeper_})) {
   stage_->nearby.reserve(kUsualNeighbours);
   stage_->within_skin.reserve(kUsualNeighbours);
-  stage_->sightings.reserve(kWaveSize);
+  stage_->in_sight.reserve(kWaveSize);
   pools_.reserve(rules.weapons.size());
   for (const Weapon& weapon : rules.weapons) {
     ensure(weapon.on_hit != OnHit::kPenetrate || weapon.radius == 0, "only points penetrate");

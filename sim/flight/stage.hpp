@@ -45,7 +45,7 @@ struct Stage {
   // Scratch.
   std::vector<TriangleId> nearby;
   std::vector<NearestPoint> within_skin;
-  std::vector<SweepHit> sightings;
+  std::vector<std::uint32_t> in_sight;
 };
 
 }  // namespace truearc

@@ -1,9 +1,9 @@
 truearc_library(world
   SOURCES bvh.cpp bvh_leaves.cpp bvh_sweeper.cpp capsule.cpp ceiling.cpp ceiling_sieve.cpp cull.cpp
-          mesh.cpp object_states.cpp point_sweep.cpp saved_world.cpp spawns.cpp sphere_sweep.cpp
-          sweeper.cpp target.cpp target_map.cpp targets.cpp world.cpp
+          fan.cpp mesh.cpp object_states.cpp point_sweep.cpp saved_world.cpp spawns.cpp
+          sphere_sweep.cpp sweeper.cpp target.cpp target_map.cpp targets.cpp world.cpp
   LAYERS math
   PRIVATE truearc_highway)
 
 # With nothing inlined, vector code takes minutes over what otherwise takes seconds.
-set_property(SOURCE cull.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+set_property(SOURCE cull.cpp fan.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/world/fan.hpp"
+
 namespace truearc {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr std::uint64_t kNoFavourite = UINT64_MAX;
 // The filter culls by a move's line, and a point has none. Any line through it will do, so it is
 // given a short move, askew to what most levels are built along.
 constexpr Vec3 kNudge{3e-6, 9e-6, 4e-6};
+
+// In metres. Around a wider fan there are more triangles than its rays would meet one by one.
+constexpr double kWidestFan = 2;
 
 /// Orders a query's candidates by how early they may be. Floats from 0 up sort as their bits do.
 std::uint64_t key_of(const Candidate& candidate, std::size_t index) {
@@ -155,6 +160,26 @@ void BvhSweeper::find_beside_each(const SweepBatch& batch, std::vector<Neighbour
       }
     }
   });
+}
+
+// One sphere that covers the whole fan walks the tree, in place of each ray.
+void BvhSweeper::find_clear(const SweepBatch& fan, const std::function<bool(TriangleId)>& blocks,
+                            std::vector<std::uint32_t>& clear) {
+  std::optional<Fan> rays;
+  if (!fan.rows.empty() && fan.rows.size() <= Fan::kMaxRays) rays.emplace(fan);
+  if (!rays || rays->radius() > kWidestFan) return Sweeper::find_clear(fan, blocks, clear);
+
+  start_one(rays->axis(), rays->radius());
+  while (culler_.has_work()) {
+    for_each_fetched(world_, culler_.next_candidates(), [&](const Candidate& candidate) {
+      if (rays->is_dark()) return;
+      const TriangleId id = candidate.triangle;
+      const Triangle triangle = world_.triangle(id);
+      const auto shadow = rays->shadow_of(triangle);
+      if (shadow && world_.blocks(id, fan.layer) && blocks(id)) rays->shade(*shadow, triangle);
+    });
+  }
+  rays->list_clear(clear);
 }
 
 }  // namespace truearc

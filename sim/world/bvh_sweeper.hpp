@@ -22,6 +22,8 @@ class BvhSweeper final : public Sweeper {
   void find_near(const Vec3& point, double radius, LayerMask layer,
                  std::vector<TriangleId>& found) override;
   void find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found) override;
+  void find_clear(const SweepBatch& fan, const std::function<bool(TriangleId)>& blocks,
+                  std::vector<std::uint32_t>& clear) override;
 
  private:
   void start_one(const Ray& ray, double radius);

@@ -1,5 +1,7 @@
 #include "sim/world/sweeper.hpp"
 
+#include <algorithm>
+
 namespace truearc {
 
 void Sweeper::find_near_each(const SweepBatch& batch, std::vector<Neighbour>& found) {
@@ -20,13 +22,28 @@ void Sweeper::find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& 
   }
 }
 
+void Sweeper::find_clear(const SweepBatch& fan, const std::function<bool(TriangleId)>& blocks,
+                         std::vector<std::uint32_t>& clear) {
+  hits_.clear();
+  hits_.reserve(fan.rows.size());
+  sweep(fan, hits_);
+  std::erase_if(hits_, [&](const SweepHit& hit) {
+    return !blocking_from(hit.crossing, fan.ray(hit.row), 0, fan.layer, blocks);
+  });
+  std::ranges::sort(hits_, {}, &SweepHit::row);
+  clear.clear();
+  for (const std::uint32_t row : fan.rows) {
+    if (!std::ranges::binary_search(hits_, row, {}, &SweepHit::row)) clear.push_back(row);
+  }
+}
+
 std::optional<Crossing> Sweeper::first_crossing(const Vec3& from, const Vec3& to, double radius,
                                                 LayerMask layer) {
   const std::array<std::uint32_t, 1> rows{};
-  single_hit_.clear();
-  sweep({{&from.x, &from.y, &from.z}, {&to.x, &to.y, &to.z}, rows, radius, layer}, single_hit_);
-  if (single_hit_.empty()) return std::nullopt;
-  return single_hit_.front().crossing;
+  hits_.clear();
+  sweep({{&from.x, &from.y, &from.z}, {&to.x, &to.y, &to.z}, rows, radius, layer}, hits_);
+  if (hits_.empty()) return std::nullopt;
+  return hits_.front().crossing;
 }
 
 }  // namespace truearc

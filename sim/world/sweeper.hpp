@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -78,6 +79,11 @@ class Sweeper {
   /// no particular order. Others may be among them, even of another layer.
   virtual void find_beside_each(const SweepBatch& batch, std::vector<Neighbour>& found);
 
+  /// For points' moves that all start at one place: replaces `clear` with the rows, in their order,
+  /// that cross no triangle for which `blocks` holds.
+  virtual void find_clear(const SweepBatch& fan, const std::function<bool(TriangleId)>& blocks,
+                          std::vector<std::uint32_t>& clear);
+
   /// A batch of one.
   std::optional<Crossing> first_crossing(const Vec3& from, const Vec3& to, double radius,
                                          LayerMask layer);
@@ -86,14 +92,20 @@ class Sweeper {
   template <typename Test>
   std::optional<Crossing> first_blocking(const Vec3& from, const Vec3& to, double radius,
                                          LayerMask layer, Test blocks) {
-    auto crossing = first_crossing(from, to, radius, layer);
-    while (crossing && !blocks(crossing->triangle))
-      crossing = next_crossing({from, to - from}, *crossing, 1, radius, layer);
-    return crossing;
+    return blocking_from(first_crossing(from, to, radius, layer), {from, to - from}, radius, layer,
+                         blocks);
   }
 
  private:
-  std::vector<SweepHit> single_hit_;
+  template <typename Test>
+  std::optional<Crossing> blocking_from(std::optional<Crossing> crossing, const Ray& ray,
+                                        double radius, LayerMask layer, const Test& blocks) {
+    while (crossing && !blocks(crossing->triangle))
+      crossing = next_crossing(ray, *crossing, 1, radius, layer);
+    return crossing;
+  }
+
+  std::vector<SweepHit> hits_;
 };
 
 }  // namespace truearc

@@ -13,6 +13,8 @@ constexpr double kTrailLevel = 0.25;
 }  // namespace
 
 void TargetMap::paint() {
+  for (const std::uint16_t place : raised_) map_.levels[place] = INT16_MIN;
+  raised_.clear();
   if (trails_.empty()) {
     map_.side_bits = 0;
     map_.levels.assign(1, INT16_MIN);
@@ -24,7 +26,8 @@ void TargetMap::paint() {
   map_.cells_per_metre = 1 / kTrailCell;
   map_.side_bits = kTrailSideBits;
   map_.fit_levels(all.min.y, all.max.y, kTrailLevel);
-  map_.levels.assign(std::size_t{map_.side()} * map_.side(), INT16_MIN);
+  map_.levels.resize(std::size_t{map_.side()} * map_.side(), INT16_MIN);
+  raised_.reserve(map_.levels.size());
   for (const Bounds& trail : trails_) raise_over(trail);
 }
 
@@ -34,7 +37,9 @@ void TargetMap::raise_over(const Bounds& trail) {
   const auto [first_j, last_j] = map_.cells_between(trail.min.z, trail.max.z);
   for (std::int64_t i = first_i; i <= std::min(last_i, first_i + map_.side() - 1); ++i) {
     for (std::int64_t j = first_j; j <= std::min(last_j, first_j + map_.side() - 1); ++j) {
-      std::int16_t& cell = map_.levels[map_.place_of(i, j)];
+      const auto place = static_cast<std::uint16_t>(map_.place_of(i, j));
+      std::int16_t& cell = map_.levels[place];
+      if (cell == INT16_MIN && level > cell) raised_.push_back(place);
       cell = std::max(cell, level);
     }
   }

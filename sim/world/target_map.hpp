@@ -27,6 +27,7 @@ class TargetMap {
 
   std::vector<Bounds> trails_;
   CeilingMap map_;
+  std::vector<std::uint16_t> raised_;  ///< The few cells that the next painting must wipe.
   std::vector<std::int64_t> places_;
   std::vector<std::uint32_t> near_;
 };

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/math/prefetch.hpp"
+
 namespace truearc {
 
 bool Targets::add(Target target) {
@@ -27,6 +29,9 @@ const Target* Targets::find(TargetId id) const {
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
+  if (is_prepared()) {
+    for (const Box& box : tick_.boxes) prefetch(*box.target);
+  }
   map_.clear();
   for (auto& [id, target] : targets_) {
     target.note_teleports(from);
@@ -47,7 +52,8 @@ void Targets::build(Index& index, double from) const {
   index.boxes.clear();
   index.boxes.reserve(targets_.size());
   for (const auto& [id, target] : targets_) {
-    const Bounds bounds = target.bounds(from, present_);
+    // The trail is looser, but spares a walk through a second of keys.
+    const Bounds bounds = &index == &past_ ? target.trail() : target.bounds(from, present_);
     index.widest = std::max(index.widest, bounds.max.x - bounds.min.x);
     index.boxes.push_back({bounds, &target});
   }

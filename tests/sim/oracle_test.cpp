@@ -65,12 +65,12 @@ Ray awkward_move(const World& world, double radius, Random& random) {
 /// Moves in columns, as a pool offers them.
 class Moves {
  public:
-  Moves(const World& world, std::size_t count, double radius, Random& random)
-      : rows_(count), radius_(radius) {
+  template <typename Source>
+  Moves(std::size_t count, double radius, Source next_move) : rows_(count), radius_(radius) {
     std::iota(rows_.begin(), rows_.end(), 0);
     for (auto& column : columns_) column.resize(count + SweepBatch::kRowGroup);
     for (const std::uint32_t row : rows_) {
-      const Ray ray = awkward_move(world, radius, random);
+      const Ray ray = next_move();
       for (int axis = 0; axis < 3; ++axis) {
         columns_[axis][row] = ray.origin[axis];
         columns_[3 + axis][row] = ray.at(1)[axis];
@@ -138,7 +138,8 @@ void expect_sweeps_to_agree(const World& world, std::size_t count, Random& rando
   const World other(world.mesh(), world.materials(),
                     world.bvh().is_packed() ? BvhLayout::kUnpacked : BvhLayout::kPacked);
   for (const double radius : radii) {
-    const Moves moves(world, count / radii.size(), radius, random);
+    const Moves moves(count / radii.size(), radius,
+                      [&] { return awkward_move(world, radius, random); });
     BruteForceSweeper oracle(world);
     const Answers expected(oracle, moves.batch());
     const auto misses = std::count(expected.firsts.begin(), expected.firsts.end(), std::nullopt);
@@ -211,6 +212,46 @@ TEST(Oracle, SweepsAgreeWhenEveryQueryTouchesEveryLeaf) {
   Random random(2);
   for (int i = 0; i < 3000; ++i) range.add_face(random.between(0, 0.01), range.wood);
   expect_sweeps_to_agree(range.game().world, 600, random, {0});
+}
+
+/// Rays from the start of an awkward move, whose ends stray from its own by anything from an ulp to
+/// metres. Some fans are too wide, or have too many rays, to be taken as one.
+Moves awkward_fan(const World& world, Random& random) {
+  const Ray middle = awkward_move(world, 0, random);
+  const double stray =
+      random.chance(0.5) ? math::exp(random.between(-35, 0)) : random.between(0, 1.5);
+  return {1 + random.below(140), 0, [&] {
+            return Ray{middle.origin, middle.delta + offset_within(random, stray)};
+          }};
+}
+
+void expect_fans_to_agree(const World& world, std::size_t count, Random& random) {
+  const auto blocks = [](TriangleId id) { return raw(id) % 11 != 0; };
+  BruteForceSweeper oracle(world);
+  std::vector<Moves> fans;
+  std::vector<std::vector<std::uint32_t>> expected(count);
+  std::size_t partly_hidden = 0;
+  for (auto& clear : expected) {
+    const SweepBatch fan = fans.emplace_back(awkward_fan(world, random)).batch();
+    oracle.find_clear(fan, blocks, clear);
+    if (!clear.empty() && clear.size() < fan.rows.size()) ++partly_hidden;
+  }
+  ASSERT_GT(partly_hidden, count / 10);
+  for_each_vector_target([&] {
+    BvhSweeper sweeper(world);
+    std::vector<std::uint32_t> clear;
+    for (std::size_t fan = 0; fan < count; ++fan) {
+      sweeper.find_clear(fans[fan].batch(), blocks, clear);
+      ASSERT_TRUE(clear == expected[fan]) << "fan " << fan;
+    }
+  });
+}
+
+TEST(Oracle, FansAgreeNearAndFarFromTheOrigin) {
+  Random random(7);
+  for (const Vec3& centre : {Vec3{}, Vec3{1e5, -300, 1e5}}) {
+    expect_fans_to_agree(clutter(centre, random), is_full_size() ? 30'000 : 1500, random);
+  }
 }
 
 TEST(Oracle, WholeFlightsAgreeBitForBitOnEveryTarget) {
