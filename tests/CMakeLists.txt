@@ -69,6 +69,7 @@ truearc_program(truearc-tests
     server/replay_test.cpp
     server/room_test.cpp
     server/service_test.cpp
+    server/socket_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp
     system/cli_test.cpp

@@ -35,6 +35,9 @@ void Client::hear(const ServerMessage& message, Instant now) {
                  [&](const Welcome& welcome) { poses_.restart(welcome.spawn, 0, now); },
                  [&](const Correction& told) { poses_.restart(told.eye, told.epoch, now); },
                  [&](const WorldChange& change) { world_changed_at_ = change.time; },
+                 [&](const Snapshot& snapshot) {
+                   if (snapshot.echo) poses_.note_echo(snapshot.echo->clock);
+                 },
                  [&](const Arc& arc) {
                    if (input_.aim && (!arc_ || arc.time > arc_->time)) arc_ = arc;
                  },
@@ -83,7 +86,7 @@ void Client::update(Instant now) {
   poses_.stamp(now);
   const bool is_input_due = begin_frame(now);
   if (forecast_ && view_time()) advance_forecast();
-  if (is_input_due) {
+  if (is_input_due && sent_at_ != now) {  // A shot of this frame has sent one.
     if (welcome()) poses_.record(now);
     send_input(now);
   } else if (quick_repeats_ > 0 && has_backlog() && now - sent_at_ >= kQuickRepeatInterval) {
@@ -103,6 +106,7 @@ void Client::advance_forecast() {
 void Client::send_input(Instant now) {
   input_.clock = next_input_clock(now);
   poses_.fill(input_);
+  poses_.note_sent(input_.clock);
   send(input_, now);
   sent_at_ = now;
 }

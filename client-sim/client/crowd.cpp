@@ -5,6 +5,7 @@
 
 #include "sim/match/match.hpp"
 #include "sim/math/elementary.hpp"
+#include "sim/math/prefetch.hpp"
 
 namespace truearc {
 
@@ -25,6 +26,7 @@ std::span<const TargetUpdate> Crowd::hear(const PoseFrame& frame, int key_rate) 
   const Instant time = tick_end(frame.key, key_rate);
   updates_.clear();
   if (time <= newest_) return {};
+  for (const Slot& slot : slots_) prefetch(slot);
   for (const TrackChange& change : frame.changes) apply(change);
   if (frame.is_last) {
     for (auto& [track, is_teleport] : slots_) {

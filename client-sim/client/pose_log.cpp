@@ -61,9 +61,19 @@ void PoseLog::fill(Input& input) const {
   input.epoch = epoch_;
   input.last_pose = count_;
   input.poses.clear();
-  for (const auto& [pose, time] : recorded_) {
+  for (const auto& [pose, time, first_sent] : recorded_) {
     input.poses.push_back({pose.eye, pose.yaw, std::max(input.clock - time, Duration{})});
   }
+}
+
+void PoseLog::note_sent(Instant clock) {
+  for (Timed& timed : recorded_) timed.first_sent = std::min(timed.first_sent, clock);
+}
+
+// The newest stays, for the next to be compared with.
+void PoseLog::note_echo(Instant clock) {
+  while (recorded_.size() > 1 && recorded_.front().first_sent <= clock)
+    recorded_.erase(recorded_.begin());
 }
 
 }  // namespace truearc

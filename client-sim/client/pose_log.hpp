@@ -20,6 +20,10 @@ class PoseLog {
   void record(Instant now);
   /// Writes the latest ones into an input that has its clock.
   void fill(Input& input) const;
+  /// The input that was last filled has gone out, with this clock.
+  void note_sent(Instant clock);
+  /// The server has echoed an input's clock, so that input's poses need not be repeated.
+  void note_echo(Instant clock);
 
   [[nodiscard]] const Vec3& eye() const { return pose_.eye; }
 
@@ -27,6 +31,7 @@ class PoseLog {
   struct Timed {
     Pose pose;
     Instant time{};
+    Instant first_sent = Instant::max();
   };
 
   void push(const Timed& timed);

@@ -14,6 +14,7 @@ flatbuffers::Offset<wire::ClientMessage> envelop(flatbuffers::FlatBufferBuilder&
 Input read(const wire::Input& wire, FieldChecker& check) {
   Input input{check.time(wire.clock()), wire.epoch(), wire.last_pose()};
   if (wire.poses() != nullptr) {
+    input.poses.reserve(kMaxPosesPerInput);
     for (const wire::Pose* pose : *wire.poses()) {
       check.require(pose->age() >= -1);
       input.poses.push_back({check.vector(*pose->eye(), kMaxCoordinate),
@@ -86,6 +87,7 @@ std::int64_t to_wire(const std::optional<Instant>& time) { return time ? time->c
 Bytes Encoder::encode(const Input& input) {
   Builder& builder = builder_->fresh();
   std::vector<flatbuffers::Offset<wire::Pose>> poses;
+  poses.reserve(input.poses.size());
   for (const Pose& pose : input.poses) {
     const wire::Vec3f eye = to_floats(pose.eye);
     poses.push_back(

@@ -1,5 +1,7 @@
 #include "protocol/messages/pose_frame.hpp"
 
+#include <cstring>
+
 #include "protocol/messages/wire.hpp"
 
 namespace truearc {
@@ -19,6 +21,7 @@ constexpr std::uint64_t kMaxKey = (std::uint64_t{1} << 34U) - 1;
 constexpr unsigned kNudge = 4;
 constexpr unsigned kKindBits = 3;
 constexpr unsigned kNibble = 0xf;
+constexpr std::size_t kUsualChangeBytes = 3;
 
 std::int64_t nearest(double value) { return static_cast<std::int64_t>(std::floor(value + 0.5)); }
 
@@ -30,8 +33,7 @@ std::int64_t wrapped(std::int64_t yaw) {
 // A stride's sign is anyone's guess, so this does not branch on it.
 std::uint64_t zigzag(std::int64_t value) { return (2 * value) ^ (value >> 63); }
 std::int64_t unzigzag(std::uint64_t code) {
-  const auto half = static_cast<std::int64_t>(code / 2);
-  return code % 2 == 0 ? half : -half - 1;
+  return static_cast<std::int64_t>(code / 2) ^ -static_cast<std::int64_t>(code % 2);
 }
 
 bool is_nudge(const TrackChange& change) {
@@ -49,11 +51,9 @@ void write(ByteWriter& writer, const Lattice& numbers) {
   for (const std::int64_t number : numbers) write_varint(writer, zigzag(number));
 }
 
-void write(ByteWriter& writer, const TrackChange& change, unsigned gap) {
+void write(ByteWriter& writer, const TrackChange& change) {
   const Track& track = change.track;
-  const bool is_small = is_nudge(change);
-  write_varint(writer, gap << kKindBits | (is_small ? kNudge : raw(change.kind)));
-  if (is_small) {
+  if (is_nudge(change)) {
     std::uint64_t nibbles = 0;
     for (std::size_t i = 0; i < 4; ++i) nibbles |= zigzag(track.stride[i]) << (4 * i);
     return writer.number(nibbles, 2);
@@ -74,11 +74,12 @@ class FrameReader {
   std::optional<PoseFrame> read() {
     const std::uint64_t head = varint(2 * kMaxKey + 1);
     PoseFrame frame{static_cast<std::int64_t>(head / 2), head % 2 == 1};
+    frame.changes.reserve(std::min(reader_.rest().size() / kUsualChangeBytes, kMaxTracks));
     for (std::size_t slot = 0; reader_.ok() && !reader_.rest().empty(); ++slot) {
       const std::uint64_t code = varint(kMaxTracks << kKindBits);
       slot += code >> kKindBits;
       if (slot >= kMaxTracks) return std::nullopt;
-      frame.changes.push_back(change(slot, code % (1U << kKindBits)));
+      read_change(frame.changes.emplace_back(), slot, code % (1U << kKindBits));
     }
     check_.require(reader_.ok());
     return check_.result(std::move(frame));
@@ -102,12 +103,14 @@ class FrameReader {
     return numbers;
   }
 
-  TrackChange change(std::size_t slot, std::uint64_t kind) {
+  void read_change(TrackChange& change, std::size_t slot, std::uint64_t kind) {
     check_.require(kind <= kNudge);
-    TrackChange change{static_cast<std::uint16_t>(slot), static_cast<Kind>(kind % kNudge)};
+    change.slot = static_cast<std::uint16_t>(slot);
+    change.kind = static_cast<Kind>(kind % kNudge);
     Track& track = change.track;
     if (kind == kNudge) {
       const unsigned nibbles = reader_.number<std::uint16_t>();
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < 4; ++i) track.stride[i] = unzigzag(nibbles >> (4 * i) & kNibble);
     } else if (change.kind == Kind::kSwerve) {
       track.stride = lattice();
@@ -115,7 +118,6 @@ class FrameReader {
       track = {static_cast<TargetId>(varint(raw(kNobody) - 1)),
                static_cast<Team>(varint(UINT16_MAX)), lattice(), lattice()};
     }
-    return change;
   }
 
   ByteReader reader_;
@@ -135,28 +137,51 @@ Lattice stride_between(const Lattice& from, const Lattice& to) {
 }
 
 void Track::advance() {
+#pragma GCC unroll 4
   for (std::int64_t& number : stride) number = std::clamp(number, -kMaxNumber, kMaxNumber);
+#pragma GCC unroll 3
   for (std::size_t i = 0; i < kYaw; ++i)
     place[i] = std::clamp(place[i] + stride[i], -kMaxPlace, kMaxPlace);
   place[kYaw] = wrapped(place[kYaw] + stride[kYaw]);
 }
 
-std::size_t TrackChange::max_bytes() const {
-  constexpr std::size_t kHead = 2;
-  constexpr std::size_t kNumber = 5;
-  if (kind == Kind::kClear || is_nudge(*this)) return kHead + 2;
-  return kHead + kNumber * (kind == Kind::kSwerve ? 4 : 10);
+std::size_t TrackChange::max_bytes() const { return PackedChange(*this).max_bytes(); }
+
+PackedChange::PackedChange(const TrackChange& change)
+    : kind_(is_nudge(change) ? kNudge : raw(change.kind)) {
+  ByteWriter writer(body_);
+  write(writer, change);
+  size_ = static_cast<std::uint8_t>(writer.written().size());
+}
+
+PoseFrameWriter::PoseFrameWriter(std::int64_t key) {
+  ByteWriter writer(bytes_);
+  writer.bytes({&kPoseFrameMark, 1});
+  write_varint(writer, 2 * key);
+  size_ = writer.written().size();
+}
+
+void PoseFrameWriter::add(std::size_t slot, const PackedChange& change) {
+  ensure(has_room_for(change) && slot >= next_slot_ && slot < kMaxTracks,
+         "a change fits its frame");
+  ByteWriter head{std::span(bytes_).subspan(size_)};
+  write_varint(head, (slot - next_slot_) << kKindBits | change.kind_);
+  size_ += head.written().size();
+  std::memcpy(&bytes_[size_], change.body_.data(), change.body_.size());
+  size_ += change.size_;
+  next_slot_ = slot + 1;
+}
+
+Bytes PoseFrameWriter::finish(bool is_last) {
+  if (is_last) bytes_[1] |= std::byte{1};  // The lowest bit of the number that holds the key.
+  return std::span(bytes_).first(size_);
 }
 
 Bytes Encoder::encode(const PoseFrame& frame) {
+  PoseFrameWriter message(frame.key);
+  for (const TrackChange& change : frame.changes) message.add(change.slot, PackedChange(change));
   ByteWriter writer(builder_->packed);
-  writer.bytes({&kPoseFrameMark, 1});
-  write_varint(writer, 2 * frame.key + (frame.is_last ? 1 : 0));
-  unsigned next_slot = 0;
-  for (const TrackChange& change : frame.changes) {
-    write(writer, change, change.slot - next_slot);
-    next_slot = change.slot + 1U;
-  }
+  writer.bytes(message.finish(frame.is_last));
   return writer.written();
 }
 

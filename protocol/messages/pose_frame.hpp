@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "protocol/transport/channel.hpp"
 #include "sim/match/game.hpp"
 #include "sim/match/lattice.hpp"
 
@@ -54,7 +55,7 @@ struct TrackChange {
   Kind kind{};
   Track track;
 
-  /// An upper bound, for filling a message without encoding twice.
+  /// The most that it takes of a message, in any slot.
   [[nodiscard]] std::size_t max_bytes() const;
   friend bool operator==(const TrackChange&, const TrackChange&) = default;
 };
@@ -68,6 +69,43 @@ struct PoseFrame {
   std::vector<TrackChange> changes;  ///< In order of slot.
 
   friend bool operator==(const PoseFrame&, const PoseFrame&) = default;
+};
+
+/// A change as it goes on the wire, but for its slot. Packed once, it serves every client.
+class PackedChange {
+ public:
+  PackedChange() = default;
+  explicit PackedChange(const TrackChange& change);
+
+  /// The most that it takes of a message, in any slot.
+  [[nodiscard]] std::size_t max_bytes() const { return kMaxHeadBytes + size_; }
+
+ private:
+  friend class PoseFrameWriter;
+  static constexpr std::size_t kMaxHeadBytes = 2;
+
+  std::uint8_t kind_ = 0;
+  std::uint8_t size_ = 0;
+  std::array<std::byte, 50> body_{};  ///< Ten numbers of five bytes, at most.
+};
+
+/// Writes one message of a pose frame.
+class PoseFrameWriter {
+ public:
+  explicit PoseFrameWriter(std::int64_t key);
+
+  [[nodiscard]] bool has_room_for(const PackedChange& change) const {
+    return size_ + change.max_bytes() <= kMaxMessageBytes;
+  }
+  /// Slots must rise, and there must be room.
+  void add(std::size_t slot, const PackedChange& change);
+  [[nodiscard]] Bytes finish(bool is_last);
+
+ private:
+  /// The margin lets each change be copied whole, which is quicker than minding its size.
+  std::array<std::byte, kMaxMessageBytes + sizeof(PackedChange)> bytes_;
+  std::size_t size_ = 0;
+  std::size_t next_slot_ = 0;
 };
 
 }  // namespace truearc

@@ -77,7 +77,7 @@ class Verified {
     constexpr flatbuffers::uoffset_t kMaxDepth = 6;
     constexpr flatbuffers::uoffset_t kMaxTables = 32;
     if (bytes.size() > bytes_.size()) return;
-    std::ranges::copy(bytes, bytes_.begin());
+    ByteWriter(bytes_).bytes(bytes);
     flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
                                    bytes.size(), kMaxDepth, kMaxTables);
     is_valid_ = verifier.VerifyBuffer<Root>(nullptr);
@@ -90,7 +90,7 @@ class Verified {
   }
 
  private:
-  alignas(8) std::array<std::byte, kMaxPayloadBytes> bytes_{};
+  alignas(8) std::array<std::byte, kMaxPayloadBytes> bytes_;  ///< Unset beyond the message.
   bool is_valid_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "sim/math/ensure.hpp"
@@ -21,12 +22,16 @@ class ByteWriter {
   template <std::unsigned_integral Number>
   void number(Number value, std::size_t size = sizeof(Number)) {
     std::uint64_t rest = value;
+#pragma GCC unroll 8
     for (std::byte& byte : claim(size)) {
       byte = static_cast<std::byte>(rest);
       rest >>= 8U;
     }
   }
-  void bytes(Bytes bytes) { std::ranges::copy(bytes, claim(bytes.size()).begin()); }
+  void bytes(Bytes bytes) {
+    // GCC 12's std::ranges::copy goes byte by byte from a constant span.
+    if (!bytes.empty()) std::memcpy(claim(bytes.size()).data(), bytes.data(), bytes.size());
+  }
 
   /// The next `size` bytes, for the caller to fill.
   std::span<std::byte> claim(std::size_t size) {
@@ -49,12 +54,12 @@ class ByteReader {
 
   template <std::unsigned_integral Number>
   Number number(std::size_t size = sizeof(Number)) {
+    const Bytes field = bytes(size);
+    if (!ok_) return 0;
     std::uint64_t value = 0;
-    unsigned shift = 0;
-    for (const std::byte byte : bytes(size)) {
-      value |= std::to_integer<std::uint64_t>(byte) << shift;
-      shift += 8;
-    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < size; ++i)
+      value |= std::to_integer<std::uint64_t>(field[i]) << (8 * i);
     return static_cast<Number>(value);
   }
 

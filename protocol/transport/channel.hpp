@@ -27,7 +27,7 @@ class Payload {
   friend class Channel;
   ByteWriter append(std::size_t size);
 
-  std::array<std::byte, kMaxPayloadBytes> bytes_{};
+  std::array<std::byte, kMaxPayloadBytes> bytes_;  ///< Unset beyond `size_`.
   std::size_t size_ = 0;
 };
 
@@ -67,6 +67,9 @@ class Channel {
   /// So many payloads have come since the last one went that a header may soon not cover them all.
   [[nodiscard]] bool owes_acknowledgement() const;
 
+  /// Starts to fetch what the next payload will touch, either way.
+  void warm_up() const;
+
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   /// The share of recent payloads that were never acknowledged.
   [[nodiscard]] double loss() const { return loss_; }
@@ -76,6 +79,8 @@ class Channel {
   }
 
  private:
+  static constexpr std::size_t kRememberedPayloads = 256;
+
   struct SentPayload {
     std::uint32_t sequence = 0;  ///< Zero once acknowledged.
     Instant sent_at{};
@@ -100,6 +105,7 @@ class Channel {
   bool note_arrival(std::uint32_t sequence);
   void acknowledge(std::uint32_t sequence, std::optional<Instant> timed_at);
   void count_losses(std::uint32_t ack);
+  void settle();
 
   Resend resend_;
   std::size_t max_backlog_;
@@ -108,8 +114,9 @@ class Channel {
   double loss_ = 0;
 
   std::uint32_t sequence_ = 0;
-  std::uint32_t judged_ = 0;  ///< Payloads up to this one count in `loss_`.
-  std::array<SentPayload, 256> sent_;
+  std::uint32_t judged_ = 0;   ///< Payloads up to this one count in `loss_`.
+  std::uint32_t settled_ = 0;  ///< Each up to this one is acknowledged, or counts as lost.
+  std::vector<SentPayload> sent_{kRememberedPayloads};  ///< A ring, by sequence.
   Fifo<Cargo> cargo_;
   std::array<Backlog, 2> backlogs_;  ///< By lane.
 

@@ -1,5 +1,6 @@
 #include "protocol/transport/netcode_server.hpp"
 
+#include <string_view>
 #include <utility>
 
 namespace truearc {
@@ -17,6 +18,11 @@ Duration timeout_of(const Session& session) {
 }
 
 }  // namespace
+
+std::size_t NetcodeServer::AddressHash::operator()(const Address& address) const {
+  const auto* octets = reinterpret_cast<const char*>(address.octets.data());
+  return std::hash<std::string_view>{}({octets, address.octets.size()}) + address.port;
+}
 
 NetcodeServer::NetcodeServer(const NetcodeConfig& config, DatagramSink sink)
     : NetcodeServer(config, to_peers(std::move(sink))) {}
@@ -184,14 +190,19 @@ std::vector<ClientSlot> NetcodeServer::update(Instant now, UnixSeconds unix_now)
     std::erase_if(handshakes_, [now](const auto& entry) { return entry.second.deadline < now; });
   }
   std::vector<ClientSlot> timed_out;
-  for (const auto& [address, slot] : slots_) {
-    const Connection& client = connection(slot);
-    if (now - client.heard_at > timeout_of(client.session)) {
+  if (now < next_check_) return timed_out;
+  next_check_ = now + kRepeatInterval;
+  for (std::size_t slot = 0; slot < connections_.size(); ++slot) {
+    if (!connections_[slot]) continue;
+    const Connection& client = *connections_[slot];
+    const Instant deadline = client.heard_at + timeout_of(client.session);
+    if (now > deadline) {
       client.line->cut();
-      timed_out.push_back(slot);
-    } else if (now - client.line->sent_at() >= kRepeatInterval) {
-      client.line->keep_alive(now);
+      timed_out.push_back(id_at<ClientSlot>(slot));
+      continue;
     }
+    if (now - client.line->sent_at() >= kRepeatInterval) client.line->keep_alive(now);
+    next_check_ = std::min({next_check_, deadline, client.line->sent_at() + kRepeatInterval});
   }
   for (const ClientSlot slot : timed_out) release(slot);
   return timed_out;

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -75,6 +76,10 @@ class NetcodeServer {
     ReplayWindow window;
   };
 
+  struct AddressHash {
+    std::size_t operator()(const Address& address) const;
+  };
+
   Arrival handle_request(const Route& route, Bytes datagram, Instant now);
   Arrival handle_response(const Route& route, Bytes datagram, const Packet& framed, Instant now);
   Arrival handle_connected(ClientSlot slot, Bytes datagram, const Packet& framed, Instant now);
@@ -101,8 +106,9 @@ class NetcodeServer {
   std::uint64_t reply_sequence_ = std::uint64_t{1} << 63U;
 
   std::map<Address, Handshake> handshakes_;
-  std::map<Address, ClientSlot> slots_;
+  std::unordered_map<Address, ClientSlot, AddressHash> slots_;
   std::vector<std::optional<Connection>> connections_;
+  Instant next_check_ = Instant::min();  ///< Until then, none times out or needs a keep-alive.
   DatagramBuffer received_{};
   DatagramBuffer outgoing_{};
 };

@@ -31,4 +31,13 @@ inline asio::ip::udp::endpoint endpoint_of(const Address& address) {
   return {asio::ip::address_v4({octets[0], octets[1], octets[2], octets[3]}), address.port};
 }
 
+/// As a socket of that family must name it.
+inline asio::ip::udp::endpoint endpoint_for(const Address& peer, bool is_v6) {
+  asio::ip::udp::endpoint endpoint = endpoint_of(peer);
+  if (is_v6 && !peer.is_v6) {
+    endpoint.address(asio::ip::make_address_v6(asio::ip::v4_mapped, endpoint.address().to_v4()));
+  }
+  return endpoint;
+}
+
 }  // namespace truearc

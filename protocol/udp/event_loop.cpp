@@ -20,8 +20,6 @@ using Clock = std::chrono::steady_clock;
 
 // Holds a burst from every client while a tick runs. The system may grant less.
 constexpr int kSocketBufferBytes = 4 << 20;
-// Datagrams read in one go, so that a flood cannot keep the timer waiting.
-constexpr int kReadsPerWake = 64;
 
 class AsioSocket final : public EventLoop::Socket {
  public:
@@ -39,12 +37,9 @@ class AsioSocket final : public EventLoop::Socket {
   }
 
   bool send(const Address& to, Bytes datagram) override {
-    udp::endpoint peer = endpoint_of(to);
-    if (is_v6_ && !to.is_v6) {
-      peer.address(asio::ip::make_address_v6(asio::ip::v4_mapped, peer.address().to_v4()));
-    }
     std::error_code error;
-    socket_.send_to(asio::buffer(datagram.data(), datagram.size()), peer, 0, error);
+    socket_.send_to(asio::buffer(datagram.data(), datagram.size()), endpoint_for(to, is_v6_), 0,
+                    error);
     return !error;
   }
 
@@ -58,11 +53,7 @@ class AsioSocket final : public EventLoop::Socket {
     // NOLINTNEXTLINE(misc-no-recursion)
     const auto on_datagram = [this](std::error_code error, std::size_t size) {
       if (error == asio::error::operation_aborted) return;
-      for (int reads = 1; !error; ++reads) {
-        receiver_(address_of(sender_), std::span(buffer_).first(size));
-        if (reads == kReadsPerWake) break;
-        size = socket_.receive_from(asio::buffer(buffer_), sender_, 0, error);
-      }
+      if (!error) receiver_(address_of(sender_), std::span(buffer_).first(size));
       receive();
     };
     socket_.async_receive_from(asio::buffer(buffer_), sender_, on_datagram);

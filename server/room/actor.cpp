@@ -68,14 +68,15 @@ void Actor::seal(Instant time, Duration interval, const Body& body, Match& match
   track_.team = team_;
   if (jumps) track_.place = place;
   track_.stride = stride_between(track_.place, place);
-  introduction_ = {0, jumps ? Kind::kTeleport : Kind::kSet, track_};
+  has_jumped_ = jumps;
+  introduction_ = PackedChange({0, jumps ? Kind::kTeleport : Kind::kSet, track_});
   change_.reset();
   if (jumps || track_.team != before.team) {
     change_ = introduction_;
   } else if (track_.stride != before.stride) {
-    change_ = TrackChange{.kind = Kind::kSwerve};
-    std::ranges::transform(track_.stride, before.stride, change_->track.stride.begin(),
-                           std::minus{});
+    TrackChange swerve{.kind = Kind::kSwerve};
+    std::ranges::transform(track_.stride, before.stride, swerve.track.stride.begin(), std::minus{});
+    change_.emplace(swerve);
   }
   track_.advance();
 

@@ -38,6 +38,11 @@ class Actor {
   /// Carries on where it was, for a new connection.
   void come_back(const Entrant& entrant, Instant now);
 
+  void warm_up() const {
+    movement_.warm_up();
+    playback_.warm_up();
+  }
+
   /// Fixes its pose for a key, in the match and in `change`.
   void seal(Instant time, Duration interval, const Body& body, Match& match);
 
@@ -55,12 +60,10 @@ class Actor {
 
   // As of the last key.
   [[nodiscard]] bool is_in_match() const { return is_in_match_; }
-  [[nodiscard]] KeyedTarget keyed() const {
-    return {id(), track_.team, track_.place, introduction_.kind == TrackChange::Kind::kTeleport};
-  }
+  [[nodiscard]] KeyedTarget keyed() const { return {id(), track_.team, track_.place, has_jumped_}; }
   /// What a client that has followed it needs, if anything, and what any other needs.
-  [[nodiscard]] const std::optional<TrackChange>& change() const { return change_; }
-  [[nodiscard]] const TrackChange& introduction() const { return introduction_; }
+  [[nodiscard]] const std::optional<PackedChange>& change() const { return change_; }
+  [[nodiscard]] const PackedChange& introduction() const { return introduction_; }
 
  private:
   std::string name_;
@@ -77,11 +80,12 @@ class Actor {
   std::uint32_t teleports_ = 0;
   std::uint32_t equippings_ = 0;
 
-  bool is_in_match_ = false;
   std::optional<Pose> jump_;  ///< Where its next key teleports it.
   Track track_;
-  std::optional<TrackChange> change_;
-  TrackChange introduction_;
+  bool has_jumped_ = false;
+  bool is_in_match_ = false;
+  std::optional<PackedChange> change_;
+  PackedChange introduction_;
 };
 
 }  // namespace truearc

@@ -1,5 +1,7 @@
 #include "server/room/audience.hpp"
 
+#include "sim/math/prefetch.hpp"
+
 namespace truearc {
 
 void Audience::add_player(Actor& actor, const PayloadSink& sink, Instant now) {
@@ -35,6 +37,16 @@ Peer& Audience::peer(TargetId id) {
 Player* Audience::find_player(TargetId id) {
   const auto found = players_.find(id);
   return found == players_.end() ? nullptr : &found->second;
+}
+
+// Each pass follows pointers that the one before has fetched.
+void Audience::warm_up() {
+  for (const auto& [id, player] : players_) prefetch(player);
+  for (auto& [id, player] : players_) {
+    prefetch(player.actor());
+    player.outbox().channel().warm_up();
+  }
+  for (const auto& [id, player] : players_) player.actor().warm_up();
 }
 
 void Audience::announce(std::span<const ObjectChange> changes, std::span<const Event> events) {
@@ -78,11 +90,8 @@ void Audience::send_poses() {
   for (auto& [id, host] : hosts_) host.send_poses({});
 }
 
-// A simulating player waits for nothing, so its news can wait to share a snapshot's payload.
+// A room makes nothing dearer than a datagram, so a player's news waits to share a snapshot's.
 void Audience::flush(Instant now) {
-  for (auto& [id, player] : players_) {
-    if (!player.is_simulating()) player.outbox().flush(nullptr, now);
-  }
   for (auto& [id, host] : hosts_) host.outbox().flush(nullptr, now);
 }
 

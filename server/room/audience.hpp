@@ -22,12 +22,14 @@ class Audience {
   [[nodiscard]] std::size_t player_count() const { return players_.size(); }
   [[nodiscard]] std::size_t host_count() const { return hosts_.size(); }
 
+  /// See Room.
+  void warm_up();
   /// Takes a tick's world changes and events.
   void announce(std::span<const ObjectChange> changes, std::span<const Event> events);
   void send_poses();
-  /// Sends what is due between snapshots.
+  /// Sends hosts what is due between snapshots.
   void flush(Instant now);
-  /// Sends that, and what has been in the air since the last time.
+  /// Sends everyone what is due, and what has been in the air since the last time.
   void show_scene(Instant now);
 
  private:

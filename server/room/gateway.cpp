@@ -14,13 +14,15 @@ Gateway::Gateway(const Game& game, const NetcodeConfig& config, Hosting hosting,
     : game_(game),
       spawns_(game),
       listener_(std::move(listener)),
-      netcode_(config,
-               [this, sink = std::move(sink)](const Route& route, Bytes datagram) {
-                 sent_.bytes.fetch_add(datagram.size(), std::memory_order_relaxed);
-                 sent_.datagrams.fetch_add(1, std::memory_order_relaxed);
-                 sink(route, datagram);
-               }),
+      sink_(std::move(sink)),
+      netcode_(config, [this](const Route& route, Bytes datagram) { transmit(route, datagram); }),
       rooms_(game, std::move(hosting), std::move(seeds), counters_) {}
+
+void Gateway::transmit(const Route& route, Bytes datagram) {
+  sent_.bytes.fetch_add(datagram.size(), std::memory_order_relaxed);
+  sent_.datagrams.fetch_add(1, std::memory_order_relaxed);
+  sink_(route, datagram);
+}
 
 std::optional<Drop> Gateway::handle_datagram(const Route& route, Bytes datagram, Instant now) {
   now_ = now;

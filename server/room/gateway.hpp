@@ -2,9 +2,9 @@
 
 #include <atomic>
 #include <functional>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "protocol/transport/netcode_server.hpp"
 #include "server/room/directory.hpp"
@@ -84,6 +84,7 @@ class Gateway {
     std::string_view why;
   };
 
+  void transmit(const Route& route, Bytes datagram);
   std::optional<Drop> pass_on(ClientSlot slot, Bytes payload);
   void admit(ClientSlot slot, const UserData& user_data);
   std::optional<Rebuff> make_space_for(const Identity& identity);
@@ -105,9 +106,10 @@ class Gateway {
     std::atomic<std::uint64_t> bytes = 0;
     std::atomic<std::uint64_t> datagrams = 0;
   } sent_;
+  RouteSink sink_;
   NetcodeServer netcode_;
   Directory rooms_;
-  std::map<ClientSlot, Seat> seats_;
+  std::unordered_map<ClientSlot, Seat> seats_;
   std::uint64_t last_seat_ = 0;
   Instant now_{};
   Instant ticked_at_{};

@@ -69,9 +69,12 @@ void Movement::add(const Footprint& footprint) {
 
 Vec3 Movement::nearest_on_path(const Vec3& eye) const {
   Vec3 nearest = trail_.back().eye;
+  double least = dot(nearest - eye, nearest - eye);
   for (std::size_t i = 1; i < trail_.size(); ++i) {
     const Vec3 passed = nearest_on_segment(eye, trail_[i - 1].eye, trail_[i].eye);
-    if (distance(passed, eye) < distance(nearest, eye)) nearest = passed;
+    const double square = dot(passed - eye, passed - eye);
+    if (square < least) nearest = passed;
+    least = std::min(least, square);
   }
   return nearest;
 }

@@ -24,11 +24,12 @@ double repeat_share(double loss) { return loss > 0.005 ? 0.25 : 0.05; }
 }  // namespace
 
 Outbox::Outbox(const ServerSettings& settings, const LinkLimits& limits, PayloadSink sink,
-               ServerCounters& counters, Instant now)
+               Encoder& encoder, ServerCounters& counters, Instant now)
     : settings_(settings),
       rate_(limits.budget),
       snapshot_budget_(rate_ / std::min(settings.send_rate, settings.tick_rate)),
       sink_(std::move(sink)),
+      encoder_(encoder),
       counters_(counters),
       budget_(rate_, kLargestSend + 2 * snapshot_budget_, now),
       pace_(rate_, 2 * snapshot_budget_, now),
@@ -68,13 +69,15 @@ void Outbox::close_bulletin() {
   bulletin_.records.clear();
 }
 
-void Outbox::send_arc(const Arc& arc, Instant now) {
+// Arcs fall due on the room's beat, since previews that are flown together cost far less each.
+void Outbox::send_arc(const Arc& arc) {
   const Bytes message = encoder_.encode(arc);
   arc_.assign(message.begin(), message.end());
-  const double affordable = static_cast<double>(arc_.size()) / (rate_ * kArcShare);
-  const Duration interval = from_seconds(std::max(1.0 / settings_.arc_rate, affordable));
-  // From the last deadline where that is recent, so that ticks do not round the rate down.
-  next_arc_ = (now - next_arc_ < interval ? next_arc_ : now) + interval;
+  const std::int64_t beat = (arc.time + Duration{1}) * settings_.arc_rate / std::chrono::seconds{1};
+  const Duration cost = from_seconds(static_cast<double>(arc_.size()) / (rate_ * kArcShare));
+  // From the last deadline where that is recent, so that snapshots do not round the rate down.
+  const Instant paid_off = (arc.time - next_arc_ < cost ? next_arc_ : arc.time) + cost;
+  next_arc_ = std::max(tick_end(beat + 1, settings_.arc_rate), paid_off);
 }
 
 double Outbox::spare_bytes(Instant now) {
@@ -90,18 +93,25 @@ void Outbox::flush(View* view, Instant now) {
   pace_.refill(now);
   // Even an empty snapshot carries the clock and acknowledgements.
   bool owes_snapshot = view != nullptr;
+  bool has_more_to_show = false;
   auto repeats = static_cast<std::size_t>(
       owes_snapshot ? snapshot_budget_ * repeat_share(channel_.loss()) : 0);
-  while (budget_.available() >= kLargestSend &&
-         (owes_snapshot || !arc_.empty() || channel_.has_due_messages(now))) {
+  // A datagram costs far more than its bytes, so the scene gets no more than the budget would fill.
+  double payloads_left = snapshot_budget_ / kMaxPayloadBytes;
+  const auto has_cargo = [&] {
+    return owes_snapshot || !arc_.empty() || (has_more_to_show && payloads_left > 0) ||
+           channel_.has_due_messages(now);
+  };
+  for (; budget_.available() >= kLargestSend && has_cargo(); --payloads_left) {
     Payload payload = channel_.begin_payload(now, std::exchange(repeats, 0));
     if (!arc_.empty() && arc_.size() <= payload.room()) {
       payload.add(arc_);
       arc_.clear();
       ++counters_.arcs_sent;
     }
-    if (owes_snapshot && payload.room() >= Snapshot::kBaseBytes) {
-      owes_snapshot = add_snapshot(payload, *view, now);
+    if ((owes_snapshot || has_more_to_show) && payload.room() >= Snapshot::kBaseBytes) {
+      has_more_to_show = add_snapshot(payload, *view, now);
+      owes_snapshot = false;
     }
     transmit(payload);
   }
@@ -110,16 +120,14 @@ void Outbox::flush(View* view, Instant now) {
 
 /// Returns whether there is budget for another.
 bool Outbox::add_snapshot(Payload& payload, View& view, Instant now) {
-  snapshot_.time = view.time();
-  if (last_input_) snapshot_.echo = {last_input_->clock, now - last_input_->arrived_at};
-  snapshot_.states.clear();
-  snapshot_.sightings.clear();
   const std::size_t room = std::min(payload.room(), kMaxMessageBytes) - Snapshot::kBaseBytes;
   const double spare = spare_bytes(now) - static_cast<double>(payload.bytes().size());
-  const bool has_more = view.fill(snapshot_, {room, spare, spare - snapshot_budget_});
-  payload.add(encoder_.encode(snapshot_));
-  counters_.states_sent += snapshot_.states.size();
-  counters_.sightings_sent += snapshot_.sightings.size();
+  Snapshot& snapshot = view.snapshot();
+  const bool has_more = view.fill({room, spare, spare - snapshot_budget_});
+  if (last_input_) snapshot.echo = {last_input_->clock, now - last_input_->arrived_at};
+  payload.add(encoder_.encode(snapshot));
+  counters_.states_sent += snapshot.states.size();
+  counters_.sightings_sent += snapshot.sightings.size();
   return has_more;
 }
 

@@ -27,8 +27,9 @@ struct LinkLimits {
 /// arc, then as much of the scene as still fits. Under loss, the scene gets less.
 class Outbox {
  public:
+  /// A room's outboxes share one encoder, which so stays in the cache.
   Outbox(const ServerSettings& settings, const LinkLimits& limits, PayloadSink sink,
-         ServerCounters& counters, Instant now);
+         Encoder& encoder, ServerCounters& counters, Instant now);
 
   // These three arrive in the order of the calls.
   template <typename Message>
@@ -43,10 +44,11 @@ class Outbox {
     bulletin_.records.emplace_back(record);
   }
 
-  void send_express(const PoseFrame& frame) { enqueue(encoder_.encode(frame), Lane::kExpress); }
+  void send_express(Bytes message) { enqueue(message, Lane::kExpress); }
 
-  [[nodiscard]] bool wants_arc(Instant now) const { return now >= next_arc_; }
-  void send_arc(const Arc& arc, Instant now);
+  /// `time` is the room's, like an arc's own.
+  [[nodiscard]] bool wants_arc(Instant time) const { return time >= next_arc_; }
+  void send_arc(const Arc& arc);
 
   /// Notes an input's clock, to be echoed.
   void note_input(Instant clock, Instant now) { last_input_ = {clock, now}; }
@@ -79,11 +81,11 @@ class Outbox {
   double rate_;
   double snapshot_budget_;
   PayloadSink sink_;
+  Encoder& encoder_;
   ServerCounters& counters_;
   TokenBucket budget_;
   TokenBucket pace_;  ///< The budget less the back-off. What must be sent may overdraw it.
   Channel channel_;
-  Encoder encoder_;
   bool is_overrun_ = false;
 
   Events events_;
@@ -92,7 +94,6 @@ class Outbox {
   std::vector<std::byte> arc_;  ///< Encoded, and waiting for room.
   Instant next_arc_{};
   std::optional<InputStamp> last_input_;
-  Snapshot snapshot_;
 };
 
 /// Tells a peer why it is about to be disconnected. `channel` may be a fresh one.

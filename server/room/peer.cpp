@@ -6,7 +6,7 @@ namespace truearc {
 
 Peer::Peer(const LinkLimits& limits, PayloadSink sink, RoomServices& room, Instant now)
     : room_(room),
-      outbox_(room.game.server, limits, std::move(sink), room.counters, now),
+      outbox_(room.game.server, limits, std::move(sink), room.encoder, room.counters, now),
       payloads_(limits.payload_rate, limits.payload_rate, now) {}
 
 void Peer::handle_payload(Bytes payload, Instant now) {

@@ -169,7 +169,7 @@ void Player::repair(ShotId id) {
 }
 
 const Launch* Player::wanted_arc(Instant now) {
-  if (!aim_ || !outbox().wants_arc(now)) return nullptr;
+  if (!aim_ || !outbox().wants_arc(room().match.now())) return nullptr;
   arc_work_.refill(now);
   const bool is_in_debt = arc_work_.available() <= 0;
   if (is_in_debt && !is_arc_deferred_) ++room().counters.arcs_deferred;
@@ -177,11 +177,11 @@ const Launch* Player::wanted_arc(Instant now) {
   return is_in_debt ? nullptr : &*aim_;
 }
 
-void Player::send_arc(const Arc& arc, const Preview& preview, Instant now) {
+void Player::send_arc(const Arc& arc, const Preview& preview) {
   const double work = static_cast<double>(preview.points.size()) +
                       kWorkPerEvent * static_cast<double>(preview.events.size());
   arc_work_.charge(work, kInfinity);
-  outbox().send_arc(arc, now);
+  outbox().send_arc(arc);
 }
 
 }  // namespace truearc

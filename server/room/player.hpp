@@ -26,7 +26,7 @@ class Player final : public Peer {
 
   /// The launch to preview, if the player is aiming and its next arc is due and affordable.
   [[nodiscard]] const Launch* wanted_arc(Instant now);
-  void send_arc(const Arc& arc, const Preview& preview, Instant now);
+  void send_arc(const Arc& arc, const Preview& preview);
 
   /// Tells a simulating player all that it needs to fly a shot, and has it follow that from now on.
   void follow(ShotRecord& shot);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/math/prefetch.hpp"
+
 namespace truearc {
 namespace {
 
@@ -12,21 +14,28 @@ constexpr int kKeysPerChoice = 8;
 }  // namespace
 
 void PoseFeed::send(const Cast& cast, const Vec3& eye, Outbox& outbox) {
+  for (const Slot& slot : slots_) prefetch(slot);
   if (--keys_to_next_choice_ <= 0 || cast.has_jumps()) choose(cast, eye);
-  frame_.key = cast.key();
+  PoseFrameWriter message(cast.key());
   for (std::size_t index = 0; index < slots_.size(); ++index) {
-    Slot& slot = slots_[index];
-    if (slot.actor != nullptr && !slot.actor->is_in_match()) slot.actor = nullptr;
-    const bool was_known = std::exchange(slot.is_known, slot.actor != nullptr);
-    if (slot.actor == nullptr) {
-      if (was_known) add(index, {.kind = TrackChange::Kind::kClear}, outbox);
-    } else if (std::exchange(slot.is_new, false)) {
-      add(index, slot.actor->introduction(), outbox);
-    } else if (slot.actor->change()) {
-      add(index, *slot.actor->change(), outbox);
+    const PackedChange* news = slots_[index].take_news();
+    if (news == nullptr) continue;
+    if (!message.has_room_for(*news)) {
+      outbox.send_express(message.finish(false));
+      message = PoseFrameWriter(cast.key());
     }
+    message.add(index, *news);
   }
-  close_message(true, outbox);
+  outbox.send_express(message.finish(true));
+}
+
+const PackedChange* PoseFeed::Slot::take_news() {
+  static const PackedChange kClear({.kind = TrackChange::Kind::kClear});
+  if (actor != nullptr && !actor->is_in_match()) actor = nullptr;
+  const bool was_known = std::exchange(is_known, actor != nullptr);
+  if (actor == nullptr) return was_known ? &kClear : nullptr;
+  if (std::exchange(is_new, false)) return &actor->introduction();
+  return actor->change() ? &*actor->change() : nullptr;
 }
 
 void PoseFeed::choose(const Cast& cast, const Vec3& eye) {
@@ -61,7 +70,7 @@ void PoseFeed::find_wanted(const Cast& cast, const Vec3& eye) {
 
 void PoseFeed::release_unwanted() {
   const auto id_of = [](const Wanted& wanted) { return wanted.actor->id(); };
-  std::ranges::sort(wanted_, {}, id_of);
+  if (!std::ranges::is_sorted(wanted_, {}, id_of)) std::ranges::sort(wanted_, {}, id_of);
   for (Slot& slot : slots_) {
     if (slot.actor == nullptr) continue;
     const auto found = std::ranges::lower_bound(wanted_, slot.actor->id(), {}, id_of);
@@ -71,22 +80,6 @@ void PoseFeed::release_unwanted() {
       slot.actor = nullptr;
     }
   }
-}
-
-void PoseFeed::add(std::size_t slot, TrackChange change, Outbox& outbox) {
-  if (PoseFrame::kBaseBytes + frame_bytes_ + change.max_bytes() > kMaxMessageBytes) {
-    close_message(false, outbox);
-  }
-  change.slot = static_cast<std::uint16_t>(slot);
-  frame_bytes_ += change.max_bytes();
-  frame_.changes.push_back(change);
-}
-
-void PoseFeed::close_message(bool is_last, Outbox& outbox) {
-  frame_.is_last = is_last;
-  outbox.send_express(frame_);
-  frame_.changes.clear();
-  frame_bytes_ = 0;
 }
 
 }  // namespace truearc

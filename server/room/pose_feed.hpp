@@ -21,8 +21,6 @@ class PoseFeed {
   void choose(const Cast& cast, const Vec3& eye);
   void find_wanted(const Cast& cast, const Vec3& eye);
   void release_unwanted();
-  void add(std::size_t slot, TrackChange change, Outbox& outbox);
-  void close_message(bool is_last, Outbox& outbox);
 
   struct Wanted {
     const Actor* actor;
@@ -32,6 +30,9 @@ class PoseFeed {
     const Actor* actor = nullptr;
     bool is_known = false;  ///< The client holds a track here.
     bool is_new = false;    ///< That is not this actor's.
+
+    /// What the client needs to hear of it at the latest key, if anything.
+    const PackedChange* take_news();
   };
 
   std::size_t max_tracks_;
@@ -41,8 +42,6 @@ class PoseFeed {
 
   NearestFirst walk_;
   std::vector<Wanted> wanted_;
-  PoseFrame frame_;
-  std::size_t frame_bytes_ = 0;
 };
 
 }  // namespace truearc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -24,11 +25,16 @@ class Proximity {
 
   struct Segment {
     Vec3 from;
-    Vec3 to;
+    Vec3 way;
+    double inverse_square;  ///< Of its length. For a point, 0.
     std::uint32_t item;
 
-    [[nodiscard]] double distance_to(const Vec3& eye) const {
-      return distance(eye, nearest_on_segment(eye, from, to));
+    /// Without a branch, since which end is nearer is anyone's guess.
+    [[nodiscard]] double square_distance_to(const Vec3& eye) const {
+      const Vec3 offset = eye - from;
+      const double share = std::min(std::max(dot(offset, way) * inverse_square, 0.0), 1.0);
+      const Vec3 gap = offset - way * share;
+      return dot(gap, gap);
     }
   };
   struct Node {
@@ -51,19 +57,25 @@ class NearestFirst {
   std::optional<std::uint32_t> next();
 
  private:
-  struct Lead {
-    double cost;
-    std::uint32_t index;  ///< An item, or with a tree one of its nodes.
+  struct Source {
     const Proximity* tree;
-    double weight;
+    double square_weight;
+  };
+  struct Lead {
+    static constexpr std::uint32_t kItem = UINT32_MAX;
+
+    double cost;
+    std::uint32_t index;  ///< An item, or a node of its source.
+    std::uint32_t source;
   };
 
   void open(const Lead& lead);
-  void push_node(const Proximity& tree, std::uint32_t node, double weight);
-  void push(double distance, std::uint32_t index, const Proximity* tree, double weight);
+  void push_node(std::uint32_t source, std::uint32_t node);
+  void push(const Lead& lead);
 
   Vec3 eye_;
-  double radius_ = 0;
+  double square_radius_ = 0;
+  std::vector<Source> sources_;
   std::vector<Lead> heap_;
 };
 

@@ -52,14 +52,11 @@ std::optional<ShotId> Room::fire(const Launch& launch) {
 void Room::step(Instant now) {
   now_ = now;
   advance_match();
-  for (auto& [id, player] : audience_.players()) player.pass_on_orders();
   seal_keys(now);
+  if (!is_snapshot_tick()) return audience_.flush(now);
+  for (auto& [id, player] : audience_.players()) player.pass_on_orders();
   predict_arcs(now);
-  if (is_snapshot_tick()) {
-    audience_.show_scene(now);
-  } else {
-    audience_.flush(now);
-  }
+  audience_.show_scene(now);
 }
 
 void Room::advance_match() {
@@ -99,7 +96,7 @@ void Room::predict_arcs(Instant now) {
   const auto previews = previewer_.preview(aims_, options);
   for (std::size_t i = 0; i < aims_.size(); ++i) {
     make_arc(aims_[i], previews[i], options.interval, match_.now(), arc_);
-    aimers_[i]->send_arc(arc_, previews[i], now);
+    aimers_[i]->send_arc(arc_, previews[i]);
   }
 }
 

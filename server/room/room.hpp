@@ -43,7 +43,12 @@ class Room {
     observers_.push_back(std::move(observer));
   }
 
+  /// Other rooms push its players out of the cache between its ticks. This asks for them all at
+  /// once, where the tick would wait for each in turn.
+  void warm_up() { audience_.warm_up(); }
   void step(Instant now);
+  /// Whether the last step sent snapshots. No other sends players anything.
+  [[nodiscard]] bool is_snapshot_tick() const;
   /// While it sheds, every new shot is refused. Those in the air fly on.
   void set_shedding(bool is_shedding) { services_.is_shedding = is_shedding; }
 
@@ -55,7 +60,6 @@ class Room {
   void advance_match();
   void seal_keys(Instant now);
   void predict_arcs(Instant now);
-  [[nodiscard]] bool is_snapshot_tick() const;
 
   Match match_;
   BvhSweeper sweeper_;

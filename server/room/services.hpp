@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "protocol/messages/codec.hpp"
 #include "server/room/airspace.hpp"
 #include "server/room/cast.hpp"
 #include "server/room/counters.hpp"
@@ -28,6 +29,7 @@ struct RoomServices {
   Airspace& airspace;
   Chapter& commands;
   ServerCounters& counters;
+  Encoder encoder{};
   std::uint32_t last_shot = 0;
   bool is_shedding = false;
 

@@ -17,10 +17,12 @@ Duration stagger(std::uint64_t number, Duration interval) {
 
 }  // namespace
 
-Shift::Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, Listener listener)
+Shift::Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, Listener listener,
+             Flush flush)
     : venue_(std::move(venue)),
       clocks_(std::move(clocks)),
       listener_(std::move(listener)),
+      flush_(std::move(flush)),
       interval_(tick_end(1, venue_->tick_rate())),
       schedule_(venue_->tick_rate(), clocks_.steady() + stagger(number, interval_)) {}
 
@@ -39,6 +41,7 @@ bool Shift::run_tick(Instant due) {
   const Instant start = clocks_.steady();
   const Duration work_before = clocks_.work();
   const bool is_open = venue_->tick(start);
+  if (flush_) flush_();
   const Instant end = clocks_.steady();
   const std::uint64_t skips = schedule_.skipped();
   venue_->report({end - start, clocks_.work() - work_before, end > due + interval_,

@@ -21,9 +21,12 @@ class Shift {
  public:
   /// Hears how long each tick took, on the thread that ran it.
   using Listener = std::function<void(Duration elapsed)>;
+  /// Sends what the room's sink has held back. It is part of each tick.
+  using Flush = std::function<void()>;
 
   /// `number` counts the server's rooms. It sets this one's ticks apart from the others'.
-  Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, Listener listener = {});
+  Shift(std::shared_ptr<Venue> venue, Clocks clocks, std::uint64_t number, Listener listener = {},
+        Flush flush = {});
 
   /// Never before the last one ended. A room that is always behind would otherwise always be first.
   [[nodiscard]] Instant next_turn() const {
@@ -41,6 +44,7 @@ class Shift {
   std::shared_ptr<Venue> venue_;
   Clocks clocks_;
   Listener listener_;
+  Flush flush_;
   Duration interval_;
   TickSchedule schedule_;
   Instant rested_at_{};

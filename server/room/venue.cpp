@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/math/prefetch.hpp"
+
 namespace truearc {
 
 Venue::Venue(const Game& game, RoomOptions options, Instant now)
@@ -58,12 +60,14 @@ void Venue::catch_up(Instant now, ServerCounters& totals) {
 
 bool Venue::tick(Instant now) {
   now_ = now;
+  room_.warm_up();
+  for (const auto& [seat, guest] : guests_) prefetch(*guest.line);
   read_mail();
   if (!is_open_) return false;
   room_.step(now);
   ++ticks_;
   ++counters_.room_ticks;
-  check_guests();
+  if (room_.is_snapshot_tick()) check_guests();
   return true;
 }
 
@@ -103,34 +107,34 @@ void Venue::read_mail() {
 void Venue::admit(const Arrival& arrival) {
   const PayloadSink sink = sink_for(*arrival.line);
   const Instant time = std::min(arrival.time, now_);
-  const TargetId peer = arrival.role == Role::kHost ? room_.join_as_host(sink, time)
-                                                    : room_.join(arrival.entrant, sink, time);
-  guests_.emplace(arrival.seat, Guest{peer, arrival.line});
+  const TargetId id = arrival.role == Role::kHost ? room_.join_as_host(sink, time)
+                                                  : room_.join(arrival.entrant, sink, time);
+  guests_.emplace(arrival.seat, Guest{id, &room_.peer(id), arrival.line});
 }
 
 void Venue::hand_over(const Delivery& delivery) {
   const auto guest = guests_.find(delivery.seat);
   if (guest == guests_.end()) return;  // Dismissed, and the gateway had not yet heard.
   const Bytes payload = std::span(opened_.payloads).subspan(delivery.offset, delivery.size);
-  room_.peer(guest->second.peer).handle_payload(payload, std::min(delivery.time, now_));
+  guest->second.peer->handle_payload(payload, std::min(delivery.time, now_));
 }
 
 void Venue::show_out(const Leaving& leaving) {
   const auto guest = guests_.extract(leaving.seat);
   if (!guest) return;
-  const auto& [peer, line] = guest.mapped();
+  const auto& [id, peer, line] = guest.mapped();
   if (leaving.reason) {
-    say_goodbye(*leaving.reason, room_.peer(peer).outbox().channel(), sink_for(*line), now_);
+    say_goodbye(*leaving.reason, peer->outbox().channel(), sink_for(*line), now_);
     line->hang_up(now_);
   }
-  room_.leave(peer);
+  room_.leave(id);
 }
 
 void Venue::check_guests() {
   const bool is_sampling = ticks_ % tick_rate_ == 0;
   for (auto next = guests_.begin(); next != guests_.end();) {
     const SeatId seat = next->first;
-    Peer& peer = room_.peer((next++)->second.peer);
+    Peer& peer = *(next++)->second.peer;
     if (is_sampling) counters_.round_trips.add(peer.outbox().channel().round_trip());
     const auto reason = peer.dismissal();
     if (!reason) continue;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -104,7 +104,8 @@ class Venue {
     }
   };
   struct Guest {
-    TargetId peer;
+    TargetId id;
+    Peer* peer;
     std::shared_ptr<Line> line;
   };
 
@@ -119,7 +120,7 @@ class Venue {
   const int tick_rate_;
   ServerCounters counters_;
   Room room_;
-  std::map<SeatId, Guest> guests_;
+  std::unordered_map<SeatId, Guest> guests_;
   Mail opened_;
   LoadMeter meter_;
   Instant now_;

@@ -23,7 +23,11 @@ void View::begin(const Scene& scene, const Viewer& viewer) {
   advance();
 }
 
-bool View::fill(Snapshot& snapshot, Allowance allowance) {
+bool View::fill(Allowance allowance) {
+  snapshot_.time = scene_->time();
+  snapshot_.echo.reset();
+  snapshot_.states.clear();
+  snapshot_.sightings.clear();
   for (std::size_t used = 0; next_ != nullptr; advance()) {
     used += next_->is_state ? Snapshot::kStateBytes : Snapshot::kSightingBytes;
     const bool is_urgent = phase_ <= Phase::kLaunches;
@@ -31,9 +35,9 @@ bool View::fill(Snapshot& snapshot, Allowance allowance) {
     if (used > allowance.room) return true;
     const Sighting& sighting = next_->sighting;
     if (next_->is_state) {
-      snapshot.states.push_back({sighting.tag, sighting.position, sighting.vector});
+      snapshot_.states.push_back({sighting.tag, sighting.position, sighting.vector});
     } else {
-      snapshot.sightings.push_back(sighting);
+      snapshot_.sightings.push_back(sighting);
       ++events_reached_;
     }
   }

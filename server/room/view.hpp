@@ -28,10 +28,10 @@ class View {
   /// The scene must outlive the view's use.
   void begin(const Scene& scene, const Viewer& viewer);
 
-  /// Moves the next items into `snapshot`. Returns true if it was only the payload that ran out.
-  bool fill(Snapshot& snapshot, Allowance allowance);
+  /// Makes a snapshot of the next items. Returns true if it was only the payload that ran out.
+  bool fill(Allowance allowance);
+  [[nodiscard]] Snapshot& snapshot() { return snapshot_; }
 
-  [[nodiscard]] Instant time() const { return scene_->time(); }
   /// Events within the radius that `fill` never got to.
   [[nodiscard]] std::size_t unseen_events() const;
 
@@ -48,6 +48,7 @@ class View {
   Phase phase_ = Phase::kDone;
   const Scene::Item* next_ = nullptr;
   NearestFirst walk_;
+  Snapshot snapshot_;
   std::size_t events_reached_ = 0;
 
   std::span<const Scene::Owned> own_;

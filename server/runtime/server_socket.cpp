@@ -1,7 +1,7 @@
 #include "server/runtime/server_socket.hpp"
 
-#include <cstring>
 #include <thread>
+#include <utility>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/v6_only.hpp>
@@ -10,6 +10,7 @@
 
 #include "protocol/udp/endpoint.hpp"
 #include "protocol/udp/event_loop.hpp"
+#include "server/runtime/datagram_batch.hpp"
 
 namespace truearc {
 namespace {
@@ -18,59 +19,14 @@ using asio::ip::udp;
 
 // Holds a burst from every client. The system may grant less: see net.core.rmem_max.
 constexpr int kBufferBytes = 4 << 20;
-constexpr std::size_t kBatch = 64;
 // Waking for a datagram costs more than handling it, and no room looks at one before its next
 // tick. So after each read the thread sleeps this long, while the next batch gathers.
-constexpr Duration kGatherTime = std::chrono::milliseconds{1};
+constexpr Duration kGatherTime = std::chrono::milliseconds{2};
 
-/// Space for the ancillary message that carries a datagram's local address.
-struct alignas(cmsghdr) Ancillary {
-  std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> bytes;
-};
-
-struct Incoming {
-  udp::endpoint sender;
-  Ancillary ancillary;
-  iovec part;
-  /// A longer datagram is cut without an error. The spare byte lets it show as too long.
-  std::array<std::byte, kMaxDatagramBytes + 1> bytes;
-};
-
-Address destination_of(msghdr& header) {
-  const cmsghdr* note = CMSG_FIRSTHDR(&header);
-  if (note == nullptr) return {};
-  if (note->cmsg_level == IPPROTO_IP) {
-    in_pktinfo info{};
-    std::memcpy(&info, CMSG_DATA(note), sizeof info);
-    return address_of({asio::ip::address_v4(ntohl(info.ipi_spec_dst.s_addr)), 0});
-  }
-  asio::ip::address_v6::bytes_type octets{};
-  std::memcpy(octets.data(), CMSG_DATA(note) + offsetof(in6_pktinfo, ipi6_addr), octets.size());
-  return address_of({asio::ip::address_v6(octets), 0});
-}
-
-template <typename Info>
-void attach(msghdr& header, Ancillary& space, int level, int type, const Info& info) {
-  header.msg_control = space.bytes.data();
-  header.msg_controllen = CMSG_SPACE(sizeof info);
-  auto* note = static_cast<cmsghdr*>(header.msg_control);
-  note->cmsg_len = CMSG_LEN(sizeof info);
-  note->cmsg_level = level;
-  note->cmsg_type = type;
-  std::memcpy(CMSG_DATA(note), &info, sizeof info);
-}
-
-// To an IPv4 peer, a dual-stack socket sends as an IPv4 one would.
-void set_source(msghdr& header, Ancillary& space, const Address& source) {
-  if (source.is_v6) {
-    in6_pktinfo info{};
-    std::memcpy(&info.ipi6_addr, source.octets.data(), sizeof info.ipi6_addr);
-    attach(header, space, IPPROTO_IPV6, IPV6_PKTINFO, info);
-  } else {
-    in_pktinfo info{};
-    std::memcpy(&info.ipi_spec_dst, source.octets.data(), sizeof info.ipi_spec_dst);
-    attach(header, space, IPPROTO_IP, IP_PKTINFO, info);
-  }
+/// What the calling thread has posted.
+DatagramBatch& posted() {
+  thread_local const auto batch = std::make_unique<DatagramBatch>();
+  return *batch;
 }
 
 }  // namespace
@@ -91,16 +47,14 @@ class ServerSocket::State {
     address = address_of(socket_.local_endpoint());
   }
 
-  /// Returns how many there were. An error, such as a peer's reset, counts as none.
+  /// Returns how many there were.
   std::size_t read_batch(const Receiver& receiver) {
-    for (std::size_t i = 0; i < kBatch; ++i) prepare(headers_[i].msg_hdr, incoming_[i]);
-    const int count = recvmmsg(descriptor_, headers_.data(), kBatch, MSG_DONTWAIT, nullptr);
+    incoming_.receive(descriptor_);
     const Instant now = steady_now();
-    for (int i = 0; i < count; ++i) {
-      receiver({address_of(incoming_[i].sender), destination_of(headers_[i].msg_hdr)},
-               std::span(incoming_[i].bytes).first(headers_[i].msg_len), now);
+    for (std::size_t i = 0; i < incoming_.size(); ++i) {
+      receiver(incoming_.route(i), incoming_.bytes(i), now);
     }
-    return static_cast<std::size_t>(std::max(count, 0));
+    return incoming_.size();
   }
 
   void await_datagram(Duration patience) {
@@ -111,16 +65,13 @@ class ServerSocket::State {
     context_.run_one_for(patience);
   }
 
-  void send(const Route& route, Bytes datagram) {
-    udp::endpoint peer = endpoint_of(route.peer);
-    if (is_v6_ && !route.peer.is_v6) {
-      peer.address(asio::ip::make_address_v6(asio::ip::v4_mapped, peer.address().to_v4()));
-    }
-    iovec part{const_cast<std::byte*>(datagram.data()), datagram.size()};
-    msghdr header{peer.data(), static_cast<socklen_t>(peer.size()), &part, 1};
-    Ancillary space{};
-    if (!route.local.is_wildcard()) set_source(header, space, route.local);
-    if (sendmsg(descriptor_, &header, MSG_DONTWAIT) < 0) ++send_errors;
+  void post(const Route& route, Bytes datagram) {
+    posted().add(route, datagram, is_v6_);
+    if (posted().is_full()) flush();
+  }
+
+  void flush() {
+    if (const std::size_t refused = posted().send(descriptor_)) send_errors += refused;
   }
 
   [[nodiscard]] std::uint64_t overflows() const {
@@ -142,20 +93,12 @@ class ServerSocket::State {
     }
   }
 
-  static void prepare(msghdr& header, Incoming& slot) {
-    slot.part = {slot.bytes.data(), slot.bytes.size()};
-    header = {slot.sender.data(), static_cast<socklen_t>(slot.sender.capacity()), &slot.part, 1};
-    header.msg_control = slot.ancillary.bytes.data();
-    header.msg_controllen = slot.ancillary.bytes.size();
-  }
-
   asio::io_context context_{1};
   udp::socket socket_;
   const int descriptor_;
   const bool is_v6_;
   bool is_waiting_ = false;
-  std::array<mmsghdr, kBatch> headers_{};
-  std::array<Incoming, kBatch> incoming_{};
+  DatagramBatch incoming_;
 };
 
 ServerSocket::ServerSocket(const Address& local) : state_(std::make_unique<State>(local)) {}
@@ -164,16 +107,18 @@ ServerSocket::~ServerSocket() = default;
 void ServerSocket::receive_until(Instant deadline, const Receiver& receiver) {
   do {
     const std::size_t count = state_->read_batch(receiver);
+    flush();
     const Duration left = deadline - steady_now();
     if (count == 0) {
       state_->await_datagram(left);
-    } else if (count < kBatch) {
+    } else if (count < DatagramBatch::kCapacity) {
       std::this_thread::sleep_for(std::min(kGatherTime, left));
     }
   } while (steady_now() < deadline);
 }
 
-void ServerSocket::send(const Route& route, Bytes datagram) { state_->send(route, datagram); }
+void ServerSocket::post(const Route& route, Bytes datagram) { state_->post(route, datagram); }
+void ServerSocket::flush() { state_->flush(); }
 Address ServerSocket::local_address() const { return state_->address; }
 std::uint64_t ServerSocket::send_errors() const { return state_->send_errors; }
 std::uint64_t ServerSocket::overflows() const { return state_->overflows(); }

@@ -17,10 +17,13 @@ class ServerSocket {
   explicit ServerSocket(const Address& local);
   ~ServerSocket();
 
-  /// Hands over datagrams as they come, and returns at `deadline`, by `steady_now`.
+  /// Hands over datagrams as they come, flushes what answers them, and returns at `deadline`, by
+  /// `steady_now`.
   void receive_until(Instant deadline, const Receiver& receiver);
-  /// Never blocks.
-  void send(const Route& route, Bytes datagram);
+  /// Each thread's datagrams wait until it has a batch of them, or flushes. It must do that before
+  /// it posts to another socket. Neither call blocks.
+  void post(const Route& route, Bytes datagram);
+  void flush();
 
   [[nodiscard]] Address local_address() const;
   /// Datagrams that the system would not take.

@@ -35,7 +35,7 @@ Switchboard::Switchboard(const Game& game, const ServeConfig& config, const Log&
       schedule_(game.server.tick_rate, steady_now()),
       recorder_(open_recorder(game, config.record)),
       gateway_(game, netcode_, with_runner(config.hosting),
-               std::bind_front(&ServerSocket::send, socket_.get()),
+               std::bind_front(&ServerSocket::post, socket_.get()),
                std::bind_front(&Switchboard::log_player, this)),
       pool_(config.hosting.threads) {
   gateway_.on_room_opened(std::bind_front(&Switchboard::furnish, this));
@@ -67,7 +67,8 @@ std::unique_ptr<Recorder> Switchboard::open_recorder(const Game& game,
 Hosting Switchboard::with_runner(Hosting hosting) {
   hosting.runner = [this](std::shared_ptr<Venue> venue) {
     Shift shift(std::move(venue), {steady_now, thread_work}, gateway_.counters().rooms_opened,
-                std::bind_front(&StatusBoard::note_tick, &status_));
+                std::bind_front(&StatusBoard::note_tick, &status_),
+                std::bind_front(&ServerSocket::flush, socket_.get()));
     const Instant first_turn = shift.next_turn();
     pool_.add([shift = std::move(shift)]() mutable { return shift.take_turn(); }, first_turn);
   };
@@ -107,6 +108,7 @@ void Switchboard::run(const std::stop_token& stop) {
   drain();
   gateway_.drain();
   gateway_.shut_down(steady_now());
+  socket_->flush();
   const Instant deadline = steady_now() + kGoodbyeTime;
   while (gateway_.rooms().is_closing_any() && steady_now() < deadline) take_turn();
 }
@@ -121,6 +123,7 @@ void Switchboard::take_turn() {
   gateway_.tick(now, unix_now());
   errands_.run({gateway_, now});
   gallery_.run_errands(gateway_, now);
+  socket_->flush();
   post_figures();
   warn_of_trouble(now);
 }

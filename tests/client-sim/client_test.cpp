@@ -24,6 +24,28 @@ TEST(ClockSync, FollowsARoomClockThatHasSlipped) {
   EXPECT_EQ(clock.room_time(2s), 51500ms);
 }
 
+TEST(PoseLog, APoseIsRepeatedUntilAnInputThatHeldItIsEchoed) {
+  PoseLog log;
+  log.restart({}, 0, 0s);
+  Input input;
+  const auto step = [&](int second) {
+    log.move_to({1.0 * second, 0, 0}, 0);
+    input.clock = std::chrono::seconds{second};
+    log.record(input.clock);
+    log.fill(input);
+    log.note_sent(input.clock);
+    return input.poses.front().eye.x;
+  };
+  for (int second = 1; second <= 4; ++second) EXPECT_EQ(step(second), 0);
+  log.note_echo(2s);
+  EXPECT_EQ(step(5), 3);
+  log.note_echo(1s);
+  EXPECT_EQ(step(6), 3);
+  log.note_echo(6s);
+  EXPECT_EQ(step(7), 6);
+  EXPECT_EQ(input.last_pose, 8);
+}
+
 TEST(Client, FindsTheRoomsClockThroughJitter) {
   VirtualGame game(load_built_in_range().game);
   const Puppet& near = game.join({"near"});

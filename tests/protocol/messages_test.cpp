@@ -113,6 +113,22 @@ TEST(Codec, ASnapshotIsNoLargerThanItsEstimate) {
   }
 }
 
+TEST(Codec, AFullPoseFrameFitsItsMessage) {
+  const Track track{kFirstHostTarget, Team{1}, to_lattice({1e6, -1e6, 9}, 90), {1, 2, 3, 4}};
+  TrackChange change{0, TrackChange::Kind::kSet, track};
+  const PackedChange packed(change);
+  PoseFrameWriter writer(7);
+  PoseFrame expected{7, true};
+  for (; writer.has_room_for(packed); ++change.slot) {
+    writer.add(change.slot, packed);
+    expected.changes.push_back(change);
+  }
+  const Bytes message = writer.finish(true);
+  EXPECT_LE(message.size(), kMaxMessageBytes);
+  EXPECT_GT(message.size() + change.max_bytes(), kMaxMessageBytes);
+  EXPECT_TRUE(decode_server_message(message) == ServerMessage{expected});
+}
+
 TEST(Codec, ALaunchArrivesRoundedToFloat) {
   const Launch launch{{}, {0.1, 0.2, 0.3}, {0.4, 0.5, 0.6}, {0.7, 0.8, 0.9}, 0.7};
   const auto message = decode_client_message(Encoder().encode(Fire{.launch = launch}));

@@ -53,7 +53,7 @@ class ModifiedClient : public testing::Test {
     return payload.size();
   }
 
-  Game game = wall_game();
+  Game game = wall_game({.send_rate = 60});  // So that every tick answers.
   ServerCounters counters;
   Room room{game, counters};
   Instant now{};

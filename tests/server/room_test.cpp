@@ -28,6 +28,31 @@ TEST(Room, AnAimingPlayerGetsArcsWithPenetrationsMarked) {
   EXPECT_TRUE(ann.all<Arc>().empty());
 }
 
+TEST(Room, ArcsKeepTheirRateWhereSnapshotsDoNotDivideByIt) {
+  for (const int arc_rate : {1, 7, 20}) {
+    VirtualGame game(wall_game({.send_rate = 25, .arc_rate = arc_rate}));
+    Puppet& ann = game.join({"ann"});
+    ann.client.set_aim(kDownrange);
+    game.run_for(1s);
+    ann.heard.clear();
+    game.run_for(10s);
+    EXPECT_NEAR(static_cast<double>(ann.all<Arc>().size()), 10 * arc_rate, 1);
+  }
+}
+
+TEST(Room, AllOfAPlayersNewsSharesItsSnapshotsDatagrams) {
+  VirtualGame game(wall_game({.client_budget = 32000}));
+  game.add_bots(16);
+  Puppet& ann = game.join({"ann"});
+  game.run_for(2s);
+  ann.heard.clear();
+  ann.datagrams_received = 0;
+  for (int shot = 0; shot < 20; ++shot, game.run_for(250ms))
+    ASSERT_TRUE(ann.client.fire(kDownrange, game.now()));
+  EXPECT_EQ(ann.all<Verdict>().size(), 20);
+  EXPECT_EQ(ann.datagrams_received, 5 * 30);
+}
+
 TEST(Room, OthersSeeAShotOnlyInTheirOwnRoom) {
   VirtualGame game(wall_game());
   Puppet& ann = game.join({"ann"});
