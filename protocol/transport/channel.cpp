@@ -1,7 +1,5 @@
 #include "protocol/transport/channel.hpp"
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 namespace {
 
@@ -58,9 +56,8 @@ bool Channel::has_due_messages(Instant now) const {
 
 Payload Channel::begin_bare_payload(Instant now) {
   if (++sequence_ == 0) ++sequence_;  // Zero stands for "none".
-  sent_[sequence_ % kRememberedPayloads] = {sequence_, now};
-  while (!cargo_.empty() && sequence_ - cargo_.front().sequence >= kRememberedPayloads)
-    cargo_.pop();
+  sent_[sequence_ % sent_.size()] = {sequence_, now};
+  while (!cargo_.empty() && sequence_ - cargo_.front().sequence >= sent_.size()) cargo_.pop();
   newest_acknowledged_ = newest_arrival_;
 
   Payload payload;
@@ -146,13 +143,6 @@ bool Channel::handle_payload(Bytes payload, Instant now, const MessageHandler& h
   return true;
 }
 
-void Channel::warm_up() const {
-  prefetch(sent_[sequence_ % kRememberedPayloads]);
-  __builtin_prefetch(frames_.data());
-  cargo_.prefetch_ends();
-  for (const Backlog& backlog : backlogs_) backlog.prefetch_ends();
-}
-
 bool Channel::owes_acknowledgement() const {
   return newest_arrival_ - newest_acknowledged_ >= kAckBits / 2;
 }
@@ -189,7 +179,7 @@ bool Channel::note_arrival(std::uint32_t sequence) {
 }
 
 void Channel::acknowledge(std::uint32_t sequence, std::optional<Instant> timed_at) {
-  SentPayload& record = sent_[sequence % kRememberedPayloads];
+  SentPayload& record = sent_[sequence % sent_.size()];
   if (sequence == 0 || record.sequence != sequence) return;
   record.sequence = 0;
   if (timed_at) {
@@ -208,15 +198,14 @@ void Channel::count_losses(std::uint32_t ack) {
   if (lead(ack, sequence_) > 0) return;
   while (lead(ack, judged_ + 1) > std::int32_t{kAckBits}) {
     ++judged_;
-    const bool is_lost = sent_[judged_ % kRememberedPayloads].sequence == judged_;
+    const bool is_lost = sent_[judged_ % sent_.size()].sequence == judged_;
     loss_ += ((is_lost ? 1 : 0) - loss_) / kLossMemory;
   }
 }
 
 void Channel::settle() {
   if (lead(judged_, settled_) > 0) settled_ = judged_;
-  while (settled_ != sequence_ && sent_[(settled_ + 1) % kRememberedPayloads].sequence == 0)
-    ++settled_;
+  while (settled_ != sequence_ && sent_[(settled_ + 1) % sent_.size()].sequence == 0) ++settled_;
 }
 
 }  // namespace truearc

@@ -67,9 +67,6 @@ class Channel {
   /// So many payloads have come since the last one went that a header may soon not cover them all.
   [[nodiscard]] bool owes_acknowledgement() const;
 
-  /// Starts to fetch what the next payload will touch, either way.
-  void warm_up() const;
-
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   /// The share of recent payloads that were never acknowledged.
   [[nodiscard]] double loss() const { return loss_; }
@@ -79,8 +76,6 @@ class Channel {
   }
 
  private:
-  static constexpr std::size_t kRememberedPayloads = 256;
-
   struct SentPayload {
     std::uint32_t sequence = 0;  ///< Zero once acknowledged.
     Instant sent_at{};
@@ -116,7 +111,7 @@ class Channel {
   std::uint32_t sequence_ = 0;
   std::uint32_t judged_ = 0;   ///< Payloads up to this one count in `loss_`.
   std::uint32_t settled_ = 0;  ///< Each up to this one is acknowledged, or counts as lost.
-  std::vector<SentPayload> sent_{kRememberedPayloads};  ///< A ring, by sequence.
+  std::array<SentPayload, 256> sent_;
   Fifo<Cargo> cargo_;
   std::array<Backlog, 2> backlogs_;  ///< By lane.
 

@@ -23,11 +23,6 @@ class Fifo {
     head_ = 0;
   }
   void clear() { pop(size()); }
-  /// Starts to fetch the first item, and the place of the next to be pushed.
-  void prefetch_ends() const {
-    __builtin_prefetch(items_.data() + head_);
-    __builtin_prefetch(items_.data() + items_.size());
-  }
 
   [[nodiscard]] std::size_t size() const { return items_.size() - head_; }
   [[nodiscard]] bool empty() const { return size() == 0; }

@@ -36,11 +36,6 @@ class Backlog {
   void acknowledge(std::uint32_t number);
   void note_sent(Entry& entry, Instant now);
 
-  void prefetch_ends() const {
-    entries_.prefetch_ends();
-    bytes_.prefetch_ends();
-  }
-
   /// Those that may be sent, oldest first.
   [[nodiscard]] std::span<Entry> window();
   [[nodiscard]] std::span<const Entry> window() const;

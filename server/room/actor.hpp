@@ -38,11 +38,6 @@ class Actor {
   /// Carries on where it was, for a new connection.
   void come_back(const Entrant& entrant, Instant now);
 
-  void warm_up() const {
-    movement_.warm_up();
-    playback_.warm_up();
-  }
-
   /// Fixes its pose for a key, in the match and in `change`.
   void seal(Instant time, Duration interval, const Body& body, Match& match);
 

@@ -1,7 +1,5 @@
 #include "server/room/audience.hpp"
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 
 void Audience::add_player(Actor& actor, const PayloadSink& sink, Instant now) {
@@ -37,16 +35,6 @@ Peer& Audience::peer(TargetId id) {
 Player* Audience::find_player(TargetId id) {
   const auto found = players_.find(id);
   return found == players_.end() ? nullptr : &found->second;
-}
-
-// Each pass follows pointers that the one before has fetched.
-void Audience::warm_up() {
-  for (const auto& [id, player] : players_) prefetch(player);
-  for (auto& [id, player] : players_) {
-    prefetch(player.actor());
-    player.outbox().channel().warm_up();
-  }
-  for (const auto& [id, player] : players_) player.actor().warm_up();
 }
 
 void Audience::announce(std::span<const ObjectChange> changes, std::span<const Event> events) {

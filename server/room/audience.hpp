@@ -22,8 +22,6 @@ class Audience {
   [[nodiscard]] std::size_t player_count() const { return players_.size(); }
   [[nodiscard]] std::size_t host_count() const { return hosts_.size(); }
 
-  /// See Room.
-  void warm_up();
   /// Takes a tick's world changes and events.
   void announce(std::span<const ObjectChange> changes, std::span<const Event> events);
   void send_poses();

@@ -56,7 +56,6 @@ class Movement {
   /// Whether it is within the speed limits, and the player lately moved that way at least as fast.
   [[nodiscard]] bool allows_velocity(const Vec3& velocity) const;
 
-  void warm_up() const { trail_.prefetch_ends(); }
   [[nodiscard]] const Vec3& eye() const { return trail_.back().eye; }
 
  private:

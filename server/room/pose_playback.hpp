@@ -24,7 +24,6 @@ class PosePlayback {
   Pose at(Instant time);
   /// For poses on a clock of their sender's: moves on by `interval`.
   Pose next(Duration interval);
-  void warm_up() const { poses_.prefetch_ends(); }
   [[nodiscard]] const Pose& current() const { return current_; }
 
  private:

@@ -43,9 +43,6 @@ class Room {
     observers_.push_back(std::move(observer));
   }
 
-  /// Other rooms push its players out of the cache between its ticks. This asks for them all at
-  /// once, where the tick would wait for each in turn.
-  void warm_up() { audience_.warm_up(); }
   void step(Instant now);
   /// Whether the last step sent snapshots. No other sends players anything.
   [[nodiscard]] bool is_snapshot_tick() const;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 
 Venue::Venue(const Game& game, RoomOptions options, Instant now)
@@ -60,8 +58,6 @@ void Venue::catch_up(Instant now, ServerCounters& totals) {
 
 bool Venue::tick(Instant now) {
   now_ = now;
-  room_.warm_up();
-  for (const auto& [seat, guest] : guests_) prefetch(*guest.line);
   read_mail();
   if (!is_open_) return false;
   room_.step(now);

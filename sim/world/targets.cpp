@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 
 bool Targets::add(Target target) {
@@ -29,9 +27,6 @@ const Target* Targets::find(TargetId id) const {
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
-  if (is_prepared()) {
-    for (const Box& box : tick_.boxes) prefetch(*box.target);
-  }
   map_.clear();
   for (auto& [id, target] : targets_) {
     target.note_teleports(from);
