@@ -93,13 +93,12 @@ void Outbox::flush(View* view, Instant now) {
   pace_.refill(now);
   // Even an empty snapshot carries the clock and acknowledgements.
   bool owes_snapshot = view != nullptr;
-  bool has_more_to_show = false;
   auto repeats = static_cast<std::size_t>(
       owes_snapshot ? snapshot_budget_ * repeat_share(channel_.loss()) : 0);
   // A datagram costs far more than its bytes, so the scene gets no more than the budget would fill.
   double payloads_left = snapshot_budget_ / kMaxPayloadBytes;
   const auto has_cargo = [&] {
-    return owes_snapshot || !arc_.empty() || (has_more_to_show && payloads_left > 0) ||
+    return owes_snapshot || !arc_.empty() || (view != nullptr && payloads_left > 0) ||
            channel_.has_due_messages(now);
   };
   for (; budget_.available() >= kLargestSend && has_cargo(); --payloads_left) {
@@ -109,8 +108,8 @@ void Outbox::flush(View* view, Instant now) {
       arc_.clear();
       ++counters_.arcs_sent;
     }
-    if ((owes_snapshot || has_more_to_show) && payload.room() >= Snapshot::kBaseBytes) {
-      has_more_to_show = add_snapshot(payload, *view, now);
+    if (view != nullptr && payload.room() >= Snapshot::kBaseBytes) {
+      if (!add_snapshot(payload, *view, now)) view = nullptr;
       owes_snapshot = false;
     }
     transmit(payload);
