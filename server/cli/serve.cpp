@@ -8,6 +8,7 @@
 #include "server/agones/liaison.hpp"
 #include "server/cli/secret_watch.hpp"
 #include "server/cli/serve_config.hpp"
+#include "server/runtime/heap.hpp"
 #include "server/runtime/signals.hpp"
 #include "sim/load/game_file.hpp"
 #include "sim/load/input_error.hpp"
@@ -18,7 +19,7 @@ namespace truearc {
 namespace {
 
 constexpr Duration kSupervisionInterval = std::chrono::milliseconds{50};
-constexpr Duration kSecretCheckInterval = std::chrono::seconds{1};
+constexpr Duration kUpkeepInterval = std::chrono::seconds{1};
 
 LoadedGame load_served_game(const ServeFlags& flags, const Log& log) {
   const auto progress = [&log](std::string_view line) { log.info("{}", line); };
@@ -66,13 +67,14 @@ void announce(Service& service, const Log& log, Output output) {
 void supervise(Service& service, SecretWatch& secrets, const std::optional<AgonesLiaison>& agones,
                Duration drain_time, const Log& log) {
   std::optional<Instant> drain_ends;
-  for (Instant next_check{};;) {
+  for (Instant next_upkeep{};;) {
     const Signal signal = await_signal(kSupervisionInterval);
     const Instant now = steady_now();
     if (signal == Signal::kInterrupt) return;
-    if (signal == Signal::kHangUp || now >= next_check) {
-      next_check = now + kSecretCheckInterval;
+    if (signal == Signal::kHangUp || now >= next_upkeep) {
+      next_upkeep = now + kUpkeepInterval;
       secrets.check();
+      release_free_memory();
     }
     if (drain_ends) {
       const StatusBoard::Figures figures = service.figures();

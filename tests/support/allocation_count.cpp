@@ -4,14 +4,6 @@
 #include <cstdlib>
 #include <new>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define TRUEARC_HAS_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define TRUEARC_HAS_ASAN
-#endif
-#endif
-
 namespace {
 
 thread_local std::size_t allocations = 0;

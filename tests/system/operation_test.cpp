@@ -12,6 +12,7 @@
 #include "protocol/transport/netcode_client.hpp"
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/event_loop.hpp"
+#include "tests/support/allocation_count.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/support/running_server.hpp"
 #include "tests/support/stand_in_sidecar.hpp"
@@ -208,6 +209,28 @@ TEST(Operation, BotsRampUpComeAndGoAndHoldTheServerToThresholds) {
   EXPECT_TRUE(mentions(report.at("faults").at(0).get<std::string>(), "and must be < 0"));
   EXPECT_EQ(report.at("shots_by_weapon").size(), 2);
   EXPECT_TRUE(mentions(run(server.bots({"--weapons=9nm"})).err, "did you mean '9mm'?"));
+}
+
+TEST(Operation, TheMemoryOfClosedRoomsGoesBackToTheSystem) {
+#ifdef TRUEARC_HAS_ASAN
+  GTEST_SKIP() << "the sanitizer holds freed memory back on purpose";
+#endif
+  const Server server;
+  httplib::Client client(server.url());
+  const auto open = [&](const std::string& name) {
+    return client.Post("/v1/rooms", json{{"room", name}}.dump(), "application/json")->status;
+  };
+  const long empty = server.process.resident_kilobytes();
+  const auto growth = [&] { return server.process.resident_kilobytes() - empty; };
+
+  constexpr int kRooms = 60;
+  for (int room = 0; room < kRooms; ++room) ASSERT_EQ(open(std::to_string(room)), 201);
+  ASSERT_EQ(open("stays-on-top-of-the-heap"), 201);
+  const long peak = growth();
+  for (int room = 0; room < kRooms; ++room) {
+    ASSERT_EQ(client.Delete("/v1/rooms/" + std::to_string(room))->status, 204);
+  }
+  EXPECT_TRUE(eventually([&] { return growth() < peak / 4; })) << growth() << " kB of " << peak;
 }
 
 /// Moves this thread, and what it starts, to a network of its own that has only loopback.
