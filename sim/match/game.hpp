@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "sim/flight/rules.hpp"
@@ -28,6 +31,13 @@ struct ServerSettings {
   double view_distance = 1000;   ///< It is sent the poses of targets within this.
 };
 
+/// A level as the readers of saved match format 1 gave it. Such a save names the level by the hash
+/// of these triangles, and its objects by their places in this list.
+struct Format1Level {
+  std::uint64_t hash = 0;
+  std::vector<std::string> objects;
+};
+
 /// A whole game file, loaded. It never changes, so all rooms share one.
 struct Game {
   ServerSettings server;
@@ -35,6 +45,8 @@ struct Game {
   World world;
   Body player = humanoid(kNoMaterial);  ///< Every connected player, measured from its eye.
   std::vector<Vec3> spawns;             ///< Eye points, as the file gives them.
+  /// Set only where today's readers give the level other triangles or objects.
+  std::optional<Format1Level> format_1_level;
 };
 
 }  // namespace truearc

@@ -22,6 +22,12 @@ inline constexpr LayerMask kPlayerLayer = 1;
 /// The layer of a weapon that names none.
 inline constexpr LayerMask kBulletLayer = 2;
 
+/// What goes when a face of a breakable material breaks.
+enum class Breaks : std::uint8_t {
+  kPiece,   ///< The faces of this material that are connected to it, within its object.
+  kObject,  ///< Its whole object.
+};
+
 struct Material {
   std::string name;
   double density = 0;              ///< kg/m³.
@@ -31,7 +37,8 @@ struct Material {
   double restitution = 1;          ///< Multiplies the weapon's.
   double friction = 1;             ///< Multiplies the weapon's.
   LayerMask blocks = kAllLayers;
-  std::optional<double> breaks_at;  ///< J. A hit with this much energy destroys the object.
+  std::optional<double> breaks_at;  ///< J of energy along the struck face's normal.
+  Breaks breaks = Breaks::kPiece;
 
   [[nodiscard]] bool is_sheet() const { return thickness > 0; }
 };

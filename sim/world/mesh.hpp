@@ -36,6 +36,7 @@ struct Mesh {
   std::vector<Face> faces;
   std::vector<Surface> surfaces;
   std::vector<std::string> objects;
+  std::vector<ObjectId> absent;  ///< The objects that start switched off, in rising order.
 
   [[nodiscard]] Triangle triangle(const Face& face) const {
     return {vertices[face.corners[0]], vertices[face.corners[1]], vertices[face.corners[2]]};
