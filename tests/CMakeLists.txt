@@ -39,6 +39,7 @@ truearc_program(truearc-tests
     support/stand_in_sidecar.cpp
     support/virtual_game.cpp
     sim/allocation_test.cpp
+    sim/artist_mesh_test.cpp
     sim/bounce_test.cpp
     sim/flight_test.cpp
     sim/forces_test.cpp
@@ -47,11 +48,14 @@ truearc_program(truearc-tests
     sim/level_file_test.cpp
     sim/match_test.cpp
     sim/math_test.cpp
+    sim/medium_test.cpp
+    sim/moving_target_test.cpp
     sim/oracle_test.cpp
     sim/penetration_test.cpp
     sim/property_test.cpp
     sim/range_table_test.cpp
     sim/rewind_test.cpp
+    sim/rocket_and_shell_test.cpp
     sim/saved_state_test.cpp
     sim/targets_test.cpp
     sim/terrain_test.cpp

@@ -18,6 +18,14 @@ constexpr Duration kStaleArc = 250ms;
 // Beyond a shot's lifetime, for its ending to get through.
 constexpr Duration kPatience = 10s;
 
+/// In seconds. A lobbed shot outlives its weapon's lifetime, for as long as its arc shows.
+double longest_flight(const Arc& arc, const WeaponInfo& weapon) {
+  constexpr double kLongestLob = 300;
+  const bool outlasts_arc = arc.is_cut_short && arc.event_count <= kMaxArcMarks;
+  const double last_mark = arc.marks.empty() ? 0 : arc.marks.back().motion.age;
+  return std::max({weapon.lifetime, last_mark, outlasts_arc ? kLongestLob : 0});
+}
+
 }  // namespace
 
 Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally& tally,
@@ -151,7 +159,8 @@ void Bot::fire(Instant now) {
   fired_at_.emplace(*request, now);
   if (mix_ != nullptr) take_up(mix_->draw(client_.weapons(), random_));
   next_shot_ = std::max(*next_shot_ + interval, now);
-  patience_ends_ = std::max(patience_ends_, now + from_seconds(weapon.lifetime) + kPatience);
+  patience_ends_ =
+      std::max(patience_ends_, now + from_seconds(longest_flight(*arc, weapon)) + kPatience);
 }
 
 std::optional<Arc> Bot::arc_to_fire(Instant now) {

@@ -13,7 +13,7 @@ namespace truearc::capi {
 namespace {
 
 /// The last character is the format's version.
-constexpr std::array<char, 8> kBakedMagic{'T', 'A', 'G', 'A', 'M', 'E', '0', '1'};
+constexpr std::array<char, 8> kBakedMagic{'T', 'A', 'G', 'A', 'M', 'E', '0', '2'};
 
 static_assert(sizeof(Vec3) == 24 && sizeof(Face) == 16, "They are stored as they lie in memory.");
 
@@ -111,6 +111,7 @@ void put_mesh(BakeWriter& out, const Mesh& mesh) {
     out.put(std::array<std::uint32_t, 2>{raw(surface.object), raw(surface.material)});
   out.put_count(mesh.objects.size());
   for (const std::string& name : mesh.objects) out.put_array(name);
+  out.put_array(mesh.absent);
 }
 
 std::vector<std::byte> bake(const Game& game) {
@@ -126,7 +127,7 @@ std::vector<std::byte> bake(const Game& game) {
   return std::move(out).finish();
 }
 
-Mesh get_mesh(BakeReader& in) {
+Mesh get_mesh(BakeReader& in, char version) {
   Mesh mesh{in.get_array<std::vector<Vec3>>(), in.get_array<std::vector<Face>>()};
   for (const auto& [object, material] : in.get_array<std::vector<std::array<std::uint32_t, 2>>>()) {
     require(material < kMaxMaterials, "a surface lacks its material");
@@ -134,6 +135,7 @@ Mesh get_mesh(BakeReader& in) {
   }
   for (std::size_t left = in.get_count(); left > 0; --left)
     mesh.objects.push_back(in.get_array<std::string>());
+  if (version > '1') mesh.absent = in.get_array<std::vector<ObjectId>>();
   return mesh;
 }
 
@@ -160,12 +162,18 @@ Body get_body(BakeReader& in, std::size_t materials) {
   return body;
 }
 
+char version_of(std::span<const std::byte> bytes) {
+  return static_cast<char>(bytes[kBakedMagic.size() - 1]);
+}
+
 /// Returns what lies between the magic and the checksum.
 std::span<const std::byte> contents_of(std::span<const std::byte> bytes) {
   const auto magic = std::as_bytes(std::span(kBakedMagic));
   require(bytes.size() >= 2 * magic.size() && std::ranges::equal(bytes.first(6), magic.first(6)),
           "it is not one");
-  require(std::ranges::equal(bytes.first(magic.size()), magic), "it needs a newer TrueArc");
+  require(
+      bytes[6] == magic[6] && version_of(bytes) >= '1' && version_of(bytes) <= kBakedMagic.back(),
+      "it needs a newer TrueArc");
   const auto hashed = bytes.first(bytes.size() - sizeof(std::uint64_t));
   require(hash_bytes(hashed) == BakeReader(bytes.subspan(hashed.size())).get<std::uint64_t>(),
           "it is damaged or cut short");
@@ -181,7 +189,7 @@ Game unbake(std::span<const std::byte> bytes) try {
   game.rules.weapons = get_named<truearc_weapon, Weapon>(in, kMaxWeapons, checked_weapon);
   auto materials = get_named<truearc_material, Material>(in, kMaxMaterials, checked_material);
   game.player = get_body(in, materials.size());
-  Mesh mesh = get_mesh(in);
+  Mesh mesh = get_mesh(in, version_of(bytes));
   require(in.is_done(), "it goes on past its end");
   game.world = World(std::move(mesh), std::move(materials));
   return game;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <functional>
 #include <memory>
@@ -86,6 +87,12 @@ truearc_status create(Handle** handle, const Maker& make) {
 /// The size that a struct had when it was first released. Specialise it when that struct grows.
 template <typename Struct>
 inline constexpr std::size_t kFirstSize = sizeof(Struct);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_material> = offsetof(truearc_material, breaks);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_weapon> = offsetof(truearc_weapon, navigation);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_aim> = offsetof(truearc_aim, power);
 
 void check_size(std::size_t size, std::size_t first_size, std::string_view name);
 /// Refuses a later header's struct that uses a field of which this library knows nothing.

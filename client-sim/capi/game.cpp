@@ -16,18 +16,20 @@ Names names_in(const truearc_game* handle, std::int32_t list) {
     case TRUEARC_WEAPONS: return Names(game.rules.weapons);
     case TRUEARC_MATERIALS: return Names(game.world.materials());
     case TRUEARC_PARTS: return Names(game.player.parts);
-    case TRUEARC_OBJECTS: return Names(game.world.mesh().objects);
+    case TRUEARC_OBJECTS: return Names(game.world.objects().names());
     default: return {};
   }
 }
 
 AimProblem problem_of(const Rules& rules, const truearc_aim& aim) {
-  return {checked_weapon(rules, aim.weapon),
+  const WeaponId weapon = checked_weapon(rules, aim.weapon);
+  return {weapon,
           checked_vector("from", aim.from, kMaxCoordinate),
           checked_vector("at", aim.at, kMaxCoordinate),
           checked_vector("shooter_velocity", aim.shooter_velocity, kMaxSpeed),
           checked_vector("target_velocity", aim.target_velocity, kMaxSpeed),
-          aim.is_high != 0};
+          aim.is_high != 0,
+          aim.power == 0 ? 1 : in_range("power", aim.power, rules.weapon(weapon).min_power, 1)};
 }
 
 }  // namespace
@@ -61,6 +63,20 @@ const char* truearc_game_name(const truearc_game* game, int32_t list, uint32_t i
 truearc_status truearc_game_find(const truearc_game* game, int32_t list, const char* name,
                                  uint32_t* id) {
   return guarded([&] { return names_in(&pointee(game, "game"), list).find(list, name, id); });
+}
+
+truearc_status truearc_game_object(const truearc_game* game, uint32_t id, truearc_object_info* info,
+                                   size_t info_size) {
+  return guarded([&] {
+    const truearc::World& world = game_of(game).world;
+    if (id >= world.objects().size())
+      fail(TRUEARC_NOT_FOUND, "there is no object " + std::to_string(id));
+    const truearc::ObjectId whole = world.objects().whole_of(truearc::ObjectId{id});
+    const truearc::Bounds& box = world.bounds(truearc::ObjectId{id});
+    truearc_object_info ours{raw(whole), std::ranges::binary_search(world.mesh().absent, whole)};
+    if (!box.empty()) std::tie(ours.min, ours.max) = std::pair(to_c(box.min), to_c(box.max));
+    write_struct(ours, info, info_size, "info");
+  });
 }
 
 truearc_status truearc_game_hashes(const truearc_game* game, uint64_t* rules, uint64_t* level) {

@@ -9,9 +9,11 @@ namespace {
 
 static_assert(TRUEARC_DRAG_G7 == raw(Drag::kG7) && TRUEARC_ON_HIT_BOUNCE == raw(OnHit::kBounce) &&
               TRUEARC_REWIND_TIMELINE == raw(Rewind::kTimeline));
+static_assert(TRUEARC_THRUST_ALONG_VELOCITY == raw(ThrustAlong::kVelocity) &&
+              TRUEARC_GUIDANCE_PURSUIT == raw(Guidance::kPursuit) &&
+              TRUEARC_BREAKS_OBJECT == raw(Breaks::kObject));
 static_assert(TRUEARC_LAYER_PLAYER == kPlayerLayer && TRUEARC_LAYER_BULLET == kBulletLayer);
 
-constexpr double kMaxLifetime = 3600;
 constexpr double kMaxAcceleration = 1e5;
 
 /// A plain number that both structs have.
@@ -43,7 +45,6 @@ constexpr std::array kWeaponNumbers{
     TRUEARC_WEAPON(gravity_scale, -100, 100),
     TRUEARC_WEAPON(restitution, 0, 1),
     TRUEARC_WEAPON(friction, 0, 100),
-    TRUEARC_WEAPON(lifetime, 1e-6, kMaxLifetime),
     TRUEARC_WEAPON(rate, 0.01, 60000),
     TRUEARC_WEAPON(max_catch_up, 0, 1),
     TRUEARC_WEAPON(diameter, 0, 100),
@@ -117,7 +118,8 @@ Material checked_material(std::string name, const truearc_material& material) {
   Material ours{.name = std::move(name),
                 .strength = unless_infinite("strength", material.strength, DBL_MAX),
                 .blocks = material.blocks,
-                .breaks_at = unless_infinite("breaks_at", material.breaks_at, 1e15)};
+                .breaks_at = unless_infinite("breaks_at", material.breaks_at, 1e15),
+                .breaks = checked_choice("breaks", material.breaks, Breaks::kObject)};
   read_numbers(kMaterialNumbers, material, ours);
   return ours;
 }
@@ -133,7 +135,15 @@ Weapon checked_weapon(std::string name, const truearc_weapon& weapon) {
       .tether = {in_range("tether_length", weapon.tether_length, 0, 1e6), weapon.tether_stiffness},
       .fuse = unless_infinite("fuse", weapon.fuse, kMaxLifetime),
       .impact_fuse = weapon.impact_fuse != 0,
-      .rewind = checked_choice("rewind", weapon.rewind, Rewind::kTimeline)};
+      .rewind = checked_choice("rewind", weapon.rewind, Rewind::kTimeline),
+      .thrust_along = checked_choice("thrust_along", weapon.thrust_along, ThrustAlong::kVelocity),
+      .guidance = checked_choice("guidance", weapon.guidance, Guidance::kPursuit)};
+  if (weapon.lifetime != kUsualLifetime || weapon.is_lifetime_stated != 0) {
+    ours.lifetime = in_range("lifetime", weapon.lifetime, 1e-6, kMaxLifetime);
+  }
+  if (weapon.navigation != 0) {
+    ours.navigation = in_range("navigation", weapon.navigation, 1, kMaxNavigation);
+  }
   read_numbers(kWeaponNumbers, weapon, ours);
   check_together(ours);
   return ours;
@@ -155,7 +165,8 @@ truearc_material to_c(const Material& material) {
   truearc_material c{.size = sizeof c,
                      .blocks = material.blocks,
                      .strength = material.strength.value_or(kInfinity),
-                     .breaks_at = material.breaks_at.value_or(kInfinity)};
+                     .breaks_at = material.breaks_at.value_or(kInfinity),
+                     .breaks = raw(material.breaks)};
   write_numbers(kMaterialNumbers, material, c);
   return c;
 }
@@ -168,9 +179,14 @@ truearc_weapon to_c(const Weapon& weapon) {
                    .on_hit = raw(weapon.on_hit),
                    .rewind = raw(weapon.rewind),
                    .impact_fuse = weapon.impact_fuse ? 1 : 0,
+                   .lifetime = weapon.lifetime.value_or(kUsualLifetime),
                    .fuse = weapon.fuse.value_or(kInfinity),
                    .tether_length = weapon.tether.length,
-                   .tether_stiffness = weapon.tether.stiffness};
+                   .tether_stiffness = weapon.tether.stiffness,
+                   .navigation = weapon.navigation,
+                   .thrust_along = raw(weapon.thrust_along),
+                   .guidance = raw(weapon.guidance),
+                   .is_lifetime_stated = weapon.lifetime ? 1 : 0};
   write_numbers(kWeaponNumbers, weapon, c);
   return c;
 }

@@ -13,7 +13,7 @@ constexpr Duration kDeadlineMargin = std::chrono::milliseconds{100};
 void apply(const WorldChange& change, const World& world, ObjectStates& states) {
   states.begin_tick(kInfinity);  // Only the latest state counts.
   for (const ObjectId object : change.objects) {
-    if (raw(object) < world.mesh().objects.size()) states.change({object, change.is_present});
+    if (raw(object) < world.objects().size()) states.change({object, change.is_present});
   }
 }
 

@@ -52,7 +52,12 @@ bool aim(const AimFlags& flags, Output output) {
                            bounded_flag("--at", flags.at, kMaxCoordinate),
                            bounded_flag("--shooter-velocity", flags.shooter_velocity, kMaxSpeed),
                            bounded_flag("--target-velocity", flags.target_velocity, kMaxSpeed),
-                           flags.is_high};
+                           flags.is_high,
+                           number_flag("--power", flags.power)};
+  const double min_power = game.rules.weapon(problem.weapon).min_power;
+  if (problem.power < min_power || problem.power > 1) {
+    throw InputError("--power: must be from the weapon's min_power, {:g}, to 1", min_power);
+  }
   const auto solution = solve_aim(game.rules, game.world, problem);
   if (!solution) return say_out_of_reach(output);
   (output == Output::kJson ? print_solution : print_report)(*solution, EventWriter(game));

@@ -97,6 +97,7 @@ struct AimFlags {
   std::string at;
   std::string shooter_velocity = "0,0,0";
   std::string target_velocity = "0,0,0";
+  std::string power = "1";
   bool is_high = false;
 };
 /// Both return whether the target is within reach.

@@ -59,6 +59,18 @@ nlohmann::ordered_json matches_json(const LoadedGame& loaded) {
   return matches;
 }
 
+nlohmann::ordered_json pieces_json(const World& world) {
+  auto json = nlohmann::ordered_json::array();
+  for (std::size_t index = world.mesh().objects.size(); index < world.objects().size(); ++index) {
+    const auto piece = id_at<ObjectId>(index);
+    json.push_back({{"object", index},
+                    {"whole", raw(world.objects().whole_of(piece))},
+                    {"min", world.bounds(piece).min},
+                    {"max", world.bounds(piece).max}});
+  }
+  return json;
+}
+
 void print_level_json(const LoadedGame& loaded, const MeshSummary& summary) {
   const World& world = loaded.game.world;
   fmt::print("{}\n", json_text({{"triangles", summary.triangles},
@@ -70,7 +82,8 @@ void print_level_json(const LoadedGame& loaded, const MeshSummary& summary) {
                                 {"warnings", loaded.warnings},
                                 {"weapons", names_of(loaded.game.rules.weapons)},
                                 {"materials", names_of(world.materials())},
-                                {"objects", world.mesh().objects},
+                                {"objects", world.objects().names()},
+                                {"pieces", pieces_json(world)},
                                 {"matches", matches_json(loaded)},
                                 {"depths", depths_json(loaded.game)}}));
 }
@@ -152,7 +165,7 @@ bool inspect(const InspectFlags& flags, Output output) {
     loaded.warnings.push_back(std::move(warning));
   }
   MeshSummary summary = summarize(loaded.game.world.mesh());
-  if (summary.triangles == 0) summary.bounds.add({});
+  if (summary.triangles == 0) summary.bounds.add(Vec3{});
   (output == Output::kJson ? print_level_json : print_level)(loaded, summary);
   return !flags.is_strict || loaded.warnings.empty();
 }

@@ -167,7 +167,8 @@ void add_aim(CLI::App& app, AimFlags& flags) {
   add(command, "--at", "X,Y,Z", flags.at, "Where the target is now")->required();
   add(command, "--shooter-velocity", "X,Y,Z", flags.shooter_velocity, "In m/s");
   add(command, "--target-velocity", "X,Y,Z", flags.target_velocity, "In m/s");
-  command.add_flag("--high", flags.is_high, "The longest flight within the lifetime");
+  add(command, "--power", "P", flags.power, "From the weapon's min_power to 1");
+  command.add_flag("--high", flags.is_high, "The longest flight, which arrives on its way down");
 }
 
 void add_zero(CLI::App& app, ZeroFlags& flags) {

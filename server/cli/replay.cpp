@@ -54,18 +54,39 @@ class Lister final : public TickObserver {
   std::map<TargetId, std::string> names_;
 };
 
+std::string text_of(std::span<const TickRun> runs) {
+  constexpr std::size_t kMaxPrinted = 20;
+  std::string text;
+  for (const auto& [first, last] : runs.first(std::min(runs.size(), kMaxPrinted))) {
+    text += text.empty() ? "" : ", ";
+    text += first == last ? fmt::format("{}", first) : fmt::format("{} to {}", first, last);
+  }
+  return runs.size() > kMaxPrinted ? text + ", and later ones" : text;
+}
+
+std::string differences_under_other_laws(const Replayer& replayer) {
+  const ReplayResult& result = replayer.result();
+  const std::uint32_t version = replayer.info().simulation_version;
+  return fmt::format(
+      "It was recorded by simulation version {}, and this is {}. Under today's laws {} of its "
+      "ticks "
+      "differ: {}. {}",
+      version, kSimulationVersion, result.differing_ticks, text_of(result.differing_runs),
+      version >= kFirstVersionWithHits ? "Its hits are told as they were ruled."
+                                       : "It does not hold its hits, so in those ticks they may "
+                                         "not be the ones that were ruled.");
+}
+
 std::string conclusion_of(const Replayer& replayer) {
   const ReplayResult& result = replayer.result();
   if (result.damage)
     return fmt::format("It replays to tick {}, and then {}.", result.ticks, *result.damage);
-  if (result.differing_tick) {
-    const std::uint32_t version = replayer.info().simulation_version;
-    return fmt::format(
-        "Tick {} is the first that differs.{}", *result.differing_tick,
-        version == kSimulationVersion
-            ? ""
-            : fmt::format(" It was recorded by simulation version {}, and this is {}.", version,
-                          kSimulationVersion));
+  if (replayer.has_fault()) {
+    return fmt::format("Tick {} is the first that differs.", result.differing_runs.front().first);
+  }
+  if (result.differing_ticks > 0) {
+    return differences_under_other_laws(replayer) +
+           (result.is_whole ? "" : " The file is cut short.");
   }
   return result.is_whole ? "Every tick matches."
                          : "Every tick matches, up to where the file is cut short.";
@@ -90,7 +111,12 @@ void print_summary(const Replayer& replayer, Output output) {
                     {"digest", fmt::format("{:016x}", result.digest)},
                     {"whole", result.is_whole},
                     {"faithful", result.is_faithful()}};
-  if (result.differing_tick) json["first_differing_tick"] = *result.differing_tick;
+  if (result.differing_ticks > 0) {
+    json["first_differing_tick"] = result.differing_runs.front().first;
+    json["differing_ticks"] = result.differing_ticks;
+    for (const auto& [first, last] : result.differing_runs)
+      json["differing_runs"].push_back({first, last});
+  }
   if (result.damage) json["damage"] = *result.damage;
   fmt::print("{}\n", json_text(json));
 }
@@ -113,12 +139,13 @@ bool export_story(const Game& game, const Story& story, const std::string& path)
 bool tell_story(Replayer& replayer, const ReplayFlags& flags, Output output) {
   const ShotId shot{flags.shot.value()};
   Witness witness(shot);
-  while (!witness.has_ended(shot) && replayer.step(&witness)) {
+  // Under other laws, a hit may have been ruled after today's flight has ended.
+  while ((!witness.has_ended(shot) || replayer.has_other_laws()) && replayer.step(&witness)) {
   }
-  const bool is_faithful = replayer.result().is_faithful();
-  if (!is_faithful) fmt::print(stderr, "truearc: {}\n", conclusion_of(replayer));
+  if (!replayer.result().is_faithful())
+    fmt::print(stderr, "truearc: {}\n", conclusion_of(replayer));
   const auto evidence = witness.evidence(shot);
-  if (!evidence && !is_faithful) return false;
+  if (!evidence && replayer.has_fault()) return false;
   if (!evidence)
     throw InputError("--shot {}: there is no such shot; the recording has 1 to {}", raw(shot),
                      replayer.result().shots);
@@ -131,7 +158,7 @@ bool tell_story(Replayer& replayer, const ReplayFlags& flags, Output output) {
         stderr,
         "truearc: the scenario was written, but its events are not those that were recorded\n");
   }
-  return is_faithful;
+  return !replayer.has_fault();
 }
 
 }  // namespace
@@ -144,7 +171,7 @@ bool replay(const ReplayFlags& flags, Output output) {
     while (replayer.step(flags.lists_shots ? &lister : nullptr)) {
     }
     print_summary(replayer, output);
-    return replayer.result().is_faithful();
+    return !replayer.has_fault();
   } catch (const RecordingError& error) {
     throw InputError("{}: {}", printable(flags.file), error.what());
   }

@@ -126,6 +126,14 @@ ordered_json json_of(const Frame& frame) {
           {"projectiles", projectiles}, {"events", events},   {"absent", frame.absent}};
 }
 
+/// A face's place in the viewer's surfaces: the mesh's own, and then one for each piece.
+std::uint32_t drawn_surface(const World& world, TriangleId face) {
+  const Mesh& mesh = world.mesh();
+  const std::size_t object = raw(world.surface(face).object);
+  if (object < mesh.objects.size()) return mesh.faces[raw(face)].surface;
+  return static_cast<std::uint32_t>(mesh.surfaces.size() + object - mesh.objects.size());
+}
+
 }  // namespace
 
 std::string ViewerDesk::describe_game() const {
@@ -141,6 +149,13 @@ std::string ViewerDesk::describe_game() const {
   for (const Surface& surface : mesh.surfaces)
     json["surfaces"].push_back(
         {{"object", raw(surface.object)}, {"material", raw(surface.material)}});
+  // Each piece is drawn as a further surface, so that it can vanish alone.
+  for (std::size_t index = 0; index < mesh.faces.size(); ++index) {
+    const auto face = id_at<TriangleId>(index);
+    if (drawn_surface(game.world, face) != json["surfaces"].size()) continue;
+    const auto [piece, material] = game.world.surface(face);
+    json["surfaces"].push_back({{"object", raw(piece)}, {"material", raw(material)}});
+  }
   for (const Part& part : game.player.parts)
     json["body"].push_back(
         {{"from", part.shape.from}, {"to", part.shape.to}, {"radius", part.shape.radius}});
@@ -158,7 +173,7 @@ std::string ViewerDesk::level() const {
   std::string bytes;
   bytes.reserve(faces.size() * sizeof(Record));
   for (const Face& face : faces) {
-    Record record{{}, face.surface};
+    Record record{{}, drawn_surface(game.world, id_at<TriangleId>(&face - faces.data()))};
     std::size_t next = 0;
     for (const std::uint32_t corner : face.corners) {
       const Vec3& vertex = mesh.vertices[corner];
@@ -195,8 +210,9 @@ std::string ViewerDesk::arc(std::string_view request) const {
   if (solution) launch.direction = rounded(solution->direction);
 
   ObjectStates objects;
-  const auto absent = gallery.watch(fields.text("room"), [](const Exhibit& exhibit, Room&) {
-    return exhibit.match == nullptr ? std::vector<ObjectId>{} : exhibit.match->objects().absent();
+  const auto absent = gallery.watch(fields.text("room"), [this](const Exhibit& exhibit, Room&) {
+    return exhibit.match == nullptr ? ObjectStates(game.world).absent()
+                                    : exhibit.match->objects().absent();
   });
   for (const ObjectId object : absent) objects.change({object, false});
   Previewer previewer(game.rules, game.world, &objects);

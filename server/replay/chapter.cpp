@@ -15,6 +15,7 @@ void for_each_list(Visitor visit, Chapters&... chapters) {
   visit(chapters.refusals...);
   visit(chapters.switches...);
   visit(chapters.names...);
+  visit(chapters.hits...);
 }
 
 std::uint64_t seed_of(const Tag& tag) { return std::uint64_t{raw(tag.shot)} << 16U | tag.pellet; }

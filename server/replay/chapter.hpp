@@ -53,6 +53,12 @@ struct SwitchRecord {
   bool is_present = false;
 };
 
+/// A `hit` or a `blast`, as a room ruled it.
+struct HitRecord {
+  std::int64_t tick = 0;
+  Event event;
+};
+
 struct NameRecord {
   TargetId target{};
   std::string name;
@@ -69,6 +75,7 @@ struct Chapter {
   std::vector<SwitchRecord> switches;
   std::vector<NameRecord> names;
   bool is_last = false;
+  std::vector<HitRecord> hits;  ///< No command, but what came of them.
 
   void append(const Chapter& later);
   /// Keeps its memory.

@@ -65,6 +65,37 @@ FiredShot read_shot(const recorded::Shot* s) {
        time_of(s->round_trip()), time_of(s->rewind_limit()), s->eye_offset()}};
 }
 
+auto write_hit(FlatBufferBuilder& builder, const HitRecord& hit) {
+  const auto& [tag, kind, reason, motion, impulse, contact, harm] = hit.event;
+  const std::span parts = harm.parts.ids();
+  const recorded::Vec3 position = stored(motion.position);
+  const recorded::Vec3 velocity = stored(motion.velocity);
+  const recorded::Vec3 normal = stored(contact.value_or(Contact{}).normal);
+  return recorded::CreateHit(
+      builder, hit.tick, raw(tag.shot), raw(tag.shooter), raw(tag.weapon), tag.pellet,
+      kind == EventKind::kBlast, raw(harm.target), motion.age, &position, &velocity,
+      contact ? &normal : nullptr,
+      builder.CreateVectorScalarCast<std::uint8_t>(parts.data(), parts.size()), harm.energy,
+      harm.distance, harm.exposure);
+}
+
+HitRecord read_hit(const recorded::Hit* h) {
+  Event event{
+      .tag = {ShotId{h->shot()}, TargetId{h->shooter()}, WeaponId{h->weapon()}, h->pellet()},
+      .kind = h->blast() ? EventKind::kBlast : EventKind::kHit,
+      .motion = {h->age(), loaded(*h->position()), loaded(*h->velocity())},
+      .harm = {TargetId{h->target()}, {}, h->energy(), h->distance(), h->exposure()}};
+  std::vector<PartId> parts;
+  read_list(h->parts(), parts, [](std::uint8_t part) { return PartId{part}; });
+  require(event.harm.target != kNobody && h->age() >= 0 && h->age() <= kMaxLifetime &&
+              h->blast() == parts.empty() && (h->blast() || h->normal() != nullptr),
+          "hit");
+  for (const PartId part : parts) event.harm.parts.add(part);
+  if (!h->blast())
+    event.contact = {loaded(*h->normal()), {}, kNoMaterial, parts[0], event.harm.target};
+  return {h->tick(), event};
+}
+
 }  // namespace
 
 void write_chapter(BlockWriter& file, const Chapter& chapter) {
@@ -86,9 +117,12 @@ void write_chapter(BlockWriter& file, const Chapter& chapter) {
   const auto names = write_list(builder, chapter.names, [&](const NameRecord& name) {
     return recorded::CreateName(builder, raw(name.target), builder.CreateString(name.name));
   });
-  recorded::write_block(file, builder,
-                        recorded::CreateChapter(builder, chapter.first_tick, hashes, keys, targets,
-                                                shots, refusals, switches, names, chapter.is_last));
+  const auto hits = write_list(builder, chapter.hits,
+                               [&](const HitRecord& hit) { return write_hit(builder, hit); });
+  recorded::write_block(
+      file, builder,
+      recorded::CreateChapter(builder, chapter.first_tick, hashes, keys, targets, shots, refusals,
+                              switches, names, chapter.is_last, hits));
 }
 
 std::optional<Chapter> read_chapter(std::span<const std::byte> block) {
@@ -110,6 +144,7 @@ std::optional<Chapter> read_chapter(std::span<const std::byte> block) {
   read_list(body->names(), chapter.names, [](const auto* n) {
     return NameRecord{TargetId{n->target()}, n->name()->str()};
   });
+  read_list(body->hits(), chapter.hits, read_hit);
 
   std::size_t keyed = 0;
   for (const KeyRecord& key : chapter.keys) keyed += key.count;

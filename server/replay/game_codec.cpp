@@ -34,9 +34,10 @@ auto write(FlatBufferBuilder& builder, const Weapon& w) {
   return recorded::CreateWeapon(
       builder, builder.CreateString(w.name), w.mass, w.impulse, w.inherit, w.min_power, w.diameter,
       w.radius, w.layer, raw(w.drag), w.damping, w.cd, w.bc, w.gravity_scale, raw(w.on_hit),
-      w.restitution, w.friction, w.lifetime, w.rate, w.pellets, w.spread, w.thrust, w.burn_time,
-      w.homing, w.tether.length, w.tether.stiffness, w.fuse.value_or(kAbsent), w.impact_fuse,
-      w.arming_distance, w.blast_radius, raw(w.rewind), w.max_catch_up);
+      w.restitution, w.friction, w.lifetime.value_or(kAbsent), w.rate, w.pellets, w.spread,
+      w.thrust, w.burn_time, w.homing, w.tether.length, w.tether.stiffness,
+      w.fuse.value_or(kAbsent), w.impact_fuse, w.arming_distance, w.blast_radius, raw(w.rewind),
+      w.max_catch_up, raw(w.thrust_along), raw(w.guidance), w.navigation);
 }
 
 Weapon read_weapon(const recorded::Weapon* w) {
@@ -56,7 +57,7 @@ Weapon read_weapon(const recorded::Weapon* w) {
                 .on_hit = choice(w->on_hit(), OnHit::kBounce),
                 .restitution = number(w->restitution()),
                 .friction = number(w->friction()),
-                .lifetime = number(w->lifetime(), 0, 3600),
+                .lifetime = optional_of(number(w->lifetime(), kAbsent, kMaxLifetime)),
                 .rate = number(w->rate()),
                 .pellets = w->pellets(),
                 .spread = number(w->spread(), 0, 180),
@@ -64,12 +65,15 @@ Weapon read_weapon(const recorded::Weapon* w) {
                 .burn_time = number(w->burn_time()),
                 .homing = number(w->homing()),
                 .tether = {number(w->tether_length()), number(w->tether_stiffness())},
-                .fuse = optional_of(number(w->fuse(), kAbsent)),
+                .fuse = optional_of(number(w->fuse(), kAbsent, kMaxLifetime)),
                 .impact_fuse = w->impact_fuse(),
                 .arming_distance = number(w->arming_distance()),
                 .blast_radius = number(w->blast_radius()),
                 .rewind = choice(w->rewind(), Rewind::kTimeline),
-                .max_catch_up = number(w->max_catch_up(), 0, 1)};
+                .max_catch_up = number(w->max_catch_up(), 0, 1),
+                .thrust_along = choice(w->thrust_along(), ThrustAlong::kVelocity),
+                .guidance = choice(w->guidance(), Guidance::kPursuit),
+                .navigation = number(w->navigation(), 1, kMaxNavigation)};
   require(weapon.pellets >= 1 && weapon.pellets <= kMaxPellets &&
               (weapon.on_hit != OnHit::kPenetrate || weapon.radius == 0) &&
               (weapon.drag < Drag::kG1 || weapon.bc > 0),
@@ -78,9 +82,10 @@ Weapon read_weapon(const recorded::Weapon* w) {
 }
 
 auto write(FlatBufferBuilder& builder, const Material& m) {
-  return recorded::CreateMaterial(
-      builder, builder.CreateString(m.name), m.density, m.strength.value_or(kAbsent), m.thickness,
-      m.ricochet_angle, m.restitution, m.friction, m.blocks, m.breaks_at.value_or(kAbsent));
+  return recorded::CreateMaterial(builder, builder.CreateString(m.name), m.density,
+                                  m.strength.value_or(kAbsent), m.thickness, m.ricochet_angle,
+                                  m.restitution, m.friction, m.blocks,
+                                  m.breaks_at.value_or(kAbsent), raw(m.breaks));
 }
 
 Material read_material(const recorded::Material* m) {
@@ -92,7 +97,8 @@ Material read_material(const recorded::Material* m) {
           number(m->restitution()),
           number(m->friction()),
           m->blocks(),
-          optional_of(number(m->breaks_at(), kAbsent))};
+          optional_of(number(m->breaks_at(), kAbsent)),
+          choice(m->breaks(), Breaks::kObject)};
 }
 
 auto write(FlatBufferBuilder& builder, const Part& part) {
@@ -164,8 +170,12 @@ void write_piece(BlockWriter& file, const Mesh& mesh, std::size_t first) {
   const auto objects = write_list(builder, some(mesh.objects), [&](const std::string& name) {
     return builder.CreateString(name);
   });
-  recorded::write_block(file, builder,
-                        recorded::CreateLevelPiece(builder, vertices, faces, surfaces, objects));
+  const std::span absent = some(mesh.absent);
+  const auto absent_ids =
+      builder.CreateVectorScalarCast<std::uint32_t>(absent.data(), absent.size());
+  recorded::write_block(
+      file, builder,
+      recorded::CreateLevelPiece(builder, vertices, faces, surfaces, objects, absent_ids));
 }
 
 void read_piece(const recorded::LevelPiece& piece, Mesh& mesh) {
@@ -178,6 +188,7 @@ void read_piece(const recorded::LevelPiece& piece, Mesh& mesh) {
                    id_at<MaterialId>(std::min<std::uint32_t>(s->material(), UINT16_MAX))};
   });
   read_list(piece.objects(), mesh.objects, [](const auto* name) { return name->str(); });
+  read_list(piece.absent(), mesh.absent, [](std::uint32_t id) { return ObjectId{id}; });
 }
 
 }  // namespace

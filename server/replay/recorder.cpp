@@ -145,6 +145,9 @@ class Recorder::Take final : public TickObserver {
     if (!reel_) return;
     chapter_.append(commands);
     chapter_.hashes.push_back(state_hash(match, events, states_));
+    for (const Event& event : events) {
+      if (event.harm.target != kNobody) chapter_.hits.push_back({match.tick(), event});
+    }
     if (match.now() - began_ < kChapterLength && chapter_.bytes() < kFullChapterBytes) return;
     if (!scribe_.take(reel_, chapter_)) reel_.reset();
     chapter_.first_tick = match.tick() + 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/match/version.hpp"
 #include "sim/math/hash.hpp"
 
 namespace truearc {
@@ -29,7 +30,7 @@ Replayer::Replayer(const std::filesystem::path& path) : file_(path) {
 }
 
 bool Replayer::step(TickObserver* observer) {
-  if (!match_ || !result_.is_faithful()) return false;
+  if (!match_ || has_fault()) return false;
   while (chapter_.hashes.empty()) {
     result_.is_whole = chapter_.is_last;
     if (!load_chapter()) return false;
@@ -44,12 +45,36 @@ bool Replayer::step(TickObserver* observer) {
   result_.shots += commands_.shots.size();
   result_.events += events_.size();
   result_.digest = hash_bytes(std::as_bytes(std::span(&hash, 1)), result_.digest);
-  if (hash != commands_.hashes.front()) {
-    result_.differing_tick = match_->tick();
-    return false;
-  }
+  if (hash != commands_.hashes.front()) note_difference(match_->tick());
+  if (has_fault()) return false;
+  if (has_other_laws() && info_.simulation_version >= kFirstVersionWithHits) put_back_ruled_hits();
   if (observer != nullptr) observer->observe(commands_, *match_, events_);
   return true;
+}
+
+bool Replayer::has_other_laws() const { return info_.simulation_version != kSimulationVersion; }
+
+void Replayer::note_difference(std::int64_t tick) {
+  ++result_.differing_ticks;
+  std::vector<TickRun>& runs = result_.differing_runs;
+  if (!runs.empty() && runs.back().last == tick - 1) {
+    runs.back().last = tick;
+  } else if (runs.size() < kMaxDifferingRuns) {
+    runs.push_back({tick, tick});
+  }
+}
+
+void Replayer::put_back_ruled_hits() {
+  std::erase_if(events_, [](const Event& event) { return event.harm.target != kNobody; });
+  const std::vector<Part>& parts = game_.player.parts;
+  for (auto& [tick, event] : commands_.hits) {
+    const auto is_part = [&](PartId part) { return raw(part) < parts.size(); };
+    expect(raw(event.tag.weapon) < game_.rules.weapons.size() &&
+               std::ranges::all_of(event.harm.parts.ids(), is_part),
+           "hit");
+    if (event.contact) event.contact->material = parts[raw(event.contact->part)].material;
+    events_.push_back(event);
+  }
 }
 
 bool Replayer::load_chapter() {
@@ -70,6 +95,7 @@ bool Replayer::load_chapter() {
   std::ranges::reverse(chapter_.shots);
   std::ranges::reverse(chapter_.refusals);
   std::ranges::reverse(chapter_.switches);
+  std::ranges::reverse(chapter_.hits);
   return true;
 }
 
@@ -85,6 +111,7 @@ void Replayer::take_commands(std::int64_t tick) {
   take_due(chapter_.shots, commands_.shots);
   take_due(chapter_.refusals, commands_.refusals);
   take_due(chapter_.switches, commands_.switches);
+  take_due(chapter_.hits, commands_.hits);
   for (const KeyRecord& key : commands_.keys) {
     for (std::size_t i = 0; i < key.count; ++i) move_last(chapter_.targets, commands_.targets);
   }

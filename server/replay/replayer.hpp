@@ -7,16 +7,27 @@
 
 namespace truearc {
 
+/// The first simulation version whose recordings hold the hits that were ruled.
+inline constexpr std::uint32_t kFirstVersionWithHits = 3;
+/// Runs of differing ticks that are listed. The rest are only counted.
+inline constexpr std::size_t kMaxDifferingRuns = 1000;
+
+struct TickRun {
+  std::int64_t first;
+  std::int64_t last;
+};
+
 struct ReplayResult {
   std::int64_t ticks = 0;  ///< That were run.
   std::uint64_t shots = 0;
   std::uint64_t events = 0;
   std::uint64_t digest = 0;  ///< Of every tick's hash, as this machine found them.
   bool is_whole = false;     ///< It reached the closing of its room.
-  std::optional<std::int64_t> differing_tick;
+  std::int64_t differing_ticks = 0;
+  std::vector<TickRun> differing_runs;
   std::optional<std::string> damage;
 
-  [[nodiscard]] bool is_faithful() const { return !differing_tick && !damage; }
+  [[nodiscard]] bool is_faithful() const { return differing_ticks == 0 && !damage; }
 };
 
 /// Runs a recording's commands through a fresh match, and compares each tick's hash. Both functions
@@ -28,8 +39,16 @@ class Replayer {
   Replayer& operator=(const Replayer&) = delete;
   ~Replayer() = default;
 
-  /// Runs one tick. Returns false at the end, at damage, and at a tick that differs.
+  /// Runs one tick. Returns false at the end and at a fault.
   bool step(TickObserver* observer = nullptr);
+
+  /// Whether another version of the simulation made the recording. Ticks may then differ by no
+  /// fault, and an observer is shown the hits that the recording holds in place of today's.
+  [[nodiscard]] bool has_other_laws() const;
+  /// Whether it has met damage, or a tick that differs under the same laws.
+  [[nodiscard]] bool has_fault() const {
+    return result_.damage || (result_.differing_ticks > 0 && !has_other_laws());
+  }
 
   [[nodiscard]] const RecordingInfo& info() const { return info_; }
   [[nodiscard]] const Game& game() const { return game_; }
@@ -40,6 +59,8 @@ class Replayer {
   void take_commands(std::int64_t tick);
   void apply_key(const KeyRecord& key, std::span<const KeyedTarget> targets);
   void apply_commands();
+  void note_difference(std::int64_t tick);
+  void put_back_ruled_hits();
 
   BlockReader file_;
   RecordingInfo info_;

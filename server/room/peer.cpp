@@ -24,9 +24,9 @@ void Peer::introduce_game(const WeaponSet& held) {
   const Game& game = room_.game;
   for (std::size_t index = 0; index < game.rules.weapons.size(); ++index) {
     const Weapon& weapon = game.rules.weapons[index];
-    outbox_.send_reliably(WeaponInfo{weapon.name, weapon.rate, weapon.min_power, weapon.lifetime,
-                                     held[index], weapon.pellets, weapon.spread,
-                                     weapon.fuse.value_or(0), weapon.homing > 0});
+    outbox_.send_reliably(WeaponInfo{weapon.name, weapon.rate, weapon.min_power,
+                                     weapon.usual_lifetime(), held[index], weapon.pellets,
+                                     weapon.spread, weapon.fuse.value_or(0), weapon.homing > 0});
   }
   for (const Material& material : game.world.materials()) {
     outbox_.send_reliably(MaterialInfo{material.name});

@@ -66,7 +66,7 @@ void EventWriter::add(nlohmann::ordered_json& json, const Event& event) const {
       json["target"] = raw(contact->target);
       json["part"] = part_name(contact->target, contact->part);
     } else {
-      json["object"] = game_.world.mesh().objects[raw(contact->object)];
+      json["object"] = game_.world.objects().name(contact->object);
     }
   }
   if (has_impulse(event)) json["impulse"] = event.impulse;
@@ -93,8 +93,7 @@ std::string EventWriter::detail_of(const Event& event) const {
   if (!event.contact) return "";
   const Contact& contact = *event.contact;
   const std::string& material = game_.world.material(contact.material).name;
-  if (!contact.is_target())
-    return game_.world.mesh().objects[raw(contact.object)] + ", " + material;
+  if (!contact.is_target()) return game_.world.objects().name(contact.object) + ", " + material;
   return fmt::format("target {}, {}, {}", raw(contact.target),
                      part_name(contact.target, contact.part), material);
 }

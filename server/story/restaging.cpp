@@ -154,6 +154,22 @@ std::vector<ScenarioTarget> targets_of(const Game& game, const Evidence& evidenc
   return targets;
 }
 
+/// The switches that take a world from how a match begins to just these objects being absent.
+std::vector<ScenarioSwitch> first_switches(const World& world, const std::set<ObjectId>& absent) {
+  std::vector<ScenarioSwitch> switches;
+  for (std::size_t index = 0; index < world.mesh().objects.size(); ++index) {
+    const auto whole = id_at<ObjectId>(index);
+    const bool is_absent = absent.contains(whole);
+    if (is_absent != std::ranges::binary_search(world.mesh().absent, whole)) {
+      switches.push_back({whole, !is_absent, 1});
+    }
+    for (const ObjectId piece : world.objects().pieces_of(whole)) {
+      if (absent.contains(piece) != is_absent) switches.push_back({piece, is_absent, 1});
+    }
+  }
+  return switches;
+}
+
 std::vector<ScenarioSwitch> switches_of(const Game& game, const Evidence& evidence) {
   std::set<ObjectId> absent = evidence.absent;
   std::vector<ScenarioSwitch> later;
@@ -167,9 +183,7 @@ std::vector<ScenarioSwitch> switches_of(const Game& game, const Evidence& eviden
       absent.insert(object);
     }
   }
-  std::vector<ScenarioSwitch> switches;
-  switches.reserve(absent.size() + later.size());
-  for (const ObjectId object : absent) switches.push_back({object, false, 1});
+  std::vector<ScenarioSwitch> switches = first_switches(game.world, absent);
   switches.insert(switches.end(), later.begin(), later.end());
   return switches;
 }

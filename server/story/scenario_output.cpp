@@ -42,6 +42,16 @@ ordered_json json_of(const Game& game, const ScenarioTarget& target) {
   return json;
 }
 
+ordered_json json_of(const Objects& objects, const ScenarioSwitch& change) {
+  const std::string& name = objects.name(change.object);
+  ordered_json json{{"object", name}, {"present", change.is_present}, {"tick", change.tick}};
+  if (objects.whole_of(change.object) != change.object) {
+    const std::vector<ObjectId> pieces = objects.pieces_named(name);
+    json["piece"] = std::ranges::find(pieces, change.object) - pieces.begin();
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string scenario_json(const Game& game, const Scenario& scenario) {
@@ -50,11 +60,8 @@ std::string scenario_json(const Game& game, const Scenario& scenario) {
     json["shots"].push_back(json_of(game, shot, scenario.targets));
   for (const ScenarioTarget& target : scenario.targets)
     json["targets"].push_back(json_of(game, target));
-  for (const auto& [object, is_present, tick] : scenario.switches) {
-    json["switches"].push_back({{"object", game.world.mesh().objects[raw(object)]},
-                                {"present", is_present},
-                                {"tick", tick}});
-  }
+  for (const ScenarioSwitch& change : scenario.switches)
+    json["switches"].push_back(json_of(game.world.objects(), change));
   return json_text(json);
 }
 

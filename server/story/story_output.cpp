@@ -94,7 +94,7 @@ class Narrator {
     return found == story_.names.end() ? fmt::format("target {}", raw(id)) : found->second;
   }
   [[nodiscard]] std::string name_of(const Contact& contact) const {
-    if (!contact.is_target()) return game_.world.mesh().objects[raw(contact.object)];
+    if (!contact.is_target()) return game_.world.objects().name(contact.object);
     return fmt::format("{}'s {}", name_of(contact.target), part_name(contact.target, contact.part));
   }
   [[nodiscard]] std::string prefix(const Event& event) const {

@@ -49,25 +49,36 @@ std::string place_text(const Vec3& v) {
 
 double extent_of(const Bounds& bounds) { return largest_component(bounds.max - bounds.min); }
 
-/// The faces of each checked object, by material. A round must leave a solid by the material that
-/// it entered, so each penetrable one stands alone. The impenetrable ones are all `kNoMaterial`.
-using Pieces = std::map<std::pair<ObjectId, MaterialId>, std::vector<std::uint32_t>>;
+/// What faces are to a round.
+enum class Role : std::uint8_t {
+  kSolid,         ///< The skin of something that it can enter, and then must leave.
+  kImpenetrable,  ///< It stops there.
+  kOther,         ///< A sheet, which has no inside, or a face that blocks only players.
+};
 
-Pieces split_into_pieces(const LoadedGame& loaded) {
+Role role_of(const Material& material) {
+  if (!material.strength) return Role::kImpenetrable;
+  return !material.is_sheet() && (material.blocks & ~kPlayerLayer) != 0 ? Role::kSolid
+                                                                        : Role::kOther;
+}
+
+/// The faces of each checked object, by role.
+using FaceGroups = std::map<std::pair<ObjectId, Role>, std::vector<std::uint32_t>>;
+
+FaceGroups group_faces(const LoadedGame& loaded) {
   const World& world = loaded.game.world;
   const Mesh& mesh = world.mesh();
   std::vector<std::vector<std::uint32_t>*> destinations;
-  Pieces pieces;
-  for (const Surface& surface : mesh.surfaces) {
-    const MaterialId id =
-        world.material(surface.material).strength ? surface.material : kNoMaterial;
-    const bool is_checked = std::ranges::binary_search(loaded.checked_objects, surface.object);
-    destinations.push_back(is_checked ? &pieces[{surface.object, id}] : nullptr);
+  FaceGroups groups;
+  for (const auto& [object, material] : mesh.surfaces) {
+    const bool is_checked = std::ranges::binary_search(loaded.checked_objects, object);
+    destinations.push_back(is_checked ? &groups[{object, role_of(world.material(material))}]
+                                      : nullptr);
   }
   for (std::uint32_t face = 0; face < mesh.faces.size(); ++face) {
     if (auto* faces = destinations[mesh.faces[face].surface]) faces->push_back(face);
   }
-  return pieces;
+  return groups;
 }
 
 bool is_room(const Shell& shell) {
@@ -93,58 +104,53 @@ const Shell* find_inside_out(std::vector<Shell>& shells, bool may_be_room) {
 
 class SolidCheck {
  public:
-  SolidCheck(const World& world, const Pieces& pieces)
-      : world_(world), pieces_(pieces), topology_(world.mesh()) {}
+  SolidCheck(const World& world, const FaceGroups& groups)
+      : world_(world), groups_(groups), topology_(world.mesh()) {}
 
   void run(ProgressMeter meter, std::vector<std::string>& warnings) && {
     std::size_t done = 0;
-    for (const auto& [key, faces] : pieces_) {
-      if (matters(world_.material(key.second))) check_piece(key.first, key.second, faces);
+    for (const auto& [key, faces] : groups_) {
+      check_group(key.first, key.second, faces);
       meter.reach(done += faces.size());
     }
-    for (auto& [material, edges] : loose_edges_) check_closure(material, std::move(edges));
+    check_closure();
     open_.append_to(warnings);
     inside_out_.append_to(warnings);
   }
 
  private:
-  /// A sheet has no inside, and no round enters a material that blocks only players.
-  static bool matters(const Material& material) {
-    return !material.strength || (!material.is_sheet() && (material.blocks & ~kPlayerLayer) != 0);
-  }
-
   [[nodiscard]] std::string name_of(ObjectId object) const {
     return printable(world_.mesh().objects[raw(object)]);
   }
 
-  void check_piece(ObjectId object, MaterialId material, std::span<const std::uint32_t> faces) {
+  void check_group(ObjectId object, Role role, std::span<const std::uint32_t> faces) {
     const std::vector<LooseEdge> edges = topology_.loose_edges(faces);
+    std::vector<LooseEdge>& pool = role == Role::kSolid ? solid_edges_ : other_edges_;
+    pool.insert(pool.end(), edges.begin(), edges.end());
+    if (role == Role::kOther) return;
     std::vector<Shell> shells = topology_.shells(faces, topology_.rims(edges));
-    if (const Shell* shell = find_inside_out(shells, material == kNoMaterial)) {
+    if (const Shell* shell = find_inside_out(shells, role == Role::kImpenetrable)) {
       inside_out_.add(fmt::format(
           "'{}' is inside out around {}, so rounds stop at its back faces: flip its normals{}",
           name_of(object), place_text(lerp(shell->bounds.min, shell->bounds.max, 0.5)),
           is_room(*shell) ? ", or if it is a room, list it as 'unchecked'" : ""));
     }
-    if (material == kNoMaterial) return;
-    std::vector<LooseEdge>& pool = loose_edges_[material];
-    pool.insert(pool.end(), edges.begin(), edges.end());
   }
 
-  void check_closure(MaterialId material, std::vector<LooseEdge> edges) {
+  /// A solid's far side may be of any material, so a rim that other faces carry on from is no hole.
+  void check_closure() {
+    const auto ends_of = [](const LooseEdge& edge) { return std::pair(edge.from, edge.to); };
+    std::ranges::sort(other_edges_, {}, ends_of);
+    std::erase_if(solid_edges_, [&](const LooseEdge& edge) {
+      return std::ranges::binary_search(other_edges_, std::pair(edge.to, edge.from), {}, ends_of);
+    });
     std::map<ObjectId, std::vector<LooseEdge>> rims;
-    for (const LooseEdge& edge : topology_.rims(std::move(edges)))
+    for (const LooseEdge& edge : topology_.rims(std::move(solid_edges_)))
       rims[edge.object].push_back(edge);
-    for (const auto& [object, rim] : rims) open_.add(open_warning(object, material, rim));
+    for (const auto& [object, rim] : rims) open_.add(open_warning(object, rim));
   }
 
-  [[nodiscard]] bool has_several_pieces(ObjectId object) const {
-    return std::next(pieces_.lower_bound({object, MaterialId{}})) !=
-           pieces_.upper_bound({object, kNoMaterial});
-  }
-
-  [[nodiscard]] std::string open_warning(ObjectId object, MaterialId material,
-                                         const std::vector<LooseEdge>& rim) const {
+  [[nodiscard]] std::string open_warning(ObjectId object, const std::vector<LooseEdge>& rim) const {
     const std::vector<Vec3>& vertices = world_.mesh().vertices;
     const std::string place = place_text(lerp(vertices[rim[0].from], vertices[rim[0].to], 0.5));
     if (std::ranges::all_of(rim, [](const LooseEdge& edge) { return edge.excess % 2 == 0; })) {
@@ -153,17 +159,18 @@ class SolidCheck {
           "merge doubles and recalculate its normals",
           name_of(object), place);
     }
+    const TriangleId face{groups_.at({object, Role::kSolid}).front()};
     return fmt::format(
-        "'{}' is open along {} edges, as at {}, so rounds may never leave its '{}': close it{}, or "
+        "'{}' is open along {} edges, as at {}, so rounds may never leave its '{}': close it, or "
         "give the material a 'thickness'",
-        name_of(object), rim.size(), place, printable(world_.material(material).name),
-        has_several_pieces(object) ? " with one material all round" : "");
+        name_of(object), rim.size(), place, printable(world_.material_of(face).name));
   }
 
   const World& world_;
-  const Pieces& pieces_;
+  const FaceGroups& groups_;
   Topology topology_;
-  std::map<MaterialId, std::vector<LooseEdge>> loose_edges_;
+  std::vector<LooseEdge> solid_edges_;
+  std::vector<LooseEdge> other_edges_;
   Faults open_{"open"};
   Faults inside_out_{"inside out"};
 };
@@ -175,9 +182,9 @@ struct Sizes {
   std::size_t coarse_triangles = 0;
 };
 
-Sizes measure(const Mesh& mesh, const Pieces& pieces) {
+Sizes measure(const Mesh& mesh, const FaceGroups& groups) {
   Sizes sizes;
-  for (const auto& [key, faces] : pieces) {
+  for (const auto& [key, faces] : groups) {
     Bounds& bounds = sizes.objects[key.first];
     for (const std::uint32_t face : faces) {
       const auto [a, b, c] = mesh.triangle(mesh.faces[face]);
@@ -186,14 +193,13 @@ Sizes measure(const Mesh& mesh, const Pieces& pieces) {
       if (longest > kCoarseEdge) ++sizes.coarse_triangles;
     }
     sizes.triangles += faces.size();
-    sizes.level.add(bounds.min);
-    sizes.level.add(bounds.max);
+    sizes.level.add(bounds);
   }
   return sizes;
 }
 
-void check_scale(const Mesh& mesh, const Pieces& pieces, std::vector<std::string>& warnings) {
-  const Sizes sizes = measure(mesh, pieces);
+void check_scale(const Mesh& mesh, const FaceGroups& groups, std::vector<std::string>& warnings) {
+  const Sizes sizes = measure(mesh, groups);
   const auto largest = std::ranges::max_element(
       sizes.objects, {}, [](const auto& object) { return extent_of(object.second); });
   const double extent = extent_of(sizes.level);
@@ -221,17 +227,17 @@ void check_scale(const Mesh& mesh, const Pieces& pieces, std::vector<std::string
 std::vector<std::string> check_level(const LoadedGame& loaded, const Progress& progress) {
   const World& world = loaded.game.world;
   if (world.mesh().faces.empty()) return {"the world is empty: give [world] a mesh or a box"};
-  Pieces pieces = split_into_pieces(loaded);
-  std::erase_if(pieces, [](const auto& piece) { return piece.second.empty(); });
-  if (pieces.empty()) return {};
+  FaceGroups groups = group_faces(loaded);
+  std::erase_if(groups, [](const auto& group) { return group.second.empty(); });
+  if (groups.empty()) return {};
 
   std::size_t triangles = 0;
-  for (const auto& [key, faces] : pieces) triangles += faces.size();
+  for (const auto& [key, faces] : groups) triangles += faces.size();
   ProgressMeter meter(progress, "checking the level", triangles, kLongLoadTriangles);
   meter.reach(0);
   std::vector<std::string> warnings;
-  check_scale(world.mesh(), pieces, warnings);
-  SolidCheck(world, pieces).run(std::move(meter), warnings);
+  check_scale(world.mesh(), groups, warnings);
+  SolidCheck(world, groups).run(std::move(meter), warnings);
   return warnings;
 }
 

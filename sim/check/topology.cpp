@@ -10,29 +10,6 @@ namespace {
 
 constexpr std::uint32_t kNone = UINT32_MAX;
 
-std::vector<std::uint32_t> weld(const std::vector<Vec3>& vertices) {
-  struct Cell {
-    std::int64_t x, y, z;
-    std::uint32_t vertex;
-  };
-  const auto line = [](double coordinate) { return std::llround(coordinate / kSeamWidth); };
-  std::vector<Cell> cells(vertices.size());
-  for (std::uint32_t i = 0; i < cells.size(); ++i) {
-    cells[i] = {line(vertices[i].x), line(vertices[i].y), line(vertices[i].z), i};
-  }
-  // A merge sort, as a grid's regular order drives introsort to its slow fallback.
-  std::stable_sort(cells.begin(), cells.end(), [](const Cell& a, const Cell& b) {
-    return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
-  });
-  std::vector<std::uint32_t> welded(vertices.size());
-  const Cell* first = cells.data();
-  for (const Cell& cell : cells) {
-    if (cell.x != first->x || cell.y != first->y || cell.z != first->z) first = &cell;
-    welded[cell.vertex] = first->vertex;
-  }
-  return welded;
-}
-
 /// The lower vertex, the higher one, and in the last bit whether the edge runs downward.
 std::uint64_t key_of(std::uint32_t from, std::uint32_t to) {
   return std::uint64_t{std::min(from, to)} << 32U | std::max(from, to) << 1U |

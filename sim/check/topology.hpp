@@ -4,12 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "sim/world/mesh.hpp"
+#include "sim/world/connectivity.hpp"
 
 namespace truearc {
-
-/// Vertices are joined on a grid this fine, and a gap this narrow is a seam and not a hole.
-inline constexpr double kSeamWidth = 1e-4;
 
 /// An edge that some faces run along more often in one direction than back. On a closed surface
 /// there is none.

@@ -23,10 +23,30 @@ struct Guess {
 /// and wind or motion can put them anywhere.
 class Solver {
  public:
-  Solver(const Rules& rules, const AimProblem& problem)
-      : problem_(problem), previewer_(rules, empty_) {
-    const Weapon& weapon = rules.weapon(problem.weapon);
-    last_age_ = std::min(weapon.lifetime, weapon.fuse.value_or(kInfinity));
+  /// It looks at flights of up to `last_age`.
+  Solver(const Rules& rules, const AimProblem& problem, double last_age)
+      : problem_(problem),
+        rules_{rules.air, {rules.weapon(problem.weapon)}},
+        previewer_(rules_, empty_),
+        last_age_(last_age) {
+    rules_.weapons[0].lifetime = last_age;
+    const Vec3 gravity = rules.air.gravity * rules_.weapons[0].gravity_scale;
+    if (gravity != Vec3{}) up_ = normalized(-gravity);
+  }
+
+  /// An age by which even a shot straight up has fallen below the target for good.
+  double time_to_come_down() {
+    constexpr double kInterval = 0.25;
+    constexpr double kMargin = 1.1;  // Wind and the shooter's motion can make another shot longer.
+    for (double horizon = 4 * kUsualLifetime;; horizon *= 4) {
+      const PreviewOptions options{kInterval, SIZE_MAX, std::min(horizon, last_age_)};
+      for (const Motion& point : previewer_.preview(launch_along(up_), options).points) {
+        const bool is_sinking = dot(point.velocity - problem_.target_velocity, up_) < 0;
+        const bool is_down = is_sinking && dot(miss_of(point), up_) < 0;
+        if (is_down && point.age > 0) return std::min(point.age * kMargin, last_age_);
+      }
+      if (horizon >= last_age_) return last_age_;
+    }
   }
 
   std::optional<Guess> solve() {
@@ -40,11 +60,11 @@ class Solver {
     return best;
   }
 
+ private:
   [[nodiscard]] Launch launch_along(const Vec3& direction) const {
-    return {problem_.weapon, problem_.from, direction, problem_.shooter_velocity};
+    return {{}, problem_.from, direction, problem_.shooter_velocity, problem_.power};
   }
 
- private:
   [[nodiscard]] Vec3 miss_of(const Motion& motion) const {
     return motion.position - (problem_.at + problem_.target_velocity * motion.age);
   }
@@ -55,7 +75,7 @@ class Solver {
     const bool is_plumb = sight.x == 0 && sight.z == 0;
     const Vec3 ahead = is_plumb ? Vec3{1, 0, 0} : normalized(Vec3{sight.x, 0, sight.z});
     const Vec3 aside{-ahead.z, 0, ahead.x};
-    std::vector<Launch> launches{launch_along(sight == Vec3{} ? ahead : sight)};
+    std::vector<Launch> launches{launch_along(sight == Vec3{} ? ahead : sight), launch_along(up_)};
     for (const Vec3& bearing : {ahead, aside, -aside, -ahead}) {
       for (int pitch = -85; pitch <= 85; pitch += bearing == ahead ? 10 : 34) {
         const double angle = math::radians(pitch);
@@ -66,7 +86,8 @@ class Solver {
   }
 
   /// Each shot of the fan, at its nearest approaches: one may pass by on the way up and again on
-  /// the way down.
+  /// the way down. Near the top of a steep arc those two are one, so where a shot falls through the
+  /// target's height is a start too.
   std::vector<Guess> starts() {
     constexpr std::size_t kPoints = 256;
     const std::vector<Launch> launches = fan();
@@ -81,6 +102,12 @@ class Solver {
         if ((i > 1 && gap(i) >= gap(i - 1)) || gap(i) > gap(i + 1)) continue;
         guesses.push_back({normalized(launches[shot].direction), points[i].age});
         ++taken;
+      }
+      const auto is_above = [&](const Motion& point) { return dot(miss_of(point), up_) > 0; };
+      const auto below =
+          std::ranges::find_if_not(std::ranges::find_if(points, is_above), points.end(), is_above);
+      if (problem_.is_high && below != points.end()) {
+        guesses.push_back({normalized(launches[shot].direction), below->age});
       }
     }
     return guesses;
@@ -119,25 +146,41 @@ class Solver {
   }
 
   const AimProblem& problem_;
+  Rules rules_;  ///< Of the one weapon.
   World empty_;
   Previewer previewer_;
   double last_age_;
+  Vec3 up_{0, 1, 0};
 };
+
+/// Most low arcs are short, so the long flights of a weapon with no lifetime are tried only then.
+std::optional<Guess> solve(const Rules& rules, const AimProblem& problem) {
+  const Weapon& weapon = rules.weapon(problem.weapon);
+  const double usual = std::min(weapon.usual_lifetime(), weapon.fuse.value_or(kInfinity));
+  const bool can_be_lobbed = weapon.longest_lifetime() > weapon.usual_lifetime() &&
+                             weapon.tether.stiffness == 0 &&
+                             rules.air.gravity * weapon.gravity_scale != Vec3{};
+  const auto found = Solver(rules, problem, usual).solve();
+  if (!can_be_lobbed || (found && !problem.is_high)) return found;
+  const double longest = Solver(rules, problem, kMaxLifetime).time_to_come_down();
+  const auto lobbed = longest > usual ? Solver(rules, problem, longest).solve() : std::nullopt;
+  return lobbed && (!found || lobbed->age > found->age) ? lobbed : found;
+}
 
 }  // namespace
 
 std::optional<AimSolution> solve_aim(const Rules& rules, const World& world,
                                      const AimProblem& problem) {
-  Solver solver(rules, problem);
-  const auto found = solver.solve();
+  const auto found = solve(rules, problem);
   if (!found) return std::nullopt;
 
   AimSolution solution{found->direction, found->age};
   const Weapon& weapon = rules.weapon(problem.weapon);
   const Vec3 goal = problem.at + problem.target_velocity * found->age;
   Previewer previewer(rules, world);
-  for (const Event& event :
-       previewer.preview(solver.launch_along(found->direction), {1, 0, found->age}).events) {
+  const Launch launch{problem.weapon, problem.from, found->direction, problem.shooter_velocity,
+                      problem.power};
+  for (const Event& event : previewer.preview(launch, {1, 0, found->age}).events) {
     if (!event.contact) continue;
     // The surface that the goal lies on is no obstacle.
     const double gap = std::abs(dot(goal - event.motion.position, event.contact->normal));
@@ -150,7 +193,7 @@ std::optional<AimSolution> solve_aim(const Rules& rules, const World& world,
 
 std::optional<double> zeroing_angle(const Rules& rules, WeaponId weapon, double range,
                                     double sight_height) {
-  const auto found = Solver(rules, {weapon, {0, -sight_height, 0}, {range, 0, 0}}).solve();
+  const auto found = solve(rules, {weapon, {0, -sight_height, 0}, {range, 0, 0}});
   if (!found) return std::nullopt;
   const auto [x, y, z] = found->direction;
   return math::atan(y / std::sqrt(x * x + z * z)) / math::radians(1);

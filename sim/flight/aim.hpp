@@ -18,6 +18,7 @@ struct AimProblem {
   Vec3 shooter_velocity;
   Vec3 target_velocity;
   bool is_high = false;  ///< The longest flight within the lifetime, instead of the shortest.
+  double power = 1;      ///< From the weapon's `min_power` to 1.
 };
 
 struct AimSolution {
@@ -27,7 +28,7 @@ struct AimSolution {
   std::optional<Event> obstacle;
 };
 
-/// Finds the direction that hits at full power in free flight, by flying the real flight function.
+/// Finds the direction that hits in free flight, by flying the real flight function.
 /// Returns nothing if the target is out of reach. Its vectors must be within a launch's limits.
 std::optional<AimSolution> solve_aim(const Rules& rules, const World& world,
                                      const AimProblem& problem);

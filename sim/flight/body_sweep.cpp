@@ -2,28 +2,57 @@
 
 #include <algorithm>
 
+#include "sim/flight/target_frame.hpp"
+
 namespace truearc {
 namespace {
 
-/// Outside every part and heading away from each, so that no straight line will meet one. Being
-/// outside is not enough: a shot from an eye that the body has since overtaken starts behind it.
-bool is_clear_of(const Target& target, const Projectile& projectile, const Motion& motion) {
-  const double time = projectile.pose_origin() + motion.age;
-  const Stride stride = target.stride_at(time);
-  const Transform pose = stride.pose_at(time);
-  const Vec3 point = pose.local_point(motion.position);
-  const Vec3 velocity = pose.local_vector(motion.velocity - stride.velocity());
-  return std::ranges::all_of(target.body().parts, [&](const Part& part) {
-    return part.shape.distance_to(point) > projectile.weapon.collision_radius() &&
-           dot(part.shape.offset_of(point), velocity) >= 0;
-  });
-}
+// A projectile has left a part that it struck once it is this far from it, in metres.
+constexpr double kClearOfPart = 1e-3;
+// It must be this far from every part to have left the body, so one that rattles makes one hit.
+constexpr double kClearOfBody = 1e-2;
 
+std::uint64_t bit_of(std::size_t part) { return std::uint64_t{1} << part; }
+
+/// A projectile's place and velocity in a target's frame.
+class LocalMotion {
+ public:
+  LocalMotion(const Projectile& projectile, const Target& target, const Motion& motion)
+      : radius_(projectile.weapon.collision_radius()) {
+    const double time = projectile.pose_origin() + motion.age;
+    const Stride stride = target.known_stride_at(time);
+    const Transform pose = stride.pose_at(time);
+    point_ = pose.local_point(motion.position);
+    velocity_ = pose.local_vector(motion.velocity - stride.velocity());
+  }
+
+  [[nodiscard]] double gap_to(const Part& part) const {
+    return part.shape.distance_to(point_) - radius_;
+  }
+  [[nodiscard]] bool heads_away_from(const Part& part) const {
+    return dot(part.shape.offset_of(point_), velocity_) >= 0;
+  }
+
+ private:
+  double radius_;
+  Vec3 point_;
+  Vec3 velocity_;
+};
+
+/// It has left once it is outside every part and heading away from each. Being outside is not
+/// enough: a shot from an eye that the body has since overtaken starts behind it.
 void note_leaving_shooter(const Projectile& projectile, const Motion& motion) {
   Career& career = projectile.career;
   if (career.has_left_shooter) return;
   const Target* shooter = projectile.stage.targets.find(career.tag.shooter);
-  career.has_left_shooter = shooter == nullptr || is_clear_of(*shooter, projectile, motion);
+  if (shooter == nullptr) {
+    career.has_left_shooter = true;
+    return;
+  }
+  const LocalMotion local(projectile, *shooter, motion);
+  career.has_left_shooter = std::ranges::all_of(shooter->body().parts, [&](const Part& part) {
+    return local.gap_to(part) > 0 && local.heads_away_from(part);
+  });
 }
 
 bool is_spared(const Projectile& projectile, const Target& target) {
@@ -38,163 +67,239 @@ bool is_spared(const Projectile& projectile, const Target& target) {
 
 Bounds bounds_of(const Vec3& a, const Vec3& b) { return {lowest(a, b), highest(a, b)}; }
 
-/// The box around the part of a ray, up to the fraction `reach`, that is within another box.
-std::optional<Bounds> stretch_within(const Bounds& box, const Ray& ray, double reach) {
+/// The box around the part of a chord that is within another box.
+std::optional<Bounds> stretch_within(const Bounds& box, const Ray& chord) {
   double enter = 0;
-  double leave = reach;
+  double leave = 1;
   for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    if (ray.delta.*axis == 0) continue;
-    const double low = (box.min.*axis - ray.origin.*axis) / ray.delta.*axis;
-    const double high = (box.max.*axis - ray.origin.*axis) / ray.delta.*axis;
+    if (chord.delta.*axis == 0) continue;
+    const double low = (box.min.*axis - chord.origin.*axis) / chord.delta.*axis;
+    const double high = (box.max.*axis - chord.origin.*axis) / chord.delta.*axis;
     enter = std::max(enter, std::min(low, high));
     leave = std::min(leave, std::max(low, high));
   }
-  return enter <= leave ? std::optional(bounds_of(ray.at(enter), ray.at(leave))) : std::nullopt;
+  return enter <= leave ? std::optional(bounds_of(chord.at(enter), chord.at(leave))) : std::nullopt;
 }
 
-/// Calls `visit(id, shape)` for each part that the projectile may still meet, on a ray in the
-/// target's frame and up to the fraction `reach`. The boxes only cull: their margin is far more
-/// than a chord's rounding.
-template <typename Visitor>
-void visit_open_parts(const Projectile& projectile, const Target& target, const Ray& ray,
-                      double reach, Visitor visit) {
-  const double margin = projectile.weapon.collision_radius() + kBoundsMargin;
-  const auto stretch = stretch_within(target.extent().widened(margin), ray, reach);
-  if (!stretch) return;
-  const Bounds swept = stretch->widened(margin);
-  const Victim* victim = projectile.find_victim(target.id());
-  const Weapon& weapon = projectile.weapon;
-  const bool meets_again = victim == nullptr || weapon.on_hit == OnHit::kBounce;
-  const std::vector<Part>& parts = target.body().parts;
-  for (std::size_t index = 0; index < parts.size(); ++index) {
-    if (!swept.overlaps(parts[index].shape.bounds())) continue;
-    if (!meets_again && (victim->parts_met >> index & 1U) != 0) continue;
-    if ((projectile.stage.world.material(parts[index].material).blocks & weapon.layer) == 0)
-      continue;
-    visit(id_at<PartId>(index), parts[index].shape.widened(weapon.collision_radius()));
+/// The parts of one target that a projectile may meet.
+class OpenParts {
+ public:
+  OpenParts(const Projectile& projectile, const Target& target)
+      : projectile_(projectile), target_(target) {
+    const Victim* victim = projectile.find_victim(target.id());
+    if (victim != nullptr && !bounces()) closed_ = victim->parts_touched;
   }
-}
+
+  /// Calls `visit(id, shape, enter)` for each part that a chord in the target's frame comes within
+  /// `error` of. The boxes only cull: their margin is far more than a chord's rounding.
+  template <typename Visitor>
+  void visit_touched(const Ray& chord, double error, Visitor visit) const {
+    const Weapon& weapon = projectile_.weapon;
+    const double radius = weapon.collision_radius() + error;
+    const auto stretch = stretch_within(target_.extent().widened(radius + kBoundsMargin), chord);
+    if (!stretch) return;
+    const Bounds swept = stretch->widened(radius + kBoundsMargin);
+    const std::vector<Part>& parts = target_.body().parts;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      const Part& part = parts[index];
+      if ((closed_ & bit_of(index)) != 0 || !swept.overlaps(part.shape.bounds())) continue;
+      if ((projectile_.stage.world.material(part.material).blocks & weapon.layer) == 0) continue;
+      const auto inside = part.shape.widened(radius).chord_of(chord);
+      if (!inside || inside->enter > 1 || inside->leave <= 0) continue;
+      visit(id_at<PartId>(index), part.shape, inside->enter);
+    }
+  }
+
+  /// The first part that a chord touches, with the chord's fraction as its place.
+  [[nodiscard]] std::optional<BodyTouch> first_touch(const Ray& chord) const {
+    std::optional<BodyTouch> first;
+    visit_touched(chord, 0, [&](PartId part, const Capsule& shape, double enter) {
+      const bool is_leaving = enter <= 0 && dot(shape.offset_of(chord.origin), chord.delta) >= 0;
+      if (is_leaving && bounces()) return;
+      const BodyTouch touch{std::max(enter, 0.0), target_.id(), part};
+      if (!first || touch < *first) first = touch;
+    });
+    return first;
+  }
+
+ private:
+  [[nodiscard]] bool bounces() const { return projectile_.weapon.on_hit == OnHit::kBounce; }
+
+  const Projectile& projectile_;
+  const Target& target_;
+  std::uint64_t closed_ = 0;
+};
 
 /// Whether a sphere surely passes an upright target, however that faces, which spares working out
-/// its poses. `a` and `b` are from the target's origin. Meanwhile it turns by `turn`, which swings
-/// the far end of the move in its frame by at most that times the end's distance.
-bool passes_upright(const Target& target, const Vec3& a, const Vec3& b, double radius,
-                    double turn) {
-  const double margin = radius + kBoundsMargin;
-  if (std::min(a.y, b.y) > target.extent().max.y + margin) return true;
-  if (std::max(a.y, b.y) < target.extent().min.y - margin) return true;
+/// its poses. `a` and `b` are from the target's origin.
+bool passes_upright(const Target& target, const Vec3& a, const Vec3& b, double radius) {
+  if (std::min(a.y, b.y) > target.extent().max.y + radius) return true;
+  if (std::max(a.y, b.y) < target.extent().min.y - radius) return true;
   const Vec3 nearest = nearest_on_segment({}, {a.x, 0, a.z}, {b.x, 0, b.z});
-  const double clear = target.girth() + margin + std::abs(turn) * (std::abs(b.x) + std::abs(b.z));
+  const double clear = target.girth() + radius;
   return dot(nearest, nearest) > clear * clear;
 }
 
-/// Sweeps the part of a leg that lies within one stride.
-void sweep_stride(const Projectile& projectile, const Target& target, const Stride& stride,
-                  const Leg& piece, std::optional<BodyTouch>& first) {
-  const auto time_of = [&](const Motion& motion) { return projectile.pose_origin() + motion.age; };
-  // A turning frame bends the path, the more so far from the target. Only the stretch within its
-  // reach is taken as straight.
-  const auto offset_of = [&](const Motion& motion) {
-    return motion.position - stride.position_at(time_of(motion));
-  };
-  const double radius = projectile.weapon.collision_radius();
-  const Vec3 start = offset_of(piece.from);
-  const Vec3 end = offset_of(piece.to);
-  const Capsule reach{.radius = target.reach() + radius + kBoundsMargin};
-  if (!bounds_of(start, end).overlaps(reach.bounds().widened(kBoundsMargin))) return;
+/// The first touch on the part of a path that lies within one stride.
+template <typename Path>
+std::optional<BodyTouch> sweep_stride(const Projectile& projectile, const Target& target,
+                                      const Path& path, const Stride& stride, PathPoint from,
+                                      PathPoint to) {
+  const TargetFrame frame(path, stride, projectile.pose_origin());
+  const double radius =
+      projectile.weapon.collision_radius() + frame.slack(from, to) + kBoundsMargin;
+  const Vec3 start = frame.offset_of(from);
+  const Vec3 end = frame.offset_of(to);
+  const Capsule reach{.radius = target.reach() + radius};
+  if (!bounds_of(start, end).overlaps(reach.bounds().widened(kBoundsMargin))) return std::nullopt;
+  if (stride.is_upright() && passes_upright(target, start, end, radius)) return std::nullopt;
   const auto within = reach.chord_of({start, end - start});
-  if (!within || within->enter > 1 || within->leave < 0) return;
-  const Leg near{piece.at(std::max(within->enter, 0.0)), piece.at(std::min(within->leave, 1.0))};
-  const double turn = stride.yaw_rate() * (time_of(near.to) - time_of(near.from));
-  if (stride.is_upright() &&
-      passes_upright(target, offset_of(near.from), offset_of(near.to), radius, turn)) {
-    return;
+  if (!within || within->enter > 1 || within->leave < 0) return std::nullopt;
+  if constexpr (Path::kIsSteady) {
+    const auto at = [&, first = from.place, span = to.place - from.place](double fraction) {
+      return path.at(first + span * fraction);
+    };
+    if (within->enter > 0) from = at(within->enter);
+    if (within->leave < 1) to = at(within->leave);
   }
 
-  const Vec3 origin = stride.pose_at(time_of(near.from)).local_point(near.from.position);
-  const Ray ray{origin, stride.pose_at(time_of(near.to)).local_point(near.to.position) - origin};
-  visit_open_parts(projectile, target, ray, 1, [&](PartId part, const Capsule& shape) {
-    const auto chord = shape.chord_of(ray);
-    if (!chord || chord->enter > 1 || chord->leave <= 0) return;
-    const bool is_leaving = chord->enter <= 0 && dot(shape.offset_of(origin), ray.delta) >= 0;
-    if (is_leaving && projectile.weapon.on_hit == OnHit::kBounce) return;
-    const BodyTouch touch{near.age_at(std::max(chord->enter, 0.0)), target.id(), part};
-    if (!first || touch < *first) first = touch;
+  const OpenParts parts(projectile, target);
+  std::optional<BodyTouch> touch;
+  const auto may_touch = [&](const Ray& chord, double error) {
+    bool is_near = false;
+    parts.visit_touched(chord, error, [&](auto&&...) { is_near = true; });
+    return is_near;
+  };
+  const auto place = frame.first_place(from, to, may_touch, [&](const Ray& chord) {
+    touch = parts.first_touch(chord);
+    return touch ? std::optional(touch->place) : std::nullopt;
   });
+  if (place) touch->place = *place;
+  return touch;
 }
 
-Ray local_ray(const Projectile& projectile, const Target& target, const Run& run) {
-  const double time = projectile.pose_origin() + run.age;
-  const Stride stride = target.stride_at(time);
-  const Transform pose = stride.pose_at(time);
-  return {pose.local_point(run.ray.origin),
-          pose.local_vector(run.ray.delta - stride.velocity() * run.duration)};
+/// Calls `search(stride, from, to)` for each stride's part of a path, until one finds something.
+template <typename Path, typename Search>
+std::optional<BodyTouch> search_strides(const Projectile& projectile, const Target& target,
+                                        const Path& path, PathPoint from, const PathPoint& last,
+                                        Search search) {
+  const double origin = projectile.pose_origin();
+  const double end = origin + last.age;
+  for (double time = origin + from.age; time <= end;) {
+    const Stride stride = target.stride_at(time);
+    time = stride.end();
+    const PathPoint to = time < end ? path.at_age(time - origin) : last;
+    if (const std::optional<BodyTouch> found = search(stride, from, to)) return found;
+    from = to;
+  }
+  return std::nullopt;
+}
+
+template <typename Path>
+std::optional<BodyTouch> sweep_path(const Projectile& projectile, const Path& path,
+                                    const PathPoint& from, const PathPoint& to) {
+  const double origin = projectile.pose_origin();
+  const double stray =
+      path.drift() == Vec3{} ? 0 : length(path.drift()) * path.unsteadiness(from, to);
+  const Bounds bounds =
+      bounds_of(from.position, to.position).widened(projectile.weapon.collision_radius() + stray);
+  std::optional<BodyTouch> first;
+  projectile.stage.targets.visit_near(bounds, origin + from.age, [&](const Target& target) {
+    if (target.arrival() > origin + to.age || is_spared(projectile, target)) return;
+    const bool arrives = target.arrival() > origin + from.age;
+    const auto touch = search_strides(
+        projectile, target, path, arrives ? path.at_age(target.arrival() - origin) : from, to,
+        [&](const Stride& stride, const PathPoint& a, const PathPoint& b) {
+          return sweep_stride(projectile, target, path, stride, a, b);
+        });
+    if (touch && (!first || *touch < *first)) first = touch;
+  });
+  return first;
+}
+
+void note_leaving(const Projectile& projectile, const Motion& motion) {
+  note_leaving_shooter(projectile, motion);
+  if (projectile.career.has_victims()) note_departures(projectile, motion, false);
+}
+
+const Target* find_with_part(const Projectile& projectile, TargetId id, PartId part) {
+  const Target* target = projectile.stage.targets.find(id);
+  return target != nullptr && raw(part) < target->body().parts.size() ? target : nullptr;
 }
 
 }  // namespace
 
 std::optional<BodyTouch> sweep_bodies(const Projectile& projectile, const Leg& leg, double from_age,
                                       double to_age) {
-  const Leg whole{leg.at_age(from_age), leg.at_age(to_age)};
-  note_leaving_shooter(projectile, whole.from);
-  const double start = projectile.pose_origin() + from_age;
-  const double end = projectile.pose_origin() + to_age;
-  const Bounds bounds = bounds_of(whole.from.position, whole.to.position)
-                            .widened(projectile.weapon.collision_radius());
-  std::optional<BodyTouch> first;
-  projectile.stage.targets.visit_near(bounds, start, [&](const Target& target) {
-    if (is_spared(projectile, target)) return;
-    const double begin = std::max(start, target.arrival());
-    Motion from = begin == start ? whole.from : whole.at_age(begin - projectile.pose_origin());
-    for (double time = begin; time <= end;) {
-      const Stride stride = target.stride_at(time);
-      time = stride.end();
-      const Motion to = time < end ? whole.at_age(time - projectile.pose_origin()) : whole.to;
-      sweep_stride(projectile, target, stride, {from, to}, first);
-      from = to;
+  note_leaving(projectile, leg.at_age(from_age));
+  const LegPath path{leg};
+  return sweep_path(projectile, path, path.at(from_age), path.at(to_age));
+}
+
+std::optional<BodyTouch> find_body_entry(const Projectile& projectile, const Course& course,
+                                         const Waypoint& from, const Waypoint& to) {
+  note_leaving(projectile, course.motion_at(from));
+  const CoursePath path{course};
+  return sweep_path(projectile, path, path.point_of(from), path.point_of(to));
+}
+
+std::optional<BodyTouch> find_body_exit(const Projectile& projectile, const Course& course,
+                                        const Waypoint& from, const Waypoint& to,
+                                        const Contact& entry) {
+  const Target* target = find_with_part(projectile, entry.target, entry.part);
+  if (target == nullptr) return BodyTouch{from.fraction, entry.target, entry.part};
+  const Capsule& shape = target->body().parts[raw(entry.part)].shape;
+  // A capsule is convex, so a chord stays as deep in it as the shallower of its ends.
+  const auto may_leave = [&](const Ray& chord, double error) {
+    return std::max(shape.distance_to(chord.origin), shape.distance_to(chord.at(1))) > -error;
+  };
+  const auto find_exit = [&](const Ray& chord) -> std::optional<double> {
+    const auto inside = shape.chord_of(chord);
+    if (!inside || shape.distance_to(chord.origin) > kClearOfPart) return 0;
+    return inside->leave <= 1 ? std::optional(std::max(inside->leave, 0.0)) : std::nullopt;
+  };
+  const CoursePath path{course};
+  return search_strides(
+      projectile, *target, path, path.point_of(from), path.point_of(to),
+      [&](const Stride& stride, const PathPoint& a, const PathPoint& b) {
+        const auto place = TargetFrame(path, stride, projectile.pose_origin())
+                               .first_place(a, b, may_leave, find_exit);
+        return place ? std::optional(BodyTouch{*place, entry.target, entry.part}) : std::nullopt;
+      });
+}
+
+std::optional<BodyContact> body_contact(const Projectile& projectile, TargetId id, PartId part,
+                                        const Motion& motion) {
+  const Target* target = find_with_part(projectile, id, part);
+  if (target == nullptr) return std::nullopt;
+  const auto& [name, shape, material] = target->body().parts[raw(part)];
+  const double time = projectile.pose_origin() + motion.age;
+  const Stride stride = target->known_stride_at(time);
+  const Transform pose = stride.pose_at(time);
+  const Vec3 point = pose.local_point(motion.position);
+  const Vec3 on_axis = nearest_on_segment(point, shape.from, shape.to);
+  // On the part's very axis, no way is nearest.
+  const Vec3 normal = point == on_axis ? Vec3{0, 1, 0} : normalized(pose.vector(point - on_axis));
+  return BodyContact{{normal + Vec3{}, {}, material, part, id},
+                     stride.velocity_of(on_axis, time),
+                     target->body().mass};
+}
+
+void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected) {
+  projectile.stage.victims.for_each(projectile.career.victims, [&](Victim& victim) {
+    if (victim.has_left) return;
+    const Target* target = projectile.stage.targets.find(victim.hit.harm.target);
+    if (target == nullptr) return;
+    const LocalMotion local(projectile, *target, motion);
+    const std::vector<Part>& parts = target->body().parts;
+    victim.has_left = true;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      const double gap = local.gap_to(parts[index]);
+      if (gap > kClearOfPart) victim.parts_touched &= ~bit_of(index);
+      victim.has_left &=
+          gap > kClearOfBody && (is_deflected || local.heads_away_from(parts[index]));
     }
   });
-  return first;
-}
-
-BodyContact body_contact(const Projectile& projectile, const BodyTouch& touch, const Vec3& centre) {
-  const Target& target = *projectile.stage.targets.find(touch.target);
-  const Part& part = target.body().parts[raw(touch.part)];
-  const double time = projectile.pose_origin() + touch.age;
-  const Stride stride = target.stride_at(time);
-  const Transform pose = stride.pose_at(time);
-  const Vec3 point = pose.local_point(centre);
-  const Vec3 offset = part.shape.offset_of(point);
-  // On the part's very axis, no way is nearest.
-  const Vec3 normal = offset == Vec3{} ? Vec3{0, 1, 0} : normalized(pose.vector(offset));
-  return {{normal + Vec3{}, {}, part.material, touch.part, touch.target},
-          stride.velocity_of(point, time),
-          target.body().mass};
-}
-
-std::optional<BodyEntry> next_body_entry(const Projectile& projectile, const Run& run,
-                                         double reach) {
-  std::optional<BodyEntry> first;
-  const double time = projectile.pose_origin() + run.age;
-  const auto search = [&](const Target& target) {
-    if (time < target.arrival() || is_spared(projectile, target)) return;
-    const Ray ray = local_ray(projectile, target, run);
-    visit_open_parts(projectile, target, ray, reach, [&](PartId part, const Capsule& shape) {
-      const auto chord = shape.chord_of(ray);
-      if (!chord || chord->enter > reach || chord->leave <= 0) return;
-      const BodyEntry found{std::max(chord->enter, 0.0), target.id(), part};
-      if (!first || found < *first) first = found;
-    });
-  };
-  projectile.stage.targets.visit_near(bounds_of(run.ray.origin, run.ray.at(reach)), time, search);
-  return first;
-}
-
-double body_exit(const Projectile& projectile, const Run& run, const Contact& contact) {
-  const Target& target = *projectile.stage.targets.find(contact.target);
-  const Capsule& shape = target.body().parts[raw(contact.part)].shape;
-  const auto chord = shape.chord_of(local_ray(projectile, target, run));
-  return chord ? std::max(chord->leave, 0.0) : 0;
 }
 
 }  // namespace truearc

@@ -2,14 +2,15 @@
 
 #include <optional>
 
+#include "sim/flight/course.hpp"
 #include "sim/flight/projectile.hpp"
 
 /// Finds the parts of targets that a projectile meets, in each target's own moving frame. They skip
-/// its team, its shooter until it has left, and parts that it has already been through.
+/// its team, its shooter until it has left, and parts that it has struck and not yet left.
 namespace truearc {
 
 struct BodyTouch {
-  double age;
+  double place;  ///< An age on a leg, or a fraction of a course.
   TargetId target;
   PartId part;
 
@@ -19,34 +20,27 @@ struct BodyTouch {
 /// The first touch on a leg between two ages.
 std::optional<BodyTouch> sweep_bodies(const Projectile& projectile, const Leg& leg, double from_age,
                                       double to_age);
+/// The first part that a course enters between two waypoints.
+std::optional<BodyTouch> find_body_entry(const Projectile& projectile, const Course& course,
+                                         const Waypoint& from, const Waypoint& to);
+/// Where, between two waypoints, a course leaves the part that it entered at `entry`.
+std::optional<BodyTouch> find_body_exit(const Projectile& projectile, const Course& course,
+                                        const Waypoint& from, const Waypoint& to,
+                                        const Contact& entry);
 
-/// A part, as a projectile at `centre` finds it.
+/// A part, as a projectile finds it.
 struct BodyContact {
   Contact contact;
+  /// Of the nearest point on the part's axis, so a ball that only spins meets it as a still one.
   Vec3 velocity;
   std::optional<double> mass;
 };
-BodyContact body_contact(const Projectile& projectile, const BodyTouch& touch, const Vec3& centre);
+/// Returns nothing if the game has removed the part's target.
+std::optional<BodyContact> body_contact(const Projectile& projectile, TargetId id, PartId part,
+                                        const Motion& motion);
 
-/// A straight run through matter: from `ray`'s origin at `age`, taking `duration` for each `delta`.
-struct Run {
-  Ray ray;
-  double age;
-  double duration;
-};
-
-struct BodyEntry {
-  double fraction;  ///< 0 for a part that the run starts in.
-  TargetId target;
-  PartId part;
-
-  friend auto operator<=>(const BodyEntry&, const BodyEntry&) = default;
-};
-
-/// The first part that a run enters before the fraction `reach`.
-std::optional<BodyEntry> next_body_entry(const Projectile& projectile, const Run& run,
-                                         double reach);
-/// The fraction at which a run leaves a part that it starts in or on.
-double body_exit(const Projectile& projectile, const Run& run, const Contact& contact);
+/// Notes which struck parts and bodies a projectile has left, so that a return is met and is a new
+/// hit. It has left a body once it heads away from all of it, or `is_deflected` outside it.
+void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected);
 
 }  // namespace truearc

@@ -1,5 +1,9 @@
 #include "sim/flight/contact.hpp"
 
+#include "sim/flight/body_sweep.hpp"
+#include "sim/flight/breaking.hpp"
+#include "sim/flight/coincident_faces.hpp"
+#include "sim/flight/media.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/math/elementary.hpp"
 
@@ -7,6 +11,28 @@ namespace truearc {
 namespace {
 
 constexpr Outcome kEnded{Outcome::Kind::kEnded};
+
+/// Where a point was just before a meeting.
+Vec3 backed_off(const Meeting& meeting) {
+  const Ray ray = meeting.leg.ray();
+  const double back =
+      std::min(meeting.fraction, 1.0) - clearance_along(ray, meeting.contact.normal);
+  return ray.at(std::max(back, 0.0));
+}
+
+/// Rounding can put the back of a two-sided face ahead of its front. This finds that front.
+std::optional<Crossing> find_front_behind(const Projectile& projectile, const Leg& leg,
+                                          const Crossing& face) {
+  if (face.is_front || projectile.weapon.on_hit != OnHit::kPenetrate) return std::nullopt;
+  const CoincidentFaces faces(projectile.stage, leg.ray(), face);
+  for (const Crossing& other : faces.all()) {
+    if (other.is_front && projectile.stage.world.blocks(other.triangle, projectile.weapon.layer) &&
+        projectile.can_meet(other.triangle, leg.age_at(face.fraction))) {
+      return other;
+    }
+  }
+  return std::nullopt;
+}
 
 class Encounter {
  public:
@@ -22,11 +48,7 @@ class Encounter {
 
   [[nodiscard]] Outcome resolve() const {
     projectile_.strike(contact_, arrival_);
-    if (material_.breaks_at) {
-      const double speed = length(arrival_.velocity);
-      if (const auto left = projectile_.shatter(contact_, speed, arrival_.age))
-        return break_through(*left);
-    }
+    if (const auto left = projectile_.shatter(contact_, arrival_)) return break_through(*left);
     if (is_armed()) return detonate(arrival_);
 
     const Ruling by_data = ruling_by_data();
@@ -41,6 +63,11 @@ class Encounter {
   }
 
  private:
+  /// The projectile's kinetic energy at that velocity, as what it meets sees it.
+  [[nodiscard]] double relative_energy(const Vec3& velocity) const {
+    return projectile_.energy_at(length(velocity - meeting_.other_velocity));
+  }
+
   [[nodiscard]] bool is_back_of_solid() const {
     return !meeting_.is_front && !material_.is_sheet();
   }
@@ -50,9 +77,7 @@ class Encounter {
   }
 
   [[nodiscard]] bool is_armed() const {
-    return weapon_.impact_fuse &&
-           projectile_.career.path + distance(meeting_.leg.from.position, arrival_.position) >=
-               weapon_.arming_distance;
+    return projectile_.is_armed(distance(meeting_.leg.from.position, arrival_.position));
   }
 
   [[nodiscard]] Ruling ruling_by_data() const {
@@ -66,12 +91,12 @@ class Encounter {
   }
 
   [[nodiscard]] Outcome stop(StopReason reason) const {
-    projectile_.stop(reason, arrival_, arrival_.velocity, contact_);
+    projectile_.stop(reason, arrival_, arrival_.velocity, contact_, meeting_.other_velocity);
     return kEnded;
   }
 
   [[nodiscard]] Outcome detonate(const Motion& motion) const {
-    projectile_.wound(contact_, projectile_.energy_at(length(motion.velocity)));
+    projectile_.wound(contact_, relative_energy(motion.velocity));
     projectile_.report(EventKind::kDetonate, motion, motion.velocity, contact_);
     return kEnded;
   }
@@ -99,6 +124,7 @@ class Encounter {
     // Nothing can rest on a target, which may walk off. What is too slow to bounce sinks past it.
     if (contact_.is_target() && approach_ < kMinBounceSpeed) return pass_through();
     projectile_.career.is_near_surface = true;
+    projectile_.career.has_deflected = true;
     if (!projectile_.spend_contact(arrival_.age)) {
       // Holding still gets it out of no target's way: that would strike it again, and for ever.
       return contact_.is_target() ? pass_through() : Outcome{Outcome::Kind::kHolds, arrival_};
@@ -122,8 +148,9 @@ class Encounter {
   }
 
   [[nodiscard]] Outcome deflect(const Vec3& velocity) const {
-    const double lost =
-        projectile_.energy_at(length(arrival_.velocity)) - projectile_.energy_at(length(velocity));
+    projectile_.career.has_deflected = true;
+    note_departures(projectile_, arrival_, true);
+    const double lost = relative_energy(arrival_.velocity) - relative_energy(velocity);
     projectile_.wound(contact_, std::max(lost, 0.0));
     projectile_.report(EventKind::kDeflect, {arrival_.age, arrival_.position, velocity},
                        arrival_.velocity, contact_);
@@ -134,11 +161,7 @@ class Encounter {
   // could. A sphere may leave from where it touches.
   [[nodiscard]] Outcome resume(const Vec3& velocity) const {
     Motion motion{arrival_.age, arrival_.position, velocity};
-    if (weapon_.collision_radius() == 0) {
-      const Ray ray = meeting_.leg.ray();
-      const double back = std::min(meeting_.fraction, 1.0) - clearance_along(ray, contact_.normal);
-      motion.position = ray.at(std::max(back, 0.0));
-    }
+    if (weapon_.collision_radius() == 0) motion.position = backed_off(meeting_);
     return {Outcome::Kind::kFlies, motion};
   }
 
@@ -153,6 +176,28 @@ class Encounter {
 };
 
 }  // namespace
+
+std::optional<Meeting> meeting_at(const Projectile& projectile, const Leg& leg,
+                                  const Crossing& face) {
+  const Motion arrival = leg.at(face.fraction);
+  if (!projectile.can_meet(face.triangle, arrival.age)) return std::nullopt;
+  Meeting meeting{leg, face.fraction, projectile.contact_at(face, arrival.position), face.is_front};
+  const bool is_sphere = projectile.weapon.collision_radius() > 0;
+  const Vec3 centre = is_sphere ? arrival.position : backed_off(meeting);
+  if (passes_medium(projectile, face.triangle, centre, arrival.age)) {
+    projectile.career.may_overlap = true;
+    return std::nullopt;
+  }
+  if (is_sphere && projectile.career.may_overlap && brushes_past(projectile, leg, face)) {
+    return std::nullopt;
+  }
+  if (const auto front = find_front_behind(projectile, leg, face)) {
+    meeting.contact = projectile.contact_at(*front, arrival.position);
+    meeting.is_front = true;
+  }
+  if (passes_broken(projectile, meeting.contact, arrival)) return std::nullopt;
+  return meeting;
+}
 
 Outcome meet(const Projectile& projectile, const Meeting& meeting) {
   return Encounter(projectile, meeting).resolve();

@@ -20,6 +20,10 @@ struct Meeting {
   std::optional<double> other_mass;
 };
 
+/// The meeting with a face that a leg crosses, unless the projectile passes that face freely.
+std::optional<Meeting> meeting_at(const Projectile& projectile, const Leg& leg,
+                                  const Crossing& face);
+
 /// Rules on a meeting: the projectile breaks the object, detonates, stops, deflects or goes on.
 Outcome meet(const Projectile& projectile, const Meeting& meeting);
 

@@ -8,44 +8,95 @@
 namespace truearc {
 namespace {
 
-constexpr std::size_t kSamplesPerPart = 16;
-// Sight lines are swept this many at a time, which is eight parts' worth.
-constexpr std::size_t kSightLines = 8 * kSamplesPerPart;
+// Points spread evenly over a part's outline, and points around its very rim, which find a sliver
+// that shows past cover.
+constexpr std::size_t kInnerSamples = 24;
+constexpr std::size_t kRimSamples = 8;
+// Of a part's radius. On the rim itself, soles would be hidden by the floor that they stand on.
+constexpr double kRim = 0.99;
+// The share of a part that the points on its rim stand for.
+constexpr double kRimShare = 0.08;
+// Sight lines are swept this many at a time, which is four parts' worth.
+constexpr std::size_t kSightLines = 4 * (kInnerSamples + kRimSamples);
 
-/// A point of a spiral over the unit sphere.
-struct SpiralPoint {
-  double share;  ///< Of the way from pole to pole.
-  double rise;
-  double out;
+/// A point of a Fibonacci lattice on the unit square, with its `turn` as an angle too.
+struct LatticePoint {
+  double share;
+  double turn;
   double cos;
   double sin;
 };
 
-std::array<SpiralPoint, kSamplesPerPart> make_spiral() {
-  constexpr double kGoldenAngle = 2.399963229728653;
-  std::array<SpiralPoint, kSamplesPerPart> spiral{};
-  for (std::size_t index = 0; index < spiral.size(); ++index) {
-    const double share = (static_cast<double>(index) + 0.5) / kSamplesPerPart;
-    const double rise = 2 * share - 1;
-    const double angle = kGoldenAngle * static_cast<double>(index);
-    spiral[index] = {share, rise, std::sqrt(1 - rise * rise), math::cos(angle), math::sin(angle)};
+std::array<LatticePoint, kInnerSamples> make_lattice() {
+  std::array<LatticePoint, kInnerSamples> lattice{};
+  for (std::size_t index = 0; index < lattice.size(); ++index) {
+    const double place = static_cast<double>(index) + 0.5;
+    const double turn = place * std::numbers::phi - std::floor(place * std::numbers::phi);
+    const double angle = 2 * std::numbers::pi * turn;
+    lattice[index] = {place / kInnerSamples, turn, math::cos(angle), math::sin(angle)};
   }
-  return spiral;
+  return lattice;
 }
 
-/// Visits points spread evenly along a part, on a spiral half-way out to its skin. On the skin, the
-/// soles would be hidden by the very floor that they stand on.
-template <typename Visitor>
-void for_each_sample(const Capsule& shape, Visitor visit) {
-  static const auto kSpiral = make_spiral();
-  const Vec3 axis = shape.from == shape.to ? Vec3{0, 1, 0} : normalized(shape.to - shape.from);
-  const Vec3 side = perpendicular_to(axis);
-  const Vec3 front = cross(axis, side);
-  for (const auto& [share, rise, out, cos, sin] : kSpiral) {
-    const Vec3 around = side * cos + front * sin;
-    visit(lerp(shape.from, shape.to, share) + (axis * rise + around * out) * (shape.radius / 2));
+/// A capsule as an eye sees it: two half discs, with a rectangle between them.
+class Outline {
+ public:
+  Outline(const Capsule& shape, const Vec3& eye) : shape_(shape) {
+    const Vec3 sight = eye - lerp(shape.from, shape.to, 0.5);
+    toward_ = sight == Vec3{} ? Vec3{0, 1, 0} : normalized(sight);
+    const Vec3 axis = shape.to - shape.from;
+    const Vec3 seen_axis = axis - toward_ * dot(axis, toward_);
+    const double seen_length = length(seen_axis);
+    // A disc is measured from the level, so that its very top has a point.
+    across_ =
+        seen_length > kOnFace ? cross(seen_axis / seen_length, toward_) : perpendicular_to(toward_);
+    along_ = cross(toward_, across_);
+    const double disc = std::numbers::pi * shape.radius * shape.radius;
+    area_ = disc + 2 * shape.radius * seen_length;
+    disc_share_ = disc / area_;
   }
-}
+
+  /// Calls `visit(point, area)` for points of the skin that faces the eye.
+  template <typename Visitor>
+  void for_each_sample(Visitor visit) const {
+    static const auto kLattice = make_lattice();
+    const double inner_area = area_ * (1 - kRimShare) / kInnerSamples;
+    for (const auto& [share, turn, cos, sin] : kLattice) {
+      if (share < disc_share_) {
+        const double out = std::sqrt(share / disc_share_);
+        visit(on_end(out * cos, out * sin), inner_area);
+      } else {
+        visit(on_skin((share - disc_share_) / (1 - disc_share_), 0, 2 * turn - 1), inner_area);
+      }
+    }
+    const double rim_area = area_ * kRimShare / kRimSamples;
+    constexpr double kHalf = std::numbers::sqrt2 / 2;
+    for (const double way : {-1.0, 1.0}) {
+      visit(on_end(way, 0), rim_area);
+      visit(on_end(way * kHalf, kHalf), rim_area);
+      visit(on_end(way * kHalf, -kHalf), rim_area);
+      visit(on_skin(0.5, 0, way), rim_area);
+    }
+  }
+
+ private:
+  // `along` and `across` are in radii, and `share` is of the way along the capsule's axis.
+  [[nodiscard]] Vec3 on_skin(double share, double along, double across) const {
+    const double near = std::sqrt(std::max(1 - along * along - across * across, 0.0));
+    return lerp(shape_.from, shape_.to, share) +
+           (along_ * along + across_ * across + toward_ * near) * (shape_.radius * kRim);
+  }
+  [[nodiscard]] Vec3 on_end(double along, double across) const {
+    return on_skin(along > 0 ? 1 : 0, along, across);
+  }
+
+  Capsule shape_;
+  Vec3 toward_;  ///< The eye.
+  Vec3 along_;
+  Vec3 across_;
+  double area_;
+  double disc_share_;
+};
 
 /// Lines of sight from one eye, swept together.
 class SightLines {
@@ -102,9 +153,10 @@ double exposure_of(const Projectile& projectile, const Target& target, const Vec
   const Transform pose = target.pose_at(projectile.pose_origin() + age);
   SightLines lines(projectile, eye, age);
   for (const Part& part : target.body().parts) {
-    const Capsule& shape = part.shape;
-    const double weight = shape.radius * (2 * shape.radius + distance(shape.from, shape.to));
-    for_each_sample(shape, [&](const Vec3& sample) { lines.add(pose.point(sample), weight); });
+    const Capsule placed{pose.point(part.shape.from), pose.point(part.shape.to), part.shape.radius};
+    Outline(placed, eye).for_each_sample([&](const Vec3& point, double area) {
+      lines.add(point, area);
+    });
   }
   return lines.share_seen();
 }

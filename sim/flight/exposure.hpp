@@ -4,7 +4,8 @@
 
 namespace truearc {
 
-/// The share of a target that a blast at `eye` can see. Parts count by their areas.
+/// The share of a target's outline that a blast at `eye` can see. Each part counts by the area of
+/// its own outline.
 double exposure_of(const Projectile& projectile, const Target& target, const Vec3& eye, double age);
 
 }  // namespace truearc

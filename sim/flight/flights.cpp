@@ -15,14 +15,19 @@ double fuse_of(const Weapon& weapon, const Launch& launch) {
 }
 
 double end_age_of(const Weapon& weapon, const Launch& launch) {
-  return std::min(fuse_of(weapon, launch), weapon.lifetime);
+  return std::min(fuse_of(weapon, launch), weapon.usual_lifetime());
 }
 
 Career career_of(const Tag& tag, Team team, const Weapon& weapon, const Launch& launch) {
   return {.tag = tag,
           .team = team,
           .lock = launch.lock,
-          .has_lit_fuse = fuse_of(weapon, launch) <= weapon.lifetime};
+          .has_lit_fuse = fuse_of(weapon, launch) <= weapon.usual_lifetime()};
+}
+
+void power_last(Pool& pool, const Weapon& weapon, const Launch& launch) {
+  pool.power_last(launch.from, normalized(launch.direction),
+                  launch.shooter_velocity * weapon.inherit);
 }
 
 }  // namespace
@@ -30,7 +35,7 @@ Career career_of(const Tag& tag, Team team, const Weapon& weapon, const Launch& 
 Flights::Flights(const Rules& rules, const World& world, std::unique_ptr<Sweeper> sweeper)
     : rules_(rules),
       sweeper_(sweeper ? std::move(sweeper) : std::make_unique<BvhSweeper>(world)),
-      stage_(std::make_unique<Stage>(Stage{world, *sweeper_})) {
+      stage_(std::make_unique<Stage>(Stage{world, *sweeper_, rules.air})) {
   stage_->nearby.reserve(kUsualNeighbours);
   stage_->within_skin.reserve(kUsualNeighbours);
   stage_->in_sight.reserve(kWaveSize);
@@ -51,7 +56,10 @@ void Flights::launch(const Tag& tag, Team team, const Launch& launch, double tim
 
   Career career = career_of(tag, team, weapon, launch);
   career.lag = lag;
-  pools_[raw(launch.weapon)].add(career, start, time, end_age_of(weapon, launch));
+  Pool& pool = pools_[raw(launch.weapon)];
+  pool.add(career, start, time, end_age_of(weapon, launch));
+  if (pool.is_powered()) power_last(pool, weapon, launch);
+  if (!stage_->world.media_bounds().empty()) pool.immerse_last(events);
 }
 
 void Flights::resume(const Tag& tag, Team team, const Launch& launch, double time, Motion motion) {
@@ -62,7 +70,10 @@ void Flights::resume(const Tag& tag, Team team, const Launch& launch, double tim
   motion.age = std::min(motion.age, end_age_of(weapon, launch));
   Pool& pool = pools_[raw(launch.weapon)];
   pool.add(career, launch_motion(weapon, launch), time, end_age_of(weapon, launch));
+  if (pool.is_powered()) power_last(pool, weapon, launch);
   pool.resume_last(motion);
+  EventLog none;
+  pool.immerse_last(none);
 }
 
 void Flights::advance(double now, EventLog& events) {

@@ -52,7 +52,7 @@ class Flights {
   void save(StateWriter& out) const;
   /// Reads all that is left of `in`, as of the time `now`. It throws BadState, with nothing
   /// changed, at a fault or at more than `most` projectiles.
-  void restore(StateReader& in, double now, std::size_t most);
+  void restore(StateReader& in, double now, std::size_t most, const SavedLevel& saved);
 
  private:
   [[nodiscard]] Pool* next_to_take_turn();

@@ -36,8 +36,10 @@ Forces forces_on(const Weapon& weapon, const Air& air) {
   Forces forces{.gravity = air.gravity * weapon.gravity_scale,
                 .wind = air.wind,
                 .thrust = weapon.thrust / weapon.mass,
+                .thrust_along = weapon.thrust_along,
                 .burn_time = weapon.burn_time,
                 .homing = weapon.homing,
+                .guidance = weapon.guidance,
                 .tether_length = weapon.tether.length,
                 .tether_rate = weapon.tether.stiffness / weapon.mass};
   switch (weapon.drag) {

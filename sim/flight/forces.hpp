@@ -29,9 +29,11 @@ struct Forces {
   double rows_per_speed = 0;
 
   // These add to gravity.
-  double thrust = 0;  ///< Along the velocity, until `burn_time`.
+  double thrust = 0;  ///< Until `burn_time`.
+  ThrustAlong thrust_along = ThrustAlong::kAim;
   double burn_time = 0;
-  double homing = 0;  ///< Toward the row's goal.
+  double homing = 0;  ///< The most that guidance pulls.
+  Guidance guidance = Guidance::kProportional;
   double tether_length = 0;
   double tether_rate = 0;  ///< Toward the row's anchor, for each metre of stretch.
 

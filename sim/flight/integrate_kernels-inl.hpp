@@ -96,10 +96,13 @@ HWY_INLINE Doubles3 toward(const Doubles3& v, Doubles size) {
 HWY_INLINE Doubles3 steady_forces(const Forces& forces, const double* rows, const Motions& at) {
   Doubles3 total = all(forces.gravity);
   if (forces.thrust > 0) {
-    total = total + toward(at.velocity,
-                           hn::IfThenElseZero(at.age < all(forces.burn_time), all(forces.thrust)));
+    const Doubles thrust = hn::IfThenElseZero(at.age < all(forces.burn_time), all(forces.thrust));
+    total = total + (forces.thrust_along == ThrustAlong::kAim ? read3(rows, Legs::kHeading) * thrust
+                                                              : toward(at.velocity, thrust));
   }
-  if (forces.homing > 0) {
+  if (forces.homing > 0 && forces.guidance == Guidance::kProportional) {
+    total = total + read3(rows, Legs::kSteering);
+  } else if (forces.homing > 0) {
     total = total + toward(read3(rows, Legs::kGoal) - at.position,
                            read(rows, Legs::kHasGoal) * all(forces.homing));
   }

@@ -10,7 +10,7 @@ namespace {
 // Rows come and go at the end, so those this far beyond it are wanted next.
 constexpr std::uint32_t kRowsAhead = 3 * Legs::kRowGroup;
 
-void set_vector(double* row, std::size_t first, const Vec3& v) {
+void write_vector(double* row, std::size_t first, const Vec3& v) {
   row[first * Legs::kRowGroup] = v.x;
   row[(first + 1) * Legs::kRowGroup] = v.y;
   row[(first + 2) * Legs::kRowGroup] = v.z;
@@ -18,8 +18,8 @@ void set_vector(double* row, std::size_t first, const Vec3& v) {
 
 inline void set_motion(double* row, std::size_t first, const Motion& motion) {
   row[first * Legs::kRowGroup] = motion.age;
-  set_vector(row, first + Legs::kPosition, motion.position);
-  set_vector(row, first + Legs::kVelocity, motion.velocity);
+  write_vector(row, first + Legs::kPosition, motion.position);
+  write_vector(row, first + Legs::kVelocity, motion.velocity);
 }
 
 /// Each row of a group fetches its own share of the group's lines.
@@ -42,7 +42,7 @@ void Legs::add(const Motion& start, double launch_time, double end_age) {
   row[kLaunchTime * kRowGroup] = launch_time;
   row[kEventAge * kRowGroup] = kInfinity;
   row[kEndAge * kRowGroup] = end_age;
-  if (columns_ > kAnchor) set_vector(row, kAnchor, start.position);
+  for (std::size_t i = kAnchor; i < columns_; ++i) row[i * kRowGroup] = 0;
 }
 
 void Legs::set_leg(std::uint32_t row, const Leg& leg) {
@@ -55,14 +55,18 @@ void Legs::restart(std::uint32_t row, const Motion& start) {
   await_event(row, kInfinity);
 }
 
+void Legs::set_vector(std::size_t first, std::uint32_t row, const Vec3& value) {
+  write_vector(cells(row), first, value);
+}
+
 void Legs::set_goal(std::uint32_t row, const std::optional<Vec3>& goal) {
-  set_vector(cells(row), kGoal, goal.value_or(Vec3{}));
+  write_vector(cells(row), kGoal, goal.value_or(Vec3{}));
   cells(row)[kHasGoal * kRowGroup] = goal ? 1 : 0;
 }
 
 void Legs::retire(std::uint32_t row) {
   cells(row)[kTo * kRowGroup] = kInfinity;
-  set_vector(cells(row), kTo + kVelocity, {});
+  write_vector(cells(row), kTo + kVelocity, {});
   await_event(row, kInfinity);
 }
 

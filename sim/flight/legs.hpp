@@ -28,11 +28,13 @@ class Legs {
   static constexpr std::size_t kEventAge = 15;
   /// The age at which its fuse or lifetime ends it.
   static constexpr std::size_t kEndAge = 16;
-  /// Only powered projectiles have the rest: their launch point, what they home on, and 1 if they
-  /// do.
-  static constexpr std::size_t kAnchor = 17;
-  static constexpr std::size_t kGoal = 20;
-  static constexpr std::size_t kHasGoal = 23;
+  // Only powered projectiles have the rest.
+  static constexpr std::size_t kAnchor = 17;     ///< The launch point.
+  static constexpr std::size_t kHeading = 20;    ///< The unit vector that a motor pushes along.
+  static constexpr std::size_t kInherited = 23;  ///< The velocity that the shooter gave it.
+  static constexpr std::size_t kSteering = 26;   ///< This step's pull by proportional guidance.
+  static constexpr std::size_t kGoal = 29;       ///< What it pursues in this step.
+  static constexpr std::size_t kHasGoal = 32;    ///< 1 if it does.
   /// Rows in the widest vector.
   static constexpr std::uint32_t kRowGroup = 8;
 
@@ -55,6 +57,7 @@ class Legs {
   [[nodiscard]] double launch_time(std::uint32_t row) const { return at(kLaunchTime, row); }
   [[nodiscard]] double event_age(std::uint32_t row) const { return at(kEventAge, row); }
   [[nodiscard]] double end_age(std::uint32_t row) const { return at(kEndAge, row); }
+  [[nodiscard]] double& end_age(std::uint32_t row) { return cells(row)[kEndAge * kRowGroup]; }
   [[nodiscard]] Leg leg(std::uint32_t row) const { return {motion(kFrom, row), motion(kTo, row)}; }
   [[nodiscard]] double age_at(std::uint32_t row, double fraction) const {
     return Leg{{at(kFrom, row)}, {at(kTo, row)}}.age_at(fraction);
@@ -67,6 +70,7 @@ class Legs {
   void set_leg(std::uint32_t row, const Leg& leg);
   /// Makes the row's next leg begin at `start`.
   void restart(std::uint32_t row, const Motion& start);
+  void set_vector(std::size_t first, std::uint32_t row, const Vec3& value);
   void set_goal(std::uint32_t row, const std::optional<Vec3>& goal);
   /// Holds the row's leg until an event at `age`.
   void await_event(std::uint32_t row, double age) { cells(row)[kEventAge * kRowGroup] = age; }

@@ -15,6 +15,9 @@ inline constexpr double kStepTolerance = 1e-9;
 
 inline double step_number(double age) { return std::floor(age * kStepsPerSecond + kStepTolerance); }
 
+/// The age at which the step that `age` is in ends.
+inline double step_end(double age) { return (step_number(age) + 1) / kStepsPerSecond; }
+
 struct Motion {
   double age = 0;  ///< Seconds since launch.
   Vec3 position;

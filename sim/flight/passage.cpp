@@ -1,247 +1,217 @@
+// What happens to a projectile in matter. passage_look.cpp finds what is due next.
+
 #include "sim/flight/passage.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
+#include "sim/flight/body_sweep.hpp"
+#include "sim/flight/breaking.hpp"
+#include "sim/flight/lifetime.hpp"
+
 namespace truearc {
-namespace {
 
-// A target can walk into a round that stands all but still. These keep the sums finite then.
-constexpr double kShortestRay = 1e-9;
-constexpr double kLeastSpeed = 1e-9;
-
-Ray ray_of(const Meeting& meeting) {
-  const Ray ray = meeting.leg.ray();
-  if (!meeting.contact.is_target() || length(ray.delta) >= kShortestRay) return ray;
-  return {ray.origin, meeting.contact.normal * -kShortestRay};
-}
-
-}  // namespace
-
-Passage::Passage(const Meeting& meeting, const std::optional<Crossing>& face)
-    : ray_(ray_of(meeting)),
-      ray_length_(length(ray_.delta)),
-      arrival_velocity_(meeting.leg.at(meeting.fraction).velocity),
-      arrival_speed_(length(arrival_velocity_)),
-      reported_velocity_(arrival_velocity_),
-      here_{meeting.fraction, arrival_speed_, meeting.leg.age_at(meeting.fraction)},
-      next_(here_),
-      due_(face ? Due::kFace : Due::kBodyEntry),
+Passage::Passage(const Projectile& projectile, const Meeting& meeting,
+                 const std::optional<Crossing>& face)
+    : course_(Course::along(meeting.leg.ray(), meeting.fraction, meeting.leg.at(meeting.fraction))),
+      reported_velocity_(course_.start_velocity),
+      next_(course_.here),
+      due_(face ? Due::kFaces : Due::kBodyEntry),
       contact_(meeting.contact),
-      next_face_(face.value_or(Crossing{})) {}
-
-std::optional<TriangleId> Passage::due_face() const {
-  return due_ == Due::kFace ? std::optional(next_face_.triangle) : std::nullopt;
+      line_(course_.ray),
+      is_first_(true) {
+  if (face) faces_ = CoincidentFaces(projectile.stage, line_, *face);
+  projectile.career.path += course_.ray_length * meeting.fraction;
 }
 
-Outcome Passage::advance(const Projectile& projectile) {
-  if (!is_in_air()) {
-    const double lost = projectile.energy_at(here_.speed) - projectile.energy_at(next_.speed);
-    projectile.wound(solids_[0].source, lost);
+Passage::Passage(const Motion& start, const Solids& media)
+    : course_(Course::drifting(start, {})),
+      solids_(media),
+      reported_velocity_(start.velocity),
+      next_(course_.here),
+      line_(course_.ray),
+      is_off_course_(true) {}
+
+Outcome Passage::advance(const Projectile& projectile, double age_now) {
+  const Vec3 heading = course_.ray.delta;
+  is_inside_ = !solids_.empty();
+  move_to_next(projectile);
+  if (!do_what_is_due(projectile, heading)) return {Outcome::Kind::kEnded};
+  if (is_inside_ && solids_.empty()) report(projectile, EventKind::kExit, contact_);
+
+  if (solids_.empty()) {
+    return step_clear(projectile) ? Outcome{Outcome::Kind::kFlies, motion()}
+                                  : Outcome{Outcome::Kind::kPenetrates};
   }
-  here_ = next_;
-  std::optional<StopReason> reason;
-  switch (due_) {
-    case Due::kFace: reason = cross_face(projectile); break;
-    case Due::kBodyEntry: reason = cross_into_body(projectile); break;
-    case Due::kBodyExit: {
-      Solid& body = *std::ranges::min_element(solids(), {}, &Solid::exit);
-      contact_ = body.source;
-      contact_.normal = -normalized(ray_.delta);
-      leave(projectile, body);
-      break;
-    }
-    case Due::kStandstill:
-      contact_ = solids_[0].source;
-      contact_.normal = -normalized(ray_.delta);
-      reason = StopReason::kEmbedded;
-      break;
-    case Due::kEndOfTime:
-      projectile.run_out(motion_at(here_), reported_velocity_);
-      return {Outcome::Kind::kEnded};
+  solids_.choose_governing(projectile, other_velocity_ == Vec3{}
+                                           ? course_.here.speed
+                                           : length(motion().velocity - other_velocity_));
+  const Contact& matter = solids_.governing().source;
+  const bool falls = projectile.material_of(matter).is_medium() && projectile.gravity() != Vec3{};
+  if (is_off_course_ || falls || matter.is_target()) {
+    if (!step_clear(projectile)) return {Outcome::Kind::kPenetrates};
+    aim(projectile);
   }
-  is_first_ = false;
-  if (reason) {
-    projectile.stop(*reason, motion_at(here_), reported_velocity_, contact_);
-    return {Outcome::Kind::kEnded};
-  }
-  if (is_in_air()) return look_through_air(projectile);
-  look_through_matter(projectile);
+  course_.resistance.emplace(projectile.weapon, projectile.material_of(matter));
+  look(projectile, course_.here.age, age_now);
   return {Outcome::Kind::kPenetrates};
 }
 
 Motion Passage::at_age(double age) const {
-  if (age <= here_.age || !resistance_) return motion_at({here_.fraction, here_.speed, age});
-  const Waypoint reached = waypoint_after(resistance_->after_time(here_.speed, age - here_.age));
-  return motion_at({reached.fraction, reached.speed, age});
+  Waypoint reached = course_.resistance ? course_.at_age(age) : course_.here;
+  reached.age = age;
+  return course_.motion_at(reached);
 }
 
-std::optional<StopReason> Passage::cross_face(const Projectile& projectile) {
-  last_face_ = next_face_;
-  contact_ = projectile.contact_at(last_face_, ray_.at(here_.fraction));
-  const bool is_exit = !last_face_.is_front && !projectile.material_of(contact_).is_sheet();
-  Solid* solid = is_exit ? find_world_solid(contact_.material) : nullptr;
-  // What has gone since it was entered must still be left.
-  const bool is_inside = solid != nullptr && solid->source.object == contact_.object;
-  if (!is_inside && !projectile.can_meet(last_face_.triangle, here_.age)) return std::nullopt;
+Leg Passage::stretch() const {
+  return {motion(), {next_.age, course_.position_at(next_), reported_velocity_}};
+}
 
-  if (!projectile.spend_contact(here_.age)) return StopReason::kLimit;
-  if (solid != nullptr) {
-    leave(projectile, *solid);
-    return std::nullopt;
+/// Leaves a course that neither drifts nor falls, so that what is due sees the level's own frame.
+void Passage::move_to_next(const Projectile& projectile) {
+  const Waypoint from = std::exchange(course_.here, next_);
+  if (is_inside_) {
+    projectile.wound(solids_.governing().source,
+                     projectile.energy_at(from.speed) - projectile.energy_at(next_.speed));
   }
-  if (const auto left = projectile.shatter(contact_, here_.speed, here_.age)) {
-    here_.speed = *left;
-    report(projectile, EventKind::kBreak);
-    return std::nullopt;
+  const Motion reached = motion();
+  projectile.career.path += distance(course_.position_at(from), reached.position);
+  other_velocity_ = course_.drift;
+  if (course_.end_age == kInfinity) return;
+
+  const Vec3 fall = course_.gravity * (next_.age - from.age);
+  reported_velocity_ = reported_velocity_ + fall;
+  projectile.unreported_change = projectile.unreported_change + fall;
+  course_ = Course::along(line_, course_.drifts() ? next_on_line_ : next_.fraction, reached);
+  is_off_course_ = true;
+}
+
+bool Passage::do_what_is_due(const Projectile& projectile, const Vec3& heading) {
+  switch (due_) {
+    case Due::kFaces: return cross_faces(projectile);
+    case Due::kBodyEntry: return cross_into_body(projectile);
+    case Due::kBodyExit: leave_body(heading); break;
+    case Due::kStandstill:
+      contact_ = solids_.governing().source;
+      contact_.normal = -normalized(heading);
+      return stop(projectile, StopReason::kEmbedded);
+    case Due::kEndOfTime:
+      if (extend_lifetime(projectile, motion())) break;
+      projectile.run_out(motion(), reported_velocity_);
+      return false;
+    case Due::kEndOfCourse:
+    case Due::kEndOfChord: break;
   }
-  return is_exit ? StopReason::kBackface : cross_inward(projectile);
-}
-
-std::optional<StopReason> Passage::cross_into_body(const Projectile& projectile) {
-  // The game may have removed it since it was sighted.
-  const Target* target = projectile.stage.targets.find(contact_.target);
-  if (target == nullptr || raw(contact_.part) >= target->body().parts.size()) return std::nullopt;
-  const BodyTouch touch{here_.age, contact_.target, contact_.part};
-  contact_ = body_contact(projectile, touch, ray_.at(here_.fraction)).contact;
-  projectile.strike(contact_, motion_at(here_));
-  return projectile.spend_contact(here_.age) ? cross_inward(projectile) : StopReason::kLimit;
-}
-
-std::optional<StopReason> Passage::cross_inward(const Projectile& projectile) {
-  const Material& material = projectile.material_of(contact_);
-  const Ruling by_data = material.strength ? Ruling::kCarryOn : Ruling::kStop;
-  const Ruling ruling =
-      is_first_ ? by_data : projectile.rule_on(motion_at(here_), contact_, by_data);
-  if (ruling != Ruling::kCarryOn) return StopReason::kBlocked;
-  if (!material.strength) {
-    if (!contact_.is_target()) projectile.career.ignored_object = contact_.object;
-    return std::nullopt;
-  }
-  if (is_in_air()) report(projectile, EventKind::kEnter);
-  return material.is_sheet() ? cross_sheet(projectile) : enter_solid(projectile);
-}
-
-std::optional<StopReason> Passage::cross_sheet(const Projectile& projectile) {
-  const Material& material = projectile.material_of(contact_);
-  const double path = material.thickness * ray_length_ / std::abs(dot(ray_.delta, contact_.normal));
-  const double left = Poncelet(projectile.weapon, material).after_path(here_.speed, path).speed;
-  projectile.wound(contact_, projectile.energy_at(here_.speed) - projectile.energy_at(left));
-  here_.speed = left;
-  if (left == 0) return StopReason::kEmbedded;
-  if (is_in_air()) report(projectile, EventKind::kExit);
-  return std::nullopt;
-}
-
-std::optional<StopReason> Passage::enter_solid(const Projectile& projectile) {
-  if (Solid* solid = contact_.is_target() ? nullptr : find_world_solid(contact_.material)) {
-    solid->source = contact_;
-    ++solid->depth;
-    return std::nullopt;
-  }
-  if (solid_count_ == solids_.size()) {
-    ++projectile.stage.limits_reached;
-    return StopReason::kLimit;
-  }
-  Solid& solid = solids_[solid_count_++] = {contact_};
-  if (contact_.is_target()) solid.exit = here_.fraction + body_exit(projectile, run(), contact_);
-  return std::nullopt;
-}
-
-void Passage::leave(const Projectile& projectile, Solid& solid) {
-  if (--solid.depth == 0) solid = solids_[--solid_count_];
-  if (is_in_air()) report(projectile, EventKind::kExit);
-}
-
-void Passage::report(const Projectile& projectile, EventKind kind) {
-  const Motion motion = motion_at(here_);
-  projectile.report(kind, motion, std::exchange(reported_velocity_, motion.velocity), contact_);
-}
-
-// The flight resumes a little way on. A face within that way touches the last surface, and is
-// crossed as part of this passage.
-Outcome Passage::look_through_air(const Projectile& projectile) {
-  next_ = here_;
-  const double clear = here_.fraction + clearance_along(ray_, contact_.normal);
-  const auto face =
-      projectile.stage.sweeper.next_crossing(ray_, last_face_, clear, 0, projectile.weapon.layer);
-  if (!face) return {Outcome::Kind::kFlies, motion_at({clear, here_.speed, here_.age})};
-  due_ = Due::kFace;
-  next_face_ = *face;
-  next_.fraction = std::max(here_.fraction, face->fraction);
-  return {Outcome::Kind::kPenetrates};
-}
-
-// Each look reaches only as far as the last one found. So at a tie an entry comes before an exit,
-// and no gap opens between a body and the wall that it leans on.
-void Passage::look_through_matter(const Projectile& projectile) {
-  choose_governing_solid(projectile);
-  const Poncelet::Slowed furthest =
-      resistance_->after_time(here_.speed, projectile.end_age - here_.age);
-  next_ = waypoint_after(furthest);
-  due_ = furthest.speed == 0 ? Due::kStandstill : Due::kEndOfTime;
-  next_.age =
-      due_ == Due::kEndOfTime ? projectile.end_age : std::min(next_.age, projectile.end_age);
-
-  const double exit = std::ranges::min(solids(), {}, &Solid::exit).exit;
-  if (exit <= next_.fraction) head_for(exit, Due::kBodyExit, projectile);
-
-  const auto body = next_body_entry(projectile, run(), next_.fraction - here_.fraction);
-  if (body && head_for(here_.fraction + body->fraction, Due::kBodyEntry, projectile)) {
-    contact_.target = body->target;
-    contact_.part = body->part;
-  }
-  const auto face = projectile.stage.sweeper.next_crossing(ray_, last_face_, next_.fraction, 0,
-                                                           projectile.weapon.layer);
-  if (face && head_for(face->fraction, Due::kFace, projectile)) next_face_ = *face;
-}
-
-/// Returns false if the projectile stops short of it.
-bool Passage::head_for(double fraction, Due due, const Projectile& projectile) {
-  const double path = std::max(fraction - here_.fraction, 0.0) * ray_length_;
-  const Poncelet::Slowed there = resistance_->after_path(here_.speed, path);
-  if (there.speed == 0) return false;
-  next_ = {std::max(fraction, here_.fraction), there.speed,
-           std::min(here_.age + there.time, projectile.end_age)};
-  due_ = due;
   return true;
 }
 
-// Where solids overlap, the one that would stop the projectile sooner governs.
-void Passage::choose_governing_solid(const Projectile& projectile) {
-  const auto resistance_of = [&](const Solid& solid) {
-    return Poncelet(projectile.weapon, projectile.material_of(solid.source));
-  };
-  const auto strictness = [&](const Solid& solid) {
-    const Contact& source = solid.source;
-    return std::tuple(resistance_of(solid).stopping_depth(here_.speed), source.material,
-                      source.target, source.part);
-  };
-  std::swap(solids_[0], *std::ranges::min_element(solids(), {}, strictness));
-  resistance_ = resistance_of(solids_[0]);
-}
+bool Passage::cross_faces(const Projectile& projectile) {
+  const World& world = projectile.stage.world;
+  const Vec3 position = motion().position;
+  const double age = course_.here.age;
+  last_face_ = faces_.all().back();
+  clear_fraction_ = std::max(course_.here.fraction, last_face_.fraction) +
+                    clearance_along(line_, world.triangle(last_face_.triangle).normal());
+  other_velocity_ = {};
 
-Passage::Solid* Passage::find_world_solid(MaterialId material) {
-  for (Solid& solid : solids()) {
-    if (!solid.source.is_target() && solid.source.material == material) return &solid;
+  const Boundary boundary = cross_boundary(projectile, line_, faces_, age, solids_);
+  if (!boundary.far_side && boundary.met().empty()) return true;
+  contact_ = projectile.contact_at(boundary.far_side.value_or(boundary.surfaces[0].face), position);
+  if (!projectile.spend_contact(age)) return stop(projectile, StopReason::kLimit);
+
+  for (const auto& [face, is_two_sided] : boundary.met()) {
+    if (!projectile.can_meet(face.triangle, age)) continue;  // It broke with an earlier one.
+    const Contact contact = projectile.contact_at(face, position);
+    if (passes_broken(projectile, contact, motion())) continue;
+    if (const auto left = projectile.shatter(contact, motion())) {
+      course_.here.speed = *left;
+      report(projectile, EventKind::kBreak, contact);
+      continue;
+    }
+    contact_ = contact;
+    if (!face.is_front && !projectile.material_of(contact).is_sheet()) {
+      return stop(projectile, StopReason::kBackface);
+    }
+    if (!cross_inward(projectile, {contact, world.shell_of(face.triangle), is_two_sided})) {
+      return false;
+    }
   }
-  return nullptr;
+  return true;
 }
 
-Run Passage::run() const {
-  return {{ray_.at(here_.fraction), ray_.delta},
-          here_.age,
-          ray_length_ / std::max(here_.speed, kLeastSpeed)};
+bool Passage::cross_into_body(const Projectile& projectile) {
+  const auto touched = body_contact(projectile, contact_.target, contact_.part, motion());
+  if (!touched) return true;
+  contact_ = touched->contact;
+  other_velocity_ = touched->velocity;
+  projectile.strike(contact_, motion());
+  return projectile.spend_contact(course_.here.age) ? cross_inward(projectile, {contact_})
+                                                    : stop(projectile, StopReason::kLimit);
 }
 
-Passage::Waypoint Passage::waypoint_after(const Poncelet::Slowed& slowed) const {
-  return {here_.fraction + slowed.path / ray_length_, slowed.speed, here_.age + slowed.time};
+bool Passage::cross_inward(const Projectile& projectile, const Solid& solid) {
+  const Material& material = projectile.material_of(contact_);
+  Ruling ruling = material.strength ? Ruling::kCarryOn : Ruling::kStop;
+  if (!std::exchange(is_first_, false)) {
+    if (projectile.is_armed(0)) return detonate(projectile);
+    ruling = projectile.rule_on(motion(), contact_, ruling);
+  }
+  if (ruling != Ruling::kCarryOn) return stop(projectile, StopReason::kBlocked);
+  if (!material.strength) {
+    if (!contact_.is_target()) projectile.career.ignored_object = contact_.object;
+    return true;
+  }
+  if (!std::exchange(is_inside_, true)) report(projectile, EventKind::kEnter, contact_);
+  if (material.is_sheet()) return cross_sheet(projectile);
+  if (solids_.enter(solid)) return true;
+  ++projectile.stage.limits_reached;
+  return stop(projectile, StopReason::kLimit);
 }
 
-Motion Passage::motion_at(const Waypoint& waypoint) const {
-  const double share = arrival_speed_ > 0 ? waypoint.speed / arrival_speed_ : 0;
-  return {waypoint.age, ray_.at(waypoint.fraction), arrival_velocity_ * share};
+bool Passage::cross_sheet(const Projectile& projectile) {
+  const Material& material = projectile.material_of(contact_);
+  Motion through = motion();
+  const Vec3 relative = through.velocity - other_velocity_;
+  const Vec3 heading = contact_.is_target() ? relative : line_.delta;
+  const double speed = contact_.is_target() ? length(relative) : course_.here.speed;
+  const double closing = std::abs(dot(heading, contact_.normal));
+  const double path = closing > 0 ? material.thickness * length(heading) / closing : kInfinity;
+  const double left = Poncelet(projectile.weapon, material).after_path(speed, path).speed;
+  projectile.wound(contact_, projectile.energy_at(speed) - projectile.energy_at(left));
+  if (contact_.is_target()) {
+    through.velocity = other_velocity_ + normalized(relative) * left;
+    course_ = Course::along(line_, course_.here.fraction, through);
+    is_off_course_ = true;
+  } else {
+    course_.here.speed = left;
+  }
+  return left > 0 || stop(projectile, StopReason::kEmbedded);
+}
+
+void Passage::leave_body(const Vec3& heading) {
+  const auto body = std::ranges::find_if(solids_.all(), [this](const Solid& solid) {
+    return solid.source.target == contact_.target && solid.source.part == contact_.part;
+  });
+  if (body == solids_.all().end()) return;
+  contact_ = body->source;
+  contact_.normal = -normalized(heading);
+  solids_.leave(*body);
+}
+
+bool Passage::stop(const Projectile& projectile, StopReason reason) {
+  projectile.stop(reason, motion(), reported_velocity_, contact_, other_velocity_);
+  return false;
+}
+
+bool Passage::detonate(const Projectile& projectile) {
+  projectile.wound(contact_, projectile.energy_at(length(motion().velocity - other_velocity_)));
+  report(projectile, EventKind::kDetonate, contact_);
+  return false;
+}
+
+void Passage::report(const Projectile& projectile, EventKind kind, const Contact& contact) {
+  const Motion now = motion();
+  projectile.report(kind, now, std::exchange(reported_velocity_, now.velocity), contact);
 }
 
 }  // namespace truearc

@@ -1,98 +1,110 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 
-#include "sim/flight/body_sweep.hpp"
 #include "sim/flight/contact.hpp"
-#include "sim/flight/poncelet.hpp"
+#include "sim/flight/course.hpp"
+#include "sim/flight/solids.hpp"
 
 namespace truearc {
 
-/// Materials and body parts that one projectile can be inside at once. One more stops it at the
-/// `limit`.
-inline constexpr std::size_t kMaxOverlappingSolids = 12;
-
-/// A projectile's way through matter, from the first surface that it meets until it is clear or
-/// ends.
+/// A projectile's way through matter, from the first surface that it meets, or from its launch in a
+/// medium, until it is clear or ends.
 ///
-/// It keeps to the line of the leg on which it arrived and takes that line's crossings in order,
-/// so it never has to find a face twice or guess where a solid ends. Each call to `advance` does
-/// the one thing that is due, and a slow passage can last for many ticks.
+/// It takes the crossings of one line in order, so it never has to find a face twice or guess where
+/// a solid ends. That is the line on which it arrived, until a body or a medium bends its course.
+/// Each call to `advance` does the one thing that is due, and a passage can last for many ticks.
 class Passage {
  public:
   /// `face` is the one that was met, unless it was a target.
-  Passage(const Meeting& meeting, const std::optional<Crossing>& face);
+  Passage(const Projectile& projectile, const Meeting& meeting,
+          const std::optional<Crossing>& face);
+  /// Starts inside media.
+  Passage(const Motion& start, const Solids& media);
 
   [[nodiscard]] double due_age() const { return next_.age; }
-  [[nodiscard]] std::optional<TriangleId> due_face() const;
-  /// Reports what happens at `due_age`, and looks for what follows.
-  Outcome advance(const Projectile& projectile);
+  [[nodiscard]] std::span<const Crossing> due_faces() const {
+    return due_ == Due::kFaces ? faces_.all() : std::span<const Crossing>();
+  }
+  /// Reports what happens at `due_age`, and looks for what follows. Targets' poses are known up to
+  /// `age_now`.
+  Outcome advance(const Projectile& projectile, double age_now);
+  /// Looks anew for what follows, now that poses are known from `swept_age` on to `age_now`. Unless
+  /// a target is met or left, it finds what it found before.
+  void look(const Projectile& projectile, double swept_age, double age_now);
+
   /// Where it is at an age before `due_age`.
   [[nodiscard]] Motion at_age(double age) const;
-  /// Its velocity as of the last event. The next impulse is measured from this.
-  [[nodiscard]] const Vec3& reported_velocity() const { return reported_velocity_; }
+  /// From where it is to what is due. The end has its velocity as of the last event, with what
+  /// gravity has added, since the next impulse is measured from that.
+  [[nodiscard]] Leg stretch() const;
 
   // Between ticks.
   void save(StateWriter& out) const;
-  [[nodiscard]] static Passage restored(StateReader& in, const Weapon& weapon, const World& world);
+  [[nodiscard]] static Passage restored(StateReader& in, const Weapon& weapon, const World& world,
+                                        const SavedLevel& saved);
 
  private:
-  struct Waypoint {
-    double fraction;
-    double speed;
-    double age;
-  };
-  enum class Due : std::uint8_t { kFace, kBodyEntry, kBodyExit, kStandstill, kEndOfTime };
-  /// One material of the world, or one body part.
-  struct Solid {
-    Contact source;           ///< Where it was last entered.
-    int depth = 1;            ///< Entries less exits.
-    double exit = kInfinity;  ///< The fraction at which a body part ends.
+  enum class Due : std::uint8_t {
+    kFaces,
+    kBodyEntry,
+    kBodyExit,
+    kStandstill,
+    kEndOfTime,
+    kEndOfCourse,
+    kEndOfChord,  ///< Of the straight line that stands for a drifting course against the level.
   };
 
-  std::optional<StopReason> cross_face(const Projectile& projectile);
-  std::optional<StopReason> cross_into_body(const Projectile& projectile);
-  std::optional<StopReason> cross_inward(const Projectile& projectile);
-  std::optional<StopReason> cross_sheet(const Projectile& projectile);
-  std::optional<StopReason> enter_solid(const Projectile& projectile);
-  void leave(const Projectile& projectile, Solid& solid);
-  void report(const Projectile& projectile, EventKind kind);
+  Passage() = default;
 
-  Outcome look_through_air(const Projectile& projectile);
-  void look_through_matter(const Projectile& projectile);
+  // Each of these returns whether the projectile goes on.
+  bool do_what_is_due(const Projectile& projectile, const Vec3& heading);
+  bool cross_faces(const Projectile& projectile);
+  bool cross_into_body(const Projectile& projectile);
+  bool cross_inward(const Projectile& projectile, const Solid& solid);
+  bool cross_sheet(const Projectile& projectile);
+  bool stop(const Projectile& projectile, StopReason reason);
+  bool detonate(const Projectile& projectile);
+
+  void move_to_next(const Projectile& projectile);
+  void leave_body(const Vec3& heading);
+  void report(const Projectile& projectile, EventKind kind, const Contact& contact);
+
+  bool step_clear(const Projectile& projectile);
+  void aim(const Projectile& projectile);
+  void head_for_end(const Projectile& projectile);
+  void look_for_bodies(const Projectile& projectile, double swept_age, double age_now);
+  void look_for_faces(const Projectile& projectile);
   bool head_for(double fraction, Due due, const Projectile& projectile);
-  void choose_governing_solid(const Projectile& projectile);
-
-  [[nodiscard]] bool is_in_air() const { return solid_count_ == 0; }
-  [[nodiscard]] std::span<Solid> solids() { return std::span(solids_).first(solid_count_); }
-  [[nodiscard]] Solid* find_world_solid(MaterialId material);
-  [[nodiscard]] Run run() const;
-  [[nodiscard]] Waypoint waypoint_after(const Poncelet::Slowed& slowed) const;
-  [[nodiscard]] Motion motion_at(const Waypoint& waypoint) const;
+  [[nodiscard]] std::optional<Crossing> next_face(const Projectile& projectile, double reach) const;
+  [[nodiscard]] Motion motion() const { return course_.motion_at(course_.here); }
 
   template <typename Self>
   static auto saved_fields(Self& passage);
-  [[nodiscard]] bool is_sound_in(const World& world, const Weapon& weapon);
+  void read_format_1(StateReader& in, const SavedLevel& saved);
+  [[nodiscard]] bool is_sound_in(const World& world, const Weapon& weapon) const;
 
-  Ray ray_;
-  double ray_length_;
-  Vec3 arrival_velocity_;
-  double arrival_speed_;
+  Course course_;
+  Solids solids_;
   Vec3 reported_velocity_;
 
-  Waypoint here_{};
-  Waypoint next_{};
-  Due due_;
-  bool is_first_ = true;  ///< The first surface has been ruled on already.
-  Contact contact_;       ///< The latest, or the body part that is due.
-  Crossing next_face_;
-  Crossing last_face_{.rank = -1};
+  Waypoint next_;
+  Due due_ = Due::kEndOfCourse;
+  Contact contact_;        ///< The latest, or the body part that is due.
+  CoincidentFaces faces_;  ///< Those that are due.
 
-  std::array<Solid, kMaxOverlappingSolids> solids_{};  ///< The first one governs.
-  std::size_t solid_count_ = 0;
-  std::optional<Poncelet> resistance_;
+  /// The line whose crossings are taken in order: the course's ray, or if that drifts, a chord.
+  Ray line_;
+  double next_on_line_ = 0;  ///< The fraction of a chord at which `next_` lies.
+  Crossing last_face_ = kBeforeEveryCrossing;
+  double clear_fraction_ = 0;  ///< Of the line. From there on it is off the last face.
+
+  // These matter only within one tick.
+  Vec3 other_velocity_;         ///< Of the matter that it last met or ran through.
+  bool is_first_ = false;       ///< The first surface has been ruled on already.
+  bool is_inside_ = false;      ///< It has entered matter, and reported no exit since.
+  bool is_off_course_ = false;  ///< The line is no longer where the projectile heads.
 };
 
 }  // namespace truearc

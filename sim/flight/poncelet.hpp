@@ -15,6 +15,8 @@ class Poncelet {
 
   [[nodiscard]] double stopping_depth(double speed) const;
   [[nodiscard]] double stopping_time(double speed) const;
+  /// Whether its strength holds a projectile at rest against a pull of that many m/s².
+  [[nodiscard]] bool holds(double pull) const { return rate_ * balance_speed_ >= pull; }
 
   struct Slowed {
     double speed;  ///< Zero if it stopped on the way.

@@ -6,7 +6,10 @@
 #include <numeric>
 #include <utility>
 
+#include "sim/flight/body_sweep.hpp"
+#include "sim/flight/guidance.hpp"
 #include "sim/flight/harm.hpp"
+#include "sim/flight/media.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/math/huge_pages.hpp"
 
@@ -42,7 +45,25 @@ void Pool::add(const Career& career, const Motion& start, double launch_time, do
   summed_velocity_.reset();
 }
 
+void Pool::power_last(const Vec3& anchor, const Vec3& heading, const Vec3& inherited) {
+  const std::uint32_t row = legs_.size() - 1;
+  legs_.set_vector(Legs::kAnchor, row, anchor);
+  legs_.set_vector(Legs::kHeading, row, heading);
+  legs_.set_vector(Legs::kInherited, row, inherited);
+}
+
 void Pool::resume_last(const Motion& motion) { legs_.restart(legs_.size() - 1, motion); }
+
+void Pool::immerse_last(EventLog& events) {
+  if (weapon_.on_hit != OnHit::kPenetrate) return;
+  events_ = &events;
+  const std::uint32_t row = legs_.size() - 1;
+  const Motion start = legs_.leg(row).from;
+  const Solids media = media_around(projectile_at(row), start.position, start.age);
+  if (media.empty()) return;
+  records_[row].passage = begin_passage({start, media});
+  schedule(row);
+}
 
 void Pool::drop(const Tag& tag) {
   const auto found = std::ranges::find(records_, tag, [](auto& r) { return r.career.tag; });
@@ -120,21 +141,29 @@ bool Pool::start_and_sweep_legs(RowRange rows) {
   return sums.is_behind;
 }
 
-// For the rows that are about to step: the leg that is over joins the path, and the next one homes
-// on where the target is as it begins.
+// For the rows that are about to step: the leg that is over joins the path, and the next one is
+// guided by how the target stands and moves as it begins.
 void Pool::prepare_steps(RowRange rows) {
   for (std::uint32_t row = rows.begin; row < rows.end; ++row) {
     const Leg leg = legs_.leg(row);
     if (leg.to.age > age_now(row) || legs_.event_age(row) != kInfinity) continue;
-    Career& career = records_[row].career;
-    career.path += distance(leg.from.position, leg.to.position);
-    if (forces_.homing == 0) continue;
-    std::optional<Vec3> goal;
-    if (const Target* target = stage_.targets.find(career.lock)) {
-      goal = target->pose_at(projectile_at(row).pose_origin() + leg.to.age).point(target->centre());
-    }
-    legs_.set_goal(row, goal);
+    records_[row].career.path += distance(leg.from.position, leg.to.position);
+    if (forces_.homing > 0) guide(row, leg.to);
   }
+}
+
+void Pool::guide(std::uint32_t row, const Motion& motion) {
+  const std::optional<Motion> goal = goal_of(projectile_at(row), motion.age);
+  if (forces_.guidance == Guidance::kPursuit) {
+    legs_.set_goal(row, goal ? std::optional(goal->position) : std::nullopt);
+  } else {
+    const Vec3 pull = goal ? proportional_pull(weapon_, forces_.gravity, motion, *goal) : Vec3{};
+    legs_.set_vector(Legs::kSteering, row, pull);
+  }
+  if (!goal) return;
+  const Vec3 own_velocity = motion.velocity - legs_.vector(Legs::kInherited, row);
+  legs_.set_vector(Legs::kHeading, row,
+                   heading_after(legs_.vector(Legs::kHeading, row), own_velocity));
 }
 
 /// Returns the rows that are still to be swept. One walk of the tree serves a sliding row twice:
@@ -241,9 +270,11 @@ void Pool::resume_target_sweeps(RowRange rows) {
   for_each_near_target(rows, all, [&](std::uint32_t row) {
     Record& record = records_[row];
     const bool is_new = legs_.at(Legs::kTo, row) == legs_.at(Legs::kFrom, row);
-    if (is_new || record.is_in_matter() || record.career.is_resting) return;
+    if (is_new || record.career.is_resting) return;
     record.swept_age = std::max(record.swept_age, swept_until_ - legs_.launch_time(row));
-    sweep_targets(row);
+    if (!record.is_in_matter()) return sweep_targets(row);
+    passages_[record.passage].look(projectile_at(row), record.swept_age, age_now(row));
+    await_passage(row);
   });
 }
 
@@ -255,7 +286,7 @@ void Pool::sweep_targets(std::uint32_t row) {
   if (to <= from) return;
   const auto touch = sweep_bodies(projectile_at(row), legs_.leg(row), from, to);
   if (record.career.has_left_shooter) is_leaving_[row] = 0;
-  record.swept_age = touch ? touch->age : to;
+  record.swept_age = touch ? touch->place : to;
   if (!touch) return;
   record.target = touch->target;
   record.part = touch->part;

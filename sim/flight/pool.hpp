@@ -40,8 +40,14 @@ class Pool {
 
   [[nodiscard]] std::size_t size() const { return legs_.size(); }
   void add(const Career& career, const Motion& start, double launch_time, double end_age);
-  /// Has the projectile that was added last carry on from a later motion.
+  // The next three are about the projectile that was added last.
+  /// Gives it what its motor, guidance and tether go by.
+  void power_last(const Vec3& anchor, const Vec3& heading, const Vec3& inherited);
+  /// Has it carry on from a later motion.
   void resume_last(const Motion& motion);
+  /// Begins its passage, if it penetrates and starts in a medium.
+  void immerse_last(EventLog& events);
+  [[nodiscard]] bool is_powered() const { return forces_.is_powered(); }
   // Between ticks. Neither reports an ending.
   void drop(const Tag& tag);
   void clear();
@@ -65,7 +71,7 @@ class Pool {
   // Between ticks.
   void save(StateWriter& out) const;
   /// Fills an empty pool. Its victims go to `stage`, which is to replace the pool's own.
-  void restore(StateReader& in, WeaponId weapon, double now, Stage& stage);
+  void restore(StateReader& in, WeaponId weapon, double now, Stage& stage, const SavedLevel& saved);
 
  private:
   /// What a row needs only when something happens to it. It is packed tight, since it and the
@@ -104,6 +110,7 @@ class Pool {
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_legs(RowRange rows);
   void prepare_steps(RowRange rows);
+  void guide(std::uint32_t row, const Motion& motion);
   std::span<const std::uint32_t> bend_to_surfaces(RowRange range,
                                                   std::span<const std::uint32_t> rows,
                                                   StepSums& sums);
@@ -123,6 +130,7 @@ class Pool {
   Outcome finish_leg(std::uint32_t row);
   Outcome meet_on_leg(std::uint32_t row, const Meeting& meeting, std::optional<Crossing> face);
   void apply(std::uint32_t row, const Outcome& outcome);
+  void await_passage(std::uint32_t row);
   void schedule(std::uint32_t row);
   void rest(std::uint32_t row);
   void remove(std::uint32_t row);
@@ -134,7 +142,8 @@ class Pool {
   std::uint32_t begin_passage(const Passage& passage);
 
   // saved_flights.cpp
-  void restore_row(StateReader& in, const Career& career);
+  void restore_row(StateReader& in, const Career& career, const SavedLevel& saved);
+  void restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel& saved);
 
   [[nodiscard]] Projectile projectile_at(std::uint32_t row) {
     return {records_[row].career, weapon_, legs_.launch_time(row),

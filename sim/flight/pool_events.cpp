@@ -4,7 +4,9 @@
 #include <functional>
 #include <utility>
 
+#include "sim/flight/body_sweep.hpp"
 #include "sim/flight/harm.hpp"
+#include "sim/flight/lifetime.hpp"
 #include "sim/flight/pool.hpp"
 
 namespace truearc {
@@ -15,14 +17,14 @@ constexpr double kWaiting = DBL_MAX;
 
 }  // namespace
 
-/// The commonest event, without the detours of `meet`: a projectile that stops at a face, where
+/// The commonest event, without the detours of `meet`: a point that stops at a face, where
 /// nothing could rule otherwise. Returns false for any other event.
 bool Pool::stop_plainly(std::uint32_t row) {
   Record& record = records_[row];
   const bool is_plain = weapon_.on_hit == OnHit::kStop && !weapon_.impact_fuse &&
                         !stage_.callback && record.has_crossing() && !record.has_touch() &&
-                        !needs_turn(record);
-  if (!is_plain) return false;
+                        weapon_.radius == 0 && !needs_turn(record);
+  if (!is_plain || stage_.world.material_of(record.face).is_medium()) return false;
   const Projectile projectile = projectile_at(row);
   const Leg leg = legs_.leg(row);
   if (!projectile.can_meet(record.face, leg.age_at(record.fraction))) return false;
@@ -39,19 +41,21 @@ bool Pool::stop_plainly(std::uint32_t row) {
 bool Pool::resolve(std::uint32_t row, bool has_turn) {
   Record& record = records_[row];
   Outcome outcome{Outcome::Kind::kPenetrates};
+  bool is_first_surface = false;
   do {
-    if (!std::exchange(has_turn, false) && needs_turn(record)) {
+    if (!has_turn && needs_turn(record)) {
       turns_.push_back(turn_of(row));
       std::ranges::push_heap(turns_, std::greater());
       legs_.await_event(row, kWaiting);
       return false;
     }
-    const bool is_first_surface = !record.is_in_matter();
-    outcome = record.is_in_matter() ? passages_[record.passage].advance(projectile_at(row))
-                                    : finish_leg(row);
-    has_turn = is_first_surface;  // A passage begins at the surface that was just ruled on.
+    is_first_surface = !record.is_in_matter();
+    outcome = is_first_surface
+                  ? finish_leg(row)
+                  : passages_[record.passage].advance(projectile_at(row), age_now(row));
+    has_turn = has_turn && is_first_surface;  // A passage begins at the surface just ruled on.
   } while (outcome.kind == Outcome::Kind::kPenetrates &&
-           (has_turn || due_age(row) <= age_now(row)));
+           (is_first_surface || due_age(row) <= age_now(row)));
   has_victims_ |= record.career.has_victims();
   apply(row, outcome);
   return outcome.kind != Outcome::Kind::kEnded;
@@ -59,13 +63,14 @@ bool Pool::resolve(std::uint32_t row, bool has_turn) {
 
 bool Pool::needs_turn(const Record& record) const {
   if (!stage_.world.has_breakables()) return false;
-  std::optional<TriangleId> face;
+  const auto is_breakable = [&world = stage_.world](TriangleId face) {
+    return world.objects().is_breakable(world.surface(face).object);
+  };
   if (record.is_in_matter()) {
-    face = passages_[record.passage].due_face();
-  } else if (record.has_crossing() && !record.has_touch()) {
-    face = record.face;
+    return std::ranges::any_of(passages_[record.passage].due_faces(), is_breakable,
+                               &Crossing::triangle);
   }
-  return face && stage_.world.is_breakable(stage_.world.surface(*face).object);
+  return record.has_crossing() && !record.has_touch() && is_breakable(record.face);
 }
 
 Crossing Pool::crossing_of(const Record& record, const Leg& leg) const {
@@ -97,22 +102,21 @@ Outcome Pool::finish_leg(std::uint32_t row) {
   const Projectile projectile = projectile_at(row);
   const Leg leg = legs_.leg(row);
   if (record.has_touch()) {
-    const BodyTouch touch{record.swept_age, std::exchange(record.target, kNobody), record.part};
-    const double fraction = (touch.age - leg.from.age) / (leg.to.age - leg.from.age);
+    const double fraction = (record.swept_age - leg.from.age) / (leg.to.age - leg.from.age);
+    const TargetId target = std::exchange(record.target, kNobody);
     const auto [contact, velocity, mass] =
-        body_contact(projectile, touch, leg.at(fraction).position);
+        body_contact(projectile, target, record.part, leg.at(fraction)).value();
     return meet_on_leg(row, {leg, fraction, contact, true, velocity, mass}, std::nullopt);
   }
   if (!record.has_crossing()) {
+    if (extend_lifetime(projectile, leg.to)) return {Outcome::Kind::kFlies, leg.to};
     projectile.run_out(leg.to, leg.to.velocity);
     return {Outcome::Kind::kEnded};
   }
   const Crossing face = crossing_of(record, leg);
   record.swept_age = std::max(record.swept_age, leg.age_at(face.fraction));
-  if (projectile.can_meet(face.triangle, leg.age_at(face.fraction))) {
-    const Contact contact = projectile.contact_at(face, leg.at(face.fraction).position);
-    return meet_on_leg(row, {leg, face.fraction, contact, face.is_front}, face);
-  }
+  if (const auto meeting = meeting_at(projectile, leg, face))
+    return meet_on_leg(row, *meeting, face);
   const auto next =
       stage_.sweeper.next_crossing(leg.ray(), face, 1, weapon_.collision_radius(), weapon_.layer);
   record.set_crossing(next.value_or(Crossing{.triangle = Record::kNoFace}));
@@ -127,32 +131,37 @@ Outcome Pool::meet_on_leg(std::uint32_t row, const Meeting& meeting, std::option
   forced_change_ = forced_change_ + (arrival_velocity - meeting.leg.to.velocity);
   Record& record = records_[row];
   record.face = Record::kNoFace;
-  if (outcome.kind == Outcome::Kind::kPenetrates) record.passage = begin_passage({meeting, face});
+  if (outcome.kind == Outcome::Kind::kPenetrates) {
+    record.passage = begin_passage({projectile_at(row), meeting, face});
+  }
   return outcome;
 }
 
 void Pool::apply(std::uint32_t row, const Outcome& outcome) {
   Record& record = records_[row];
-  if (outcome.kind == Outcome::Kind::kPenetrates) {
-    Leg leg = legs_.leg(row);
-    leg.to.velocity = passages_[record.passage].reported_velocity();
-    legs_.set_leg(row, leg);
-    return schedule(row);
-  }
+  if (outcome.kind == Outcome::Kind::kPenetrates) return await_passage(row);
   if (outcome.kind == Outcome::Kind::kEnded) return remove(row);
-  if (record.is_in_matter())
-    free_passages_.push_back(std::exchange(record.passage, Record::kNoPassage));
 
   if (outcome.kind != Outcome::Kind::kContinues) {
     Leg leg{outcome.resume, outcome.resume};
-    record.career.path += distance(legs_.leg(row).from.position, leg.from.position);
+    if (record.is_in_matter()) {
+      free_passages_.push_back(std::exchange(record.passage, Record::kNoPassage));
+    } else {
+      record.career.path += distance(legs_.leg(row).from.position, leg.from.position);
+    }
     if (outcome.kind == Outcome::Kind::kHolds) {
-      leg.to.age = std::min((step_number(leg.from.age) + 1) / kStepsPerSecond, legs_.end_age(row));
+      leg.to.age = std::min(step_end(leg.from.age), legs_.end_age(row));
     }
     legs_.set_leg(row, leg);
   }
   schedule(row);
   if (!stage_.targets.empty()) sweep_targets(row);
+}
+
+// The row's leg stands for the passage, so that the search for nearby targets finds it too.
+void Pool::await_passage(std::uint32_t row) {
+  legs_.set_leg(row, passages_[records_[row].passage].stretch());
+  schedule(row);
 }
 
 // It takes one leg that lasts until its end, so that no tick has anything to do for it.

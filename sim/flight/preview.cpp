@@ -16,7 +16,7 @@ std::span<const Preview> Previewer::preview(std::span<const Launch> launches,
     previews_[index].events.clear();
     flights_.launch({id_at<ShotId>(index), kNobody, launches[index].weapon}, kNoTeam,
                     launches[index], 0, events_);
-    last_age = std::max(last_age, rules_.weapon(launches[index].weapon).lifetime);
+    last_age = std::max(last_age, rules_.weapon(launches[index].weapon).longest_lifetime());
   }
 
   for (std::size_t point = 0; point < options.points && flights_.live() > 0; ++point) {

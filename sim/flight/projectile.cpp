@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/flight/breaking.hpp"
+
 namespace truearc {
 
 bool Projectile::spend_contact(double age) const {
@@ -18,24 +20,44 @@ Ruling Projectile::rule_on(const Motion& arrival, const Contact& contact, Ruling
   return stage.callback ? stage.callback({career.tag, arrival, contact, ruling}) : ruling;
 }
 
-std::optional<double> Projectile::shatter(const Contact& contact, double speed, double age) const {
-  const std::optional<double>& breaks_at = material_of(contact).breaks_at;
-  if (!breaks_at || contact.is_target() || energy_at(speed) < *breaks_at) return std::nullopt;
-  stage.objects.change({contact.object, false, launch_time + age}, raw(career.tag.shot));
-  return std::sqrt(2 * (energy_at(speed) - *breaks_at) / weapon.mass);
+std::optional<double> Projectile::shatter(const Contact& contact, const Motion& arrival) const {
+  if (!can_break(*this, contact, arrival)) return std::nullopt;
+  const Material& material = material_of(contact);
+  const double time = launch_time + arrival.age;
+  const auto take_away = [&](ObjectId object) {
+    if (!stage.objects.is_present(object, time, raw(career.tag.shot))) return;
+    stage.objects.change({object, false, time}, raw(career.tag.shot));
+  };
+  if (material.breaks == Breaks::kObject) {
+    stage.world.objects().for_each_in(contact.object, take_away);
+  } else {
+    take_away(contact.object);
+  }
+  const double left = energy_at(length(arrival.velocity)) - *material.breaks_at;
+  return std::sqrt(2 * std::max(left, 0.0) / weapon.mass);
 }
 
 void Projectile::strike(const Contact& contact, const Motion& arrival) const {
   if (!contact.is_target()) return;
+  const std::uint64_t bit = std::uint64_t{1} << raw(contact.part);
+  const Victim fresh{
+      {career.tag, EventKind::kHit, StopReason::kNone, arrival, {}, contact, {contact.target}}};
   Victim* victim = find_victim(contact.target);
   if (victim == nullptr) {
-    victim = &stage.victims.add(
-        career.victims,
-        {{career.tag, EventKind::kHit, StopReason::kNone, arrival, {}, contact, {contact.target}}});
+    victim = &stage.victims.add(career.victims, fresh);
+  } else {
+    const bool enters_again =
+        weapon.on_hit != OnHit::kBounce && (victim->parts_met & ~victim->parts_touched & bit) != 0;
+    if (victim->has_left || victim->is_reported || enters_again) {
+      if (!victim->is_reported) events.push_back(victim->hit);
+      const std::uint64_t touched = victim->parts_touched;
+      *victim = fresh;
+      victim->parts_touched = touched;
+    }
   }
-  const std::uint64_t bit = std::uint64_t{1} << raw(contact.part);
   if ((victim->parts_met & bit) == 0) victim->hit.harm.parts.add(contact.part);
   victim->parts_met |= bit;
+  victim->parts_touched |= bit;
 }
 
 void Projectile::wound(const Contact& contact, double energy) const {
@@ -49,10 +71,16 @@ void Projectile::report(EventKind kind, const Motion& motion, const Vec3& before
 }
 
 void Projectile::stop(StopReason reason, const Motion& motion, const Vec3& before,
-                      const Contact& contact) const {
-  if (contact.is_target()) wound(contact, energy_at(length(motion.velocity)));
+                      const Contact& contact, const Vec3& other_velocity) const {
+  Vec3 handed_over = before;
+  if (contact.is_target()) {
+    wound(contact, energy_at(length(motion.velocity - other_velocity)));
+    // The rest of its momentum goes along with the target.
+    handed_over = before - other_velocity;
+    unreported_change = unreported_change - other_velocity;
+  }
   Event& event = append_event(events, career.tag, EventKind::kStop,
-                              {motion.age, motion.position, {}}, before * weapon.mass);
+                              {motion.age, motion.position, {}}, handed_over * weapon.mass);
   event.reason = reason;
   event.contact.emplace(contact);
 }

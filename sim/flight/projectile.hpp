@@ -31,6 +31,9 @@ struct Career {
   bool is_near_surface : 1 = false;
   bool is_resting : 1 = false;
   bool has_lit_fuse : 1 = false;  ///< Its time ends in a detonation.
+  bool has_deflected : 1 = false;
+  /// A sphere may overlap a surface, or lie against one, since it has not yet struck any squarely.
+  bool may_overlap : 1 = true;
   double path = 0;  ///< Flown before the current leg. Kept only for an arming distance.
   Lag lag;
 
@@ -42,7 +45,7 @@ struct Projectile {
   Career& career;
   const Weapon& weapon;
   double launch_time;
-  double end_age;
+  double& end_age;
   Stage& stage;
   EventLog& events;
   Vec3& unreported_change;  ///< Of velocity, by forces too gentle for an event. For the ledger.
@@ -52,6 +55,11 @@ struct Projectile {
   }
   [[nodiscard]] Contact contact_at(const Crossing& crossing, const Vec3& centre) const;
   [[nodiscard]] double energy_at(double speed) const { return weapon.mass * speed * speed / 2; }
+  [[nodiscard]] Vec3 gravity() const { return stage.air.gravity * weapon.gravity_scale; }
+  /// Whether a contact would set off its impact fuse, this many metres beyond its `path`.
+  [[nodiscard]] bool is_armed(double further) const {
+    return weapon.impact_fuse && career.path + further >= weapon.arming_distance;
+  }
 
   /// At any age, it meets the poses of this time plus that age.
   [[nodiscard]] double pose_origin() const {
@@ -68,10 +76,9 @@ struct Projectile {
   [[nodiscard]] bool spend_contact(double age) const;
   [[nodiscard]] Ruling rule_on(const Motion& arrival, const Contact& contact, Ruling ruling) const;
 
-  /// Destroys the object if it can, and returns the speed that is left.
-  [[nodiscard]] std::optional<double> shatter(const Contact& contact, double speed,
-                                              double age) const;
-  /// If the contact is with a target, notes its part for the hit.
+  /// Breaks what it has met, if it has the energy along the normal, and returns the speed left.
+  [[nodiscard]] std::optional<double> shatter(const Contact& contact, const Motion& arrival) const;
+  /// If the contact is with a target, notes its part for the hit. A return begins a new hit.
   void strike(const Contact& contact, const Motion& arrival) const;
   /// If the contact is with a target, adds to the energy that the hit reports.
   void wound(const Contact& contact, double energy) const;
@@ -79,15 +86,16 @@ struct Projectile {
   /// Reports an event in which the velocity fell from `before` to that of `motion`.
   void report(EventKind kind, const Motion& motion, const Vec3& before,
               const std::optional<Contact>& contact) const;
-  /// Reports the end at `motion`'s place and age, with all the momentum of `before` handed over.
-  void stop(StopReason reason, const Motion& motion, const Vec3& before,
-            const Contact& contact) const;
+  /// Reports the end at `motion`'s place and age. What it has met moves at `other_velocity`, and is
+  /// handed the momentum of `before` relative to that.
+  void stop(StopReason reason, const Motion& motion, const Vec3& before, const Contact& contact,
+            const Vec3& other_velocity = {}) const;
   /// Reports the end of its time.
   void run_out(const Motion& motion, const Vec3& before) const;
 };
 
 inline Contact Projectile::contact_at(const Crossing& crossing, const Vec3& centre) const {
-  const Surface& surface = stage.world.surface(crossing.triangle);
+  const Surface surface = stage.world.surface(crossing.triangle);
   return {stage.world.contact_normal(crossing, centre, weapon.collision_radius()), surface.object,
           surface.material};
 }

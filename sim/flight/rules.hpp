@@ -29,6 +29,18 @@ inline constexpr std::size_t kMaxWeapons = 256;
 enum class Drag : std::uint8_t { kNone, kLinear, kQuadratic, kG1, kG7 };
 enum class OnHit : std::uint8_t { kPenetrate, kStop, kBounce };
 
+/// Which way a motor pushes.
+enum class ThrustAlong : std::uint8_t {
+  kAim,  ///< The launch direction, or for a guided shot its heading.
+  kVelocity,
+};
+
+/// How a shot with a lock steers.
+enum class Guidance : std::uint8_t {
+  kProportional,  ///< So that the line of sight to its goal stops turning.
+  kPursuit,       ///< Straight toward where its goal is.
+};
+
 /// Which poses a late shot meets.
 enum class Rewind : std::uint8_t {
   kNone,      ///< The present ones. A room also starts it at the present.
@@ -37,6 +49,13 @@ enum class Rewind : std::uint8_t {
 };
 
 inline constexpr int kMaxPellets = 256;
+/// Seconds that a shot flies at least, if its weapon states no lifetime.
+inline constexpr double kUsualLifetime = 10;
+/// Seconds. No lifetime, fuse or burn is longer.
+inline constexpr double kMaxLifetime = 3600;
+/// Real missiles use a gain of 3 to 5. One far above that overshoots from step to step.
+inline constexpr double kUsualNavigation = 4;
+inline constexpr double kMaxNavigation = 20;
 
 /// A spring to the launch point, slack within its length.
 struct Tether {
@@ -62,7 +81,8 @@ struct Weapon {
   OnHit on_hit = OnHit::kPenetrate;
   double restitution = 0.5;
   double friction = 0.3;
-  double lifetime = 10;
+  /// Without it, a shot lasts kUsualLifetime, or longer if its fuse or its way down takes longer.
+  std::optional<double> lifetime;
   double rate = 600;  ///< Rounds a minute.
   std::uint16_t pellets = 1;
   double spread = 0;  ///< The cone's half-angle, in degrees.
@@ -76,6 +96,18 @@ struct Weapon {
   double blast_radius = 0;
   Rewind rewind = Rewind::kTimeline;
   double max_catch_up = 1;  ///< Seconds. A room starts no shot further in the past.
+  ThrustAlong thrust_along = ThrustAlong::kAim;
+  Guidance guidance = Guidance::kProportional;
+  double navigation = kUsualNavigation;  ///< The gain of proportional guidance.
+
+  /// The age that ends a shot, unless it is a lobbed one that has yet to come down.
+  [[nodiscard]] double usual_lifetime() const {
+    return lifetime.value_or(std::max(kUsualLifetime, fuse.value_or(0)));
+  }
+  /// No shot gets older than this.
+  [[nodiscard]] double longest_lifetime() const {
+    return lifetime || fuse ? usual_lifetime() : kMaxLifetime;
+  }
 
   /// Only a sphere can lie on a surface, so a point that bounces is taken as a very small one.
   [[nodiscard]] double collision_radius() const {

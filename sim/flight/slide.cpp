@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "sim/flight/media.hpp"
 #include "sim/math/cone.hpp"
 #include "sim/world/sphere_sweep.hpp"
 
@@ -18,6 +19,8 @@ constexpr double kBrushHeight = 1e-7;
 // this speed in m/s, friction grips, and is a little stronger.
 constexpr double kCreepSpeed = 0.02;
 constexpr double kStaticFriction = 1.002;
+// A sphere that closes on a surface at less than this angle, in radians, heads along it.
+constexpr double kAlong = 1e-4;
 constexpr double kCoplanar = 1e-9;
 constexpr double kStillSpeed = 1e-9;
 // The nearest are kept. The sweep still finds any other.
@@ -60,7 +63,10 @@ class Supports {
   Supports(const Projectile& projectile, const Motion& motion, std::span<const TriangleId> nearby)
       : projectile_(projectile) {
     for (const NearestPoint& near : find_within_skin(projectile, motion.position, nearby)) {
-      if (is_hidden(near.point) || !projectile.can_meet(near.triangle, motion.age)) continue;
+      if (is_hidden(near.point) || !projectile.can_meet(near.triangle, motion.age) ||
+          passes_medium(projectile, near.triangle, motion.position, motion.age)) {
+        continue;
+      }
       const Vec3 offset = motion.position - near.point;
       supports_[count_++] = {near, largest_component(offset) > kOnFace
                                        ? normalized(offset)
@@ -71,6 +77,8 @@ class Supports {
   }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] std::span<const Support> all() const { return std::span(supports_).first(count_); }
+  /// Only a launch can put a sphere there.
   [[nodiscard]] bool is_sunk() const { return count_ > 0 && supports_[0].gap < -kSkin; }
 
   /// Leaves to the sweep the surfaces that the sphere is about to strike.
@@ -111,8 +119,7 @@ class Supports {
   }
 
   [[nodiscard]] const Material& material_of(const Support& support) const {
-    const World& world = projectile_.stage.world;
-    return world.material(world.surface(support.triangle).material);
+    return projectile_.stage.world.material_of(support.triangle);
   }
 
  private:
@@ -182,10 +189,6 @@ std::optional<Leg> slide(const Projectile& projectile, const Leg& free,
       [&](const Support& s) { return -dot(free.from.velocity, s.normal) > kMinBounceSpeed; });
   if (supports.empty() || h <= 0) return free;
   const Vec3& start = free.from.position;
-  if (supports.is_sunk()) {  // Only a launch can put it there.
-    return Leg{free.from,
-               {free.to.age, start + supports.lifted({}, kRideHeight), free.from.velocity}};
-  }
 
   const Vec3 acceleration = (free.to.velocity - free.from.velocity) / h;
   const Vec3 velocity = absorbed(supports, free.from.velocity);
@@ -194,13 +197,32 @@ std::optional<Leg> slide(const Projectile& projectile, const Leg& free,
   const double friction = supports.friction_of(pull);
   const Motion from{free.from.age, start, shortened(supports.along(pressing, velocity).vector, 0)};
   const bool is_gripped = length(from.velocity) <= (friction > 0 ? kCreepSpeed : 0);
-  if (is_gripped && length(pull.vector) <= friction * kStaticFriction + kStillSpeed)
-    return std::nullopt;
+  if (is_gripped && length(pull.vector) <= friction * kStaticFriction + kStillSpeed) {
+    const Vec3 lift = supports.is_sunk() ? supports.lifted({}, kRideHeight) : Vec3{};
+    if (lift == Vec3{}) return std::nullopt;
+    return Leg{from, {free.to.age, start + lift, {}}};
+  }
 
   Leg leg = glide(from, free.to.age, pull.vector, friction);
   const Vec3 move = leg.to.position - start;
   leg.to.position = start + supports.lifted(move, pressing.count > 0 ? kRideHeight : kBrushHeight);
   return leg;
+}
+
+bool brushes_past(const Projectile& projectile, const Leg& leg, const Crossing& face) {
+  const Motion arrival = leg.at(face.fraction);
+  const Supports supports(projectile, arrival, find_nearby(projectile, arrival.position));
+  const Triangle triangle = projectile.stage.world.triangle(face.triangle);
+  const Vec3 move = leg.ray().delta;
+  const bool is_passed = std::ranges::any_of(supports.all(), [&](const Support& support) {
+    const auto height = [&](const Vec3& point) {
+      return dot(point - support.point, support.normal);
+    };
+    return dot(move, support.normal) >= -kAlong * length(move) && height(leg.to.position) > kSkin &&
+           std::max({height(triangle.a), height(triangle.b), height(triangle.c)}) <= kSkin;
+  });
+  projectile.career.may_overlap = is_passed || supports.is_sunk();
+  return is_passed;
 }
 
 bool touches(const Projectile& projectile, const Vec3& centre, ObjectId object) {

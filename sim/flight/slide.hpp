@@ -29,6 +29,10 @@ Vec3 settled_velocity(const Projectile& projectile, const Motion& arrival);
 std::optional<Leg> slide(const Projectile& projectile, const Leg& free,
                          std::span<const TriangleId> nearby);
 
+/// Whether a sphere passes a face because it lies against a surface or overlaps it, heads along or
+/// away, and the face is wholly in or behind that surface, as a wall's next triangle is.
+bool brushes_past(const Projectile& projectile, const Leg& leg, const Crossing& face);
+
 /// Whether `object` is within the skin of a sphere at `centre`, present or not.
 bool touches(const Projectile& projectile, const Vec3& centre, ObjectId object);
 

@@ -37,8 +37,9 @@ struct NearestPoint {
 struct Stage {
   const World& world;
   Sweeper& sweeper;
+  Air air;
   Targets targets;
-  ObjectStates objects;
+  ObjectStates objects{world};
   VictimLists victims;
   ContactCallback callback;
   std::uint64_t limits_reached = 0;

@@ -7,10 +7,12 @@
 
 namespace truearc {
 
-/// A target that a projectile has struck.
+/// A target that a projectile has struck, and its latest pass through or off it.
 struct Victim {
   Event hit;
-  std::uint64_t parts_met = 0;
+  std::uint64_t parts_met = 0;      ///< One bit for each part.
+  std::uint64_t parts_touched = 0;  ///< Those that the projectile has not been seen to leave.
+  bool has_left = false;            ///< The pass is over, so the next touch is a new hit.
   bool is_reported = false;
   bool is_ignored = false;  ///< Until the projectile is out of its reach.
 };

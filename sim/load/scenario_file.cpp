@@ -122,7 +122,7 @@ class ScenarioReader {
     if (!file.has("shots")) file.fail("'shots' is missing");
     file.for_each("targets", "target", kMaxTargets, {"id", "team", "mass", "parts", "poses"},
                   [&](const Fields& fields) { read_target(fields); });
-    file.for_each("switches", "switch", kMaxSwitches, {"object", "present", "tick"},
+    file.for_each("switches", "switch", kMaxSwitches, {"object", "piece", "present", "tick"},
                   [&](const Fields& fields) { read_switch(fields); });
     file.for_each("shots", "shot", kMaxScenarioProjectiles,
                   {"weapon", "from", "dir", "time", "power", "shooter", "shooter_velocity", "cook",
@@ -205,14 +205,23 @@ class ScenarioReader {
     scenario_.targets.push_back(std::move(target));
   }
 
+  [[nodiscard]] ObjectId read_piece(const Fields& fields, const std::string& name) const {
+    const std::vector<ObjectId> pieces = game_.world.objects().pieces_named(name);
+    if (pieces.empty()) fields.fail(fmt::format("'{}' has no pieces", printable(name)));
+    const double piece = fields.number("piece", 0, static_cast<double>(pieces.size() - 1));
+    if (piece != std::floor(piece)) fields.fail("'piece' must be a whole number");
+    return pieces[static_cast<std::size_t>(piece)];
+  }
+
   void read_switch(const Fields& fields) {
     const std::string name = fields.text("object");
-    const std::vector<ObjectId> objects = game_.world.objects_named(name);
+    std::vector<ObjectId> objects = game_.world.objects_named(name);
     if (objects.empty()) {
       const std::vector<std::string>& known = game_.world.mesh().objects;
       fields.fail(
           unknown_word("object", name, std::vector<std::string_view>(known.begin(), known.end())));
     }
+    if (fields.has("piece")) objects = {read_piece(fields, name)};
     const double tick = fields.number("tick", 1, kMaxScenarioTime * kMaxTickRate);
     if (tick != std::floor(tick)) fields.fail("'tick' must be a whole number");
     for (const ObjectId object : objects) {

@@ -8,8 +8,6 @@
 namespace truearc {
 namespace {
 
-constexpr double kMaxLifetime = 3600;
-
 void read_launch(const TomlTable& table, Weapon& weapon) {
   table.require("mass");
   table.read("mass", {1e-9, 1e6}, weapon.mass);
@@ -63,7 +61,15 @@ void read_power(const TomlTable& table, Weapon& weapon) {
   table.read("thrust", {0, kMaxAcceleration * weapon.mass}, weapon.thrust);
   if (weapon.thrust > 0) table.require("burn_time", "beside 'thrust'");
   table.read("burn_time", {0, kMaxLifetime}, weapon.burn_time);
+  weapon.thrust_along =
+      id_at<ThrustAlong>(table.keyword("thrust_along", {"aim", "velocity"}).value_or(0));
   table.read("homing", {0, kMaxAcceleration}, weapon.homing);
+  weapon.guidance =
+      id_at<Guidance>(table.keyword("guidance", {"proportional", "pursuit"}).value_or(0));
+  if (weapon.guidance != Guidance::kProportional && table.has_own("navigation")) {
+    table.fail("navigation", R"('navigation' needs guidance = "proportional", the default)");
+  }
+  table.read("navigation", {1, kMaxNavigation}, weapon.navigation);
   if (!table.has("tether")) return;
 
   const TomlTable tether = table.table("tether");
@@ -94,20 +100,21 @@ void read_rewind(const TomlTable& table, Weapon& weapon) {
 }  // namespace
 
 Weapon read_weapon(const TomlTable& own, Layers& layers) {
-  own.allow({"preset",       "mass",          "impulse",     "muzzle_speed",
-             "inherit",      "min_power",     "diameter",    "radius",
-             "layer",        "drag",          "damping",     "cd",
-             "bc",           "gravity_scale", "on_hit",      "restitution",
-             "friction",     "lifetime",      "rate",        "pellets",
-             "spread",       "thrust",        "burn_time",   "homing",
-             "tether",       "fuse",          "impact_fuse", "arming_distance",
-             "blast_radius", "rewind",        "max_catch_up"});
+  own.allow({"preset",       "mass",          "impulse",      "muzzle_speed",
+             "inherit",      "min_power",     "diameter",     "radius",
+             "layer",        "drag",          "damping",      "cd",
+             "bc",           "gravity_scale", "on_hit",       "restitution",
+             "friction",     "lifetime",      "rate",         "pellets",
+             "spread",       "thrust",        "burn_time",    "homing",
+             "tether",       "fuse",          "impact_fuse",  "arming_distance",
+             "blast_radius", "rewind",        "max_catch_up", "thrust_along",
+             "guidance",     "navigation"});
   const TomlTable table = with_preset(own, "weapon");
   Weapon weapon{.name = table.name()};
   read_launch(table, weapon);
   table.read("diameter", {1e-6, 100}, weapon.diameter);
   table.read("gravity_scale", {-100, 100}, weapon.gravity_scale);
-  table.read("lifetime", {1e-6, kMaxLifetime}, weapon.lifetime);
+  weapon.lifetime = table.number("lifetime", {1e-6, kMaxLifetime});
   if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
   read_drag(table, weapon);
   read_contact(table, weapon);

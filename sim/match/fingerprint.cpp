@@ -14,6 +14,15 @@ class Hasher {
     (add_all(std::span(&fields, 1)), ...);
   }
 
+  /// For a field that older saved matches were hashed without. At its default it adds nothing, so
+  /// that they still open.
+  template <typename Field>
+  void add_unless(const Field& field, const Field& usual, std::string_view key) {
+    if (field == usual) return;
+    add_all(std::span(key));
+    add(field);
+  }
+
   template <typename Item, std::size_t Extent>
   void add_all(std::span<const Item, Extent> items) {
     hash_ = hash_bytes(std::as_bytes(items), hash_);
@@ -30,9 +39,12 @@ constexpr double kAbsent = -1;
 void add_weapon(Hasher& hasher, const Weapon& w) {
   hasher.add(w.mass, w.impulse, w.inherit, w.min_power, w.pellets, w.spread);
   hasher.add(w.diameter, w.radius, w.layer, w.drag, w.damping, w.cd, w.bc, w.gravity_scale);
-  hasher.add(w.on_hit, w.restitution, w.friction, w.lifetime);
+  hasher.add(w.on_hit, w.restitution, w.friction, w.lifetime.value_or(kUsualLifetime));
   hasher.add(w.thrust, w.burn_time, w.homing, w.tether);
   hasher.add(w.fuse.value_or(kAbsent), w.impact_fuse, w.arming_distance, w.blast_radius, w.rewind);
+  hasher.add_unless(w.thrust_along, ThrustAlong::kAim, "thrust_along");
+  hasher.add_unless(w.guidance, Guidance::kProportional, "guidance");
+  hasher.add_unless(w.navigation, kUsualNavigation, "navigation");
 }
 
 std::uint64_t hash_of_rules(const Game& game) {
@@ -42,6 +54,7 @@ std::uint64_t hash_of_rules(const Game& game) {
   for (const Material& m : game.world.materials()) {
     hasher.add(m.density, m.strength.value_or(kAbsent), m.thickness, m.ricochet_angle,
                m.restitution, m.friction, m.blocks, m.breaks_at.value_or(kAbsent));
+    hasher.add_unless(m.breaks, Breaks::kPiece, "breaks");
   }
   for (const Part& part : game.player.parts) hasher.add(part.shape, part.material);
   hasher.add(game.player.mass.value_or(kAbsent));
@@ -49,14 +62,20 @@ std::uint64_t hash_of_rules(const Game& game) {
 }
 
 std::uint64_t hash_of_level(const Mesh& mesh) {
+  const std::uint64_t triangles = hash_of_triangles(mesh);
+  return mesh.absent.empty() ? triangles
+                             : hash_bytes(std::as_bytes(std::span(mesh.absent)), triangles);
+}
+
+}  // namespace
+
+std::uint64_t hash_of_triangles(const Mesh& mesh) {
   Hasher hasher;
   hasher.add_all(std::span(mesh.vertices));
   hasher.add_all(std::span(mesh.faces));
   for (const Surface& surface : mesh.surfaces) hasher.add(surface.object, surface.material);
   return hasher.hash();
 }
-
-}  // namespace
 
 Fingerprint fingerprint_of(const Game& game) {
   return {kSimulationVersion, hash_of_rules(game), hash_of_level(game.world.mesh())};

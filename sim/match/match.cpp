@@ -19,7 +19,6 @@ Match::Match(const Game& game, const MatchOptions& options, std::unique_ptr<Swee
       ledger_(game.rules) {
   ensure(options.tick_rate >= kMinTickRate && options.tick_rate <= kMaxTickRate,
          "the tick rate is from 10 to 240");
-  flights_.stage().objects.reserve(game.world.breakable_count());
 }
 
 FireResult Match::fire(const Shot& shot) {
@@ -37,6 +36,8 @@ bool Match::add_target(TargetId id, Body body, const PoseKey& pose, Team team) {
   if (!is_valid(body, game_.world.materials().size()) || !is_valid(pose)) return false;
   Target target(id, std::move(body), pose);
   target.team = team;
+  // Nothing happened before the first tick, so what is there by then has always been.
+  if (tick_ > 0) target.arrive_at(to_seconds(now()));
   return flights_.stage().targets.add(std::move(target));
 }
 
@@ -52,7 +53,7 @@ bool Match::set_team(TargetId id, Team team) {
 }
 
 bool Match::set_object(ObjectId object, bool is_present, std::int64_t tick) {
-  if (raw(object) >= game_.world.mesh().objects.size() || tick <= tick_) return false;
+  if (raw(object) >= game_.world.objects().size() || tick <= tick_) return false;
   switches_.push_back({object, is_present, tick});
   return true;
 }
@@ -76,7 +77,10 @@ void Match::set_stage(Instant start) {
   if (has_late_shots_) stage.targets.prepare_past(start - kHistory);
   stage.objects.begin_tick(to_seconds(start - kHistory), to_seconds(start));
   for (const Switch& due : switches_) {
-    if (due.tick == tick_) stage.objects.change({due.object, due.is_present, to_seconds(start)});
+    if (due.tick != tick_) continue;
+    game_.world.objects().for_each_in(due.object, [&](ObjectId object) {
+      stage.objects.change({object, due.is_present, to_seconds(start)});
+    });
   }
   std::erase_if(switches_, [&](const Switch& due) { return due.tick == tick_; });
 }

@@ -50,6 +50,7 @@ class Match {
 
   [[nodiscard]] FireResult fire(const Shot& shot);
 
+  /// Adds a target that shots can hit from now on. A late shot does not meet it at an earlier time.
   /// Returns false for a bad body or pose, an id that is taken, or one target too many.
   [[nodiscard]] bool add_target(TargetId id, Body body, const PoseKey& pose, Team team = kNoTeam);
   /// Give a target's pose for the end of a tick before running that tick. Returns false for an
@@ -60,8 +61,8 @@ class Match {
   /// Returns false for an unknown target. Shots in the air keep the team that they were fired with.
   bool set_team(TargetId id, Team team);
 
-  /// Switches an object on or off, or mends a broken one, from the start of tick number `tick`.
-  /// Returns false for an unknown object or a tick that has run.
+  /// Switches an object on or off, or mends a broken one, from the start of tick number `tick`. Its
+  /// pieces go with it. Returns false for an unknown object or a tick that has run.
   [[nodiscard]] bool set_object(ObjectId object, bool is_present, std::int64_t tick);
   void set_contact_callback(ContactCallback callback) {
     flights_.stage().callback = std::move(callback);
@@ -103,7 +104,8 @@ class Match {
   void set_stage(Instant start);
   void launch_due_shots(EventLog& events);
   void launch(const Shot& shot, EventLog& events);
-  void restore_content(StateReader& in);
+  [[nodiscard]] SavedLevel check_game(StateReader& in, std::uint32_t format) const;
+  void restore_content(StateReader& in, const SavedLevel& saved);
   [[nodiscard]] const Fingerprint& fingerprint() const;
 
   const Game& game_;

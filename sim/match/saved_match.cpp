@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/match/match.hpp"
+#include "sim/match/version.hpp"
 #include "sim/math/hash.hpp"
 #include "sim/math/state_io.hpp"
 
@@ -18,24 +19,30 @@ auto fields_of(MaybeConst<Shot> auto& s) {
 namespace {
 
 constexpr std::array kMagic{'T', 'A', 'S', 'T'};
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
 constexpr std::size_t kChecksumBytes = sizeof(std::uint64_t);
 // A time must fit 64 bits of nanoseconds.
 constexpr std::int64_t kMostSeconds = 9'000'000'000;
 
-/// Checks the frame, and returns a reader of what is inside it.
-StateReader open_frame(std::span<const std::byte> state) {
+struct Frame {
+  std::uint32_t format;
+  StateReader content;
+};
+
+/// Checks the frame around a saved state.
+Frame open_frame(std::span<const std::byte> state) {
   StateReader::require(state.size() >= sizeof kMagic + sizeof kFormatVersion + kChecksumBytes,
                        "it ends too soon");
   const auto content = state.first(state.size() - kChecksumBytes);
   StateReader in(content);
   StateReader::require(in.next<std::array<char, 4>>() == kMagic, "it is not a saved match");
-  StateReader::require(in.next<std::uint32_t>() == kFormatVersion,
-                       "its format is newer than this build's");
+  const auto format = in.next<std::uint32_t>();
+  StateReader::require(format <= kFormatVersion, "its format is newer than this build's");
   StateReader::require(
-      StateReader(state.last(kChecksumBytes)).next<std::uint64_t>() == hash_bytes(content),
+      format > 0 &&
+          StateReader(state.last(kChecksumBytes)).next<std::uint64_t>() == hash_bytes(content),
       "it is damaged or cut short");
-  return in;
+  return {format, in};
 }
 
 /// Returns how many projectiles the shots will launch.
@@ -68,7 +75,8 @@ const Fingerprint& Match::fingerprint() const {
 void Match::save(std::vector<std::byte>& state) const {
   state.clear();
   StateWriter out(state);
-  out(kMagic, kFormatVersion, fingerprint().rules, fingerprint().level, options_.tick_rate);
+  out(kMagic, kFormatVersion, kSimulationVersion, fingerprint().rules, fingerprint().level,
+      options_.tick_rate);
   out(tick_, has_late_shots_, waiting_);
   out.count(switches_.size());
   for (const Switch& due : switches_) out(due.object, due.is_present, due.tick);
@@ -79,21 +87,34 @@ void Match::save(std::vector<std::byte>& state) const {
 
 std::optional<std::string> Match::restore(std::span<const std::byte> state) {
   try {
-    StateReader in = open_frame(state);
-    StateReader::require(in.next<std::uint64_t>() == fingerprint().rules,
-                         "it was saved under other air, weapons or materials");
-    StateReader::require(in.next<std::uint64_t>() == fingerprint().level,
-                         "it was saved in another level");
-    StateReader::require(in.next<int>() == options_.tick_rate, "it was saved at another tick rate");
-    restore_content(in);
+    auto [format, in] = open_frame(state);
+    const SavedLevel saved = check_game(in, format);
+    restore_content(in, saved);
   } catch (const BadState& fault) {
     return std::string("cannot restore the state: ") + fault.what();
   }
   return std::nullopt;
 }
 
+SavedLevel Match::check_game(StateReader& in, std::uint32_t format) const {
+  // Flights that were saved under older laws go on under today's.
+  StateReader::require(format == 1 || in.next<std::uint32_t>() <= kSimulationVersion,
+                       "it was saved by a newer version of the simulation");
+  StateReader::require(in.next<std::uint64_t>() == fingerprint().rules,
+                       "it was saved under other air, weapons or materials");
+  const auto level = in.next<std::uint64_t>();
+  const std::optional<Format1Level>& earlier = game_.format_1_level;
+  const bool was_read_differently = format == 1 && earlier && level == earlier->hash;
+  const bool is_same =
+      level == (format == 1 ? hash_of_triangles(game_.world.mesh()) : fingerprint().level);
+  StateReader::require(is_same || was_read_differently, "it was saved in another level");
+  StateReader::require(in.next<int>() == options_.tick_rate, "it was saved at another tick rate");
+  return was_read_differently ? SavedLevel::read_differently(game_.world, earlier->objects)
+                              : SavedLevel::of(game_.world, format);
+}
+
 // Nothing changes until the flights, which come last, have been read whole.
-void Match::restore_content(StateReader& in) {
+void Match::restore_content(StateReader& in, const SavedLevel& saved) {
   const auto tick = in.next<std::int64_t>();
   StateReader::require(tick >= 0 && tick / options_.tick_rate < kMostSeconds,
                        "its tick is out of range");
@@ -102,16 +123,19 @@ void Match::restore_content(StateReader& in) {
   const std::size_t unlaunched = check_waiting(waiting, game_.rules);
   StateReader::require(unlaunched <= options_.max_projectiles,
                        "it has more projectiles than this match allows");
-  std::vector<Switch> switches(in.count());
-  for (Switch& due : switches) {
+  std::vector<Switch> switches;
+  for (std::size_t left = in.count(); left > 0; --left) {
+    Switch due{};
     in(due.object, due.is_present, due.tick);
-    StateReader::require(raw(due.object) < game_.world.mesh().objects.size() && due.tick > tick,
-                         "a switch is out of range");
+    StateReader::require(due.tick > tick, "a switch is out of range");
+    if (const auto object = saved.object(due.object)) {
+      switches.push_back({*object, due.is_present, due.tick});
+    }
   }
   Ledger ledger = ledger_;
   ledger.restore(in);
   flights_.restore(in, to_seconds(tick_end(tick, options_.tick_rate)),
-                   options_.max_projectiles - unlaunched);
+                   options_.max_projectiles - unlaunched, saved);
 
   tick_ = tick;
   has_late_shots_ = has_late_shots;

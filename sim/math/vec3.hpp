@@ -92,6 +92,10 @@ struct Bounds {
     min = lowest(min, point);
     max = highest(max, point);
   }
+  void add(const Bounds& other) {
+    min = lowest(min, other.min);
+    max = highest(max, other.max);
+  }
   [[nodiscard]] bool empty() const { return min.x > max.x; }
   [[nodiscard]] Bounds widened(double margin) const {
     return {min - Vec3{margin, margin, margin}, max + Vec3{margin, margin, margin}};

@@ -1,7 +1,8 @@
 truearc_library(world
-  SOURCES bvh.cpp bvh_leaves.cpp bvh_sweeper.cpp capsule.cpp ceiling.cpp ceiling_sieve.cpp cull.cpp
-          fan.cpp mesh.cpp object_states.cpp point_sweep.cpp saved_world.cpp spawns.cpp
-          sphere_sweep.cpp sweeper.cpp target.cpp target_map.cpp targets.cpp world.cpp
+  SOURCES bvh.cpp bvh_leaves.cpp bvh_sweeper.cpp capsule.cpp ceiling.cpp ceiling_sieve.cpp
+          connectivity.cpp cull.cpp fan.cpp mesh.cpp object_states.cpp objects.cpp point_sweep.cpp
+          saved_world.cpp spawns.cpp sphere_sweep.cpp sweeper.cpp target.cpp target_map.cpp
+          targets.cpp world.cpp
   LAYERS math
   PRIVATE truearc_highway)
 

@@ -35,6 +35,9 @@ struct Crossing {
   friend bool operator==(const Crossing&, const Crossing&) = default;
 };
 
+/// Every crossing of a ray follows this one.
+inline constexpr Crossing kBeforeEveryCrossing{.rank = -1};
+
 /// A point's rank. A sphere's is its fraction.
 inline double point_rank(const Ray& ray, double fraction, bool is_front) {
   return is_front ? fraction : fraction + kOnFace / largest_component(ray.delta);

@@ -17,6 +17,8 @@ inline constexpr std::size_t kMaxMaterials = 256;
 /// One bit for each layer.
 using LayerMask = std::uint32_t;
 inline constexpr LayerMask kAllLayers = ~LayerMask{0};
+/// In place of a layer, it has a sweep find every face, whatever that blocks.
+inline constexpr LayerMask kEveryFace = 0;
 /// The layer that players move in.
 inline constexpr LayerMask kPlayerLayer = 1;
 /// The layer of a weapon that names none.
@@ -41,6 +43,10 @@ struct Material {
   Breaks breaks = Breaks::kPiece;
 
   [[nodiscard]] bool is_sheet() const { return thickness > 0; }
+  /// A medium is a solid that players can be in, such as a bush or water.
+  [[nodiscard]] bool is_medium() const {
+    return strength && !is_sheet() && (blocks & kPlayerLayer) == 0;
+  }
 };
 
 }  // namespace truearc

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/math/time.hpp"
+#include "sim/world/world.hpp"
 
 namespace truearc {
 namespace {
@@ -12,6 +13,17 @@ std::pair<ObjectId, double> order_of(const ObjectChange& change) {
 }
 
 }  // namespace
+
+ObjectStates::ObjectStates(const World& world) {
+  for (const ObjectId whole : world.mesh().absent) {
+    world.objects().for_each_in(whole, [this](ObjectId object) {
+      history_.push_back({object, false, -kInfinity});
+    });
+  }
+  std::ranges::sort(history_, {}, order_of);
+  // With room for every breakable object to break and be mended, a tick need not allocate.
+  history_.reserve(history_.size() + 2 * world.objects().breakable_count());
+}
 
 void ObjectStates::rehearse(const ObjectStates* actual) {
   is_rehearsal_ = true;

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "sim/world/mesh.hpp"
+#include "sim/world/saved_level.hpp"
 
 namespace truearc {
 
 class StateReader;
 class StateWriter;
+class World;
 
 struct ObjectChange {
   ObjectId object{};
@@ -27,11 +29,13 @@ struct ObjectChange {
 /// shot.
 class ObjectStates {
  public:
-  /// Makes room for that many objects to break and be mended.
-  void reserve(std::size_t objects) { history_.reserve(2 * objects); }
+  /// Every object is present.
+  ObjectStates() = default;
+  /// The world as a match begins: the objects that its mesh lists as absent are switched off.
+  explicit ObjectStates(const World& world);
 
-  /// Begins a rehearsal: the world stays as `actual` now has it, or whole if that is null, and
-  /// what a viewer breaks is gone for that viewer alone.
+  /// Begins a rehearsal: the world stays as `actual` now has it, or as this has it if that is
+  /// null, and what a viewer breaks is gone for that viewer alone.
   void rehearse(const ObjectStates* actual);
 
   /// Frees what a rehearsal holds for a viewer that has ended.
@@ -52,8 +56,8 @@ class ObjectStates {
   [[nodiscard]] std::vector<ObjectId> absent() const;
 
   void save(StateWriter& out) const;
-  /// `objects` is how many the world has.
-  void restore(StateReader& in, std::size_t objects);
+  /// Replaces all but the states of objects that have never changed.
+  void restore(StateReader& in, const World& world, const SavedLevel& saved);
 
  private:
   using Viewing = std::pair<ObjectId, std::uint32_t>;

@@ -1,10 +1,12 @@
 // The part of a saved state that holds targets and objects.
 
 #include <algorithm>
+#include <map>
 
 #include "sim/math/state_io.hpp"
 #include "sim/world/object_states.hpp"
 #include "sim/world/targets.hpp"
+#include "sim/world/world.hpp"
 
 namespace truearc {
 
@@ -17,6 +19,49 @@ auto fields_of(MaybeConst<PoseKey> auto& key) {
 }
 auto fields_of(MaybeConst<ObjectChange> auto& change) {
   return std::tie(change.object, change.is_present, change.time);
+}
+
+namespace {
+
+std::vector<ObjectChange> migrated(std::span<const ObjectChange> changes, const World& world,
+                                   const SavedLevel& saved) {
+  std::vector<ObjectChange> today;
+  for (const ObjectChange& change : changes) {
+    const std::optional<ObjectId> object = saved.object(change.object);
+    if (!object) continue;
+    const auto add = [&](ObjectId id) { today.push_back({id, change.is_present, change.time}); };
+    // Format 1 knew no pieces, so a change to an object was a change to all of it.
+    saved.format == 1 ? world.objects().for_each_in(*object, add) : add(*object);
+  }
+  return today;
+}
+
+}  // namespace
+
+SavedLevel SavedLevel::of(const World& world, std::uint32_t format) {
+  return {format, format == 1 ? world.mesh().objects.size() : world.objects().size()};
+}
+
+// The n-th object of a name in the old list is the n-th of that name today.
+SavedLevel SavedLevel::read_differently(const World& world, std::span<const std::string> names) {
+  const std::vector<std::string>& today = world.mesh().objects;
+  std::multimap<std::string_view, ObjectId> unclaimed;
+  for (std::size_t index = 0; index < today.size(); ++index) {
+    unclaimed.emplace(today[index], id_at<ObjectId>(index));
+  }
+  SavedLevel level{.format = 1, .objects = names.size(), .has_other_triangles = true};
+  for (const std::string& name : names) {
+    const auto found = unclaimed.lower_bound(name);
+    const bool is_there = found != unclaimed.end() && found->first == name;
+    level.ids_today.push_back(is_there ? std::optional(found->second) : std::nullopt);
+    if (is_there) unclaimed.erase(found);
+  }
+  return level;
+}
+
+std::optional<ObjectId> SavedLevel::object(ObjectId saved) const {
+  StateReader::require(raw(saved) < objects, "an object is out of range");
+  return has_other_triangles ? ids_today[raw(saved)] : saved;
 }
 
 void Target::save(StateWriter& out) const {
@@ -59,14 +104,22 @@ void ObjectStates::save(StateWriter& out) const {
   out(history_, recent_, broken_for_viewer_, horizon_, tick_start_);
 }
 
-void ObjectStates::restore(StateReader& in, std::size_t objects) {
-  in(history_, recent_, broken_for_viewer_, horizon_, tick_start_);
-  const auto is_known = [objects](const ObjectChange& c) { return raw(c.object) < objects; };
+void ObjectStates::restore(StateReader& in, const World& world, const SavedLevel& saved) {
+  std::vector<ObjectChange> history;
+  std::vector<ObjectChange> recent;
+  in(history, recent, broken_for_viewer_, horizon_, tick_start_);
   const auto order = [](const ObjectChange& c) { return std::pair(c.object, c.time); };
   StateReader::require(
-      std::ranges::all_of(history_, is_known) && std::ranges::all_of(recent_, is_known) &&
-          std::ranges::is_sorted(history_, {}, order) && std::ranges::is_sorted(broken_for_viewer_),
-      "the objects' changes are out of range or out of order");
+      std::ranges::is_sorted(history, {}, order) && std::ranges::is_sorted(broken_for_viewer_),
+      "the objects' changes are out of order");
+  history = migrated(history, world, saved);
+  std::ranges::stable_sort(history, {}, order);
+  std::erase_if(history_, [&](const ObjectChange& first) {
+    return std::ranges::binary_search(history, first.object, {}, &ObjectChange::object);
+  });
+  history_.insert(history_.end(), history.begin(), history.end());
+  std::ranges::stable_sort(history_, {}, order);
+  recent_ = migrated(recent, world, saved);
 }
 
 }  // namespace truearc

@@ -34,7 +34,9 @@ class Floors {
       const auto id = id_at<TriangleId>(index);
       const Triangle triangle = world.triangle(id);
       if (triangle.is_degenerate() || triangle.normal().y < kSteepestFloor) continue;
-      if (!world.blocks(id, kPlayerLayer)) continue;
+      const ObjectId object = world.objects().whole_of(world.surface(id).object);
+      const bool is_absent = std::ranges::binary_search(world.mesh().absent, object);
+      if (is_absent || !world.blocks(id, kPlayerLayer)) continue;
       // Capped, or one backdrop plane would draw every try away from the town that stands on it.
       const double weight = std::min(triangle.area(), 100.0);
       running_weight_.push_back((empty() ? 0 : running_weight_.back()) + weight);
@@ -75,7 +77,7 @@ std::optional<Place> survey(const World& world, Sweeper& sweeper, const Vec3& fo
     const auto seen = sweeper.first_crossing(place.eye, place.eye + look * kSight, 0, kPlayerLayer);
     if (!seen) continue;
     if (seen->fraction * kSight < kBodyRadius) return std::nullopt;
-    const bool is_sheet = world.material(world.surface(seen->triangle).material).is_sheet();
+    const bool is_sheet = world.material_of(seen->triangle).is_sheet();
     if (!seen->is_front && !is_sheet) return std::nullopt;
     if (look != kUp) ++place.walls;
   }

@@ -71,8 +71,7 @@ Target::Target(TargetId target_id, Body target_body, const PoseKey& pose)
       girth_ = std::max(girth_, length({end.x, 0, end.z}) + part.shape.radius);
       joints.add(end);
     }
-    extent_.add(part.shape.bounds().min);
-    extent_.add(part.shape.bounds().max);
+    extent_.add(part.shape.bounds());
   }
   centre_ = lerp(joints.min, joints.max, 0.5);
   ensure(add_pose(pose), "a target's first pose is valid");
@@ -101,7 +100,7 @@ void Target::forget_before(Instant time) {
 void Target::note_teleports(double time) {
   if (last_teleport_ - kTimeTolerance <= arrival_) return;
   for (const PoseKey& key : keys()) {
-    if (key.is_teleport && seconds_of(key) <= time) arrival_ = seconds_of(key) - kTimeTolerance;
+    if (key.is_teleport && seconds_of(key) <= time) arrive_at(seconds_of(key));
   }
 }
 
@@ -109,6 +108,13 @@ Stride Target::stride_at(double time) const {
   const auto next = key_after(keys(), time);
   if (next == keys().end()) return {keys_.back(), keys_.back(), kInfinity};
   return {next == keys().begin() ? *next : *(next - 1), *next, seconds_of(*next)};
+}
+
+Stride Target::known_stride_at(double time) const {
+  const PoseKey& last = keys_.back();
+  const bool is_at_last = std::abs(time - seconds_of(last)) <= kTimeTolerance;
+  if (!is_at_last || keys().size() < 2 || last.is_teleport) return stride_at(time);
+  return {keys_[keys_.size() - 2], last, seconds_of(last)};
 }
 
 // It moves in straight lines between its keys, so only those and the two ends can be outermost.

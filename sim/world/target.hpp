@@ -60,11 +60,12 @@ class Stride {
     return from_.position + velocity_ * (time - start_);
   }
   [[nodiscard]] Transform pose_at(double time) const;
-  /// Whether the target's y axis stays the world's. If so, it turns about that at `yaw_rate`.
+  /// Whether the target's y axis stays the world's.
   [[nodiscard]] bool is_upright() const {
     return from_.rotation[0] == 0 && from_.rotation[2] == 0 && spin_.x == 0 && spin_.z == 0;
   }
-  [[nodiscard]] double yaw_rate() const { return spin_.y; }
+  /// Its axis of turn, in its own frame, times its rate in radians a second.
+  [[nodiscard]] const Vec3& spin() const { return spin_; }
   /// Of a point that is fixed in the target's frame.
   [[nodiscard]] Vec3 velocity_of(const Vec3& point, double time) const;
 
@@ -89,11 +90,16 @@ class Target {
 
   /// Notes the last teleport up to `time`, which has become the past.
   void note_teleports(double time);
-  /// No shot is rewound to before this time, when it last appeared out of nowhere.
+  /// Notes that it was added, or teleported, at `time`.
+  void arrive_at(double time) { arrival_ = std::max(arrival_, time - kTimeTolerance); }
+  /// When it was added or last teleported. No shot meets it at an earlier time.
   [[nodiscard]] double arrival() const { return arrival_; }
 
   /// The stride from `time` on. Times are seconds.
   [[nodiscard]] Stride stride_at(double time) const;
+  /// The same, but at the time of its last pose, the stride that led there. How it goes on is not
+  /// known yet, and it has not stopped.
+  [[nodiscard]] Stride known_stride_at(double time) const;
   [[nodiscard]] Transform pose_at(double time) const { return stride_at(time).pose_at(time); }
   /// Holds every part throughout.
   [[nodiscard]] Bounds bounds(double from, double to) const;

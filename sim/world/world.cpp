@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/math/huge_pages.hpp"
+#include "sim/world/connectivity.hpp"
 #include "sim/world/point_sweep.hpp"
 #include "sim/world/sphere_sweep.hpp"
 
@@ -29,6 +30,11 @@ void validate(const Mesh& mesh, std::size_t materials) {
     require(raw(surface.object) < mesh.objects.size(), "a surface lacks its object");
     require(raw(surface.material) < materials, "a surface lacks its material");
   }
+  require(std::ranges::adjacent_find(mesh.absent, std::greater_equal()) == mesh.absent.end(),
+          "the absent objects are not in rising order");
+  for (const ObjectId object : mesh.absent) {
+    require(raw(object) < mesh.objects.size(), "an absent object is not in the mesh");
+  }
 }
 
 }  // namespace
@@ -40,20 +46,45 @@ World::World(Mesh mesh, std::vector<Material> materials, BvhLayout layout)
   rehouse(mesh_.faces, mesh_.faces.size());
   bvh_ = build_bvh(mesh_, layout);
   ceiling_ = build_ceiling(mesh_, bvh_);
-  is_breakable_.resize(mesh_.objects.size());
-  for (const Surface& surface : mesh_.surfaces) {
-    if (!material(surface.material).breaks_at || is_breakable(surface.object)) continue;
-    is_breakable_[raw(surface.object)] = true;
-    ++breakable_count_;
-  }
+  find_connected_faces();
+  measure();
 }
 
-std::vector<ObjectId> World::objects_named(std::string_view name) const {
-  std::vector<ObjectId> objects;
-  for (std::size_t index = 0; index < mesh_.objects.size(); ++index) {
-    if (mesh_.objects[index] == name) objects.push_back(id_at<ObjectId>(index));
+void World::find_connected_faces() {
+  const auto uses = [this](auto is_wanted) {
+    return std::ranges::any_of(mesh_.surfaces, [&](const Surface& surface) {
+      return is_wanted(material(surface.material));
+    });
+  };
+  const bool has_solids = uses([](const Material& m) { return m.strength && !m.is_sheet(); });
+  const bool can_break = uses([](const Material& m) { return m.breaks_at.has_value(); });
+  const auto welded = has_solids || can_break ? weld(mesh_.vertices) : std::vector<std::uint32_t>();
+  objects_ = Objects(mesh_, materials_, welded);
+  if (!has_solids) return;
+  std::vector<std::uint32_t> classes;
+  classes.reserve(mesh_.surfaces.size());
+  for (const Surface& surface : mesh_.surfaces) classes.push_back(raw(surface.object));
+  shells_ = connected_components(mesh_, welded, classes);
+}
+
+void World::measure() {
+  object_bounds_.resize(objects_.size());
+  for (std::size_t index = 0; index < mesh_.faces.size(); ++index) {
+    const auto id = id_at<TriangleId>(index);
+    if (material_of(id).is_medium()) media_.try_emplace(shell_of(id));
   }
-  return objects;
+  for (std::size_t index = 0; index < mesh_.faces.size(); ++index) {
+    const auto id = id_at<TriangleId>(index);
+    const Bounds face = triangle(id).bounds();
+    const ObjectId object = surface(id).object;
+    bounds_.add(face);
+    object_bounds_[raw(object)].add(face);
+    object_bounds_[raw(objects_.whole_of(object))].add(face);
+    if (material_of(id).is_medium()) media_bounds_.add(face);
+    if (const auto medium = media_.find(shell_of(id)); medium != media_.end()) {
+      medium->second.add(face);
+    }
+  }
 }
 
 bool World::is_near(const Vec3& point, double radius, LayerMask layer, TriangleId id) const {

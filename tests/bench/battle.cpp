@@ -20,7 +20,8 @@ Battle::Battle(const Side& side)
   // The first shots were fired over the past lifetime, so that they do not all expire together.
   for (std::size_t shot = 0; shot < side.live; ++shot) {
     const auto weapon = id_at<WeaponId>(shot % 5 == 0 ? 1 : 0);
-    fire(weapon, -from_seconds(random_.unit() * workload_.game.rules.weapon(weapon).lifetime));
+    fire(weapon,
+         -from_seconds(random_.unit() * workload_.game.rules.weapon(weapon).usual_lifetime()));
   }
   tick();
   for (; !side.is_first_hit_only && targets_ < workload_.walks.size(); ++targets_) {

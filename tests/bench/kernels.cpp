@@ -93,7 +93,7 @@ void integrate(benchmark::State& state, const Workload* workload, std::size_t we
       state.PauseTiming();
       while (legs.size() > 0) legs.remove(0);
       for (const Launch& launch : std::span(workload->launches[weapon_index]).first(kRows)) {
-        legs.add(launch_motion(weapon, launch), 0, weapon.lifetime);
+        legs.add(launch_motion(weapon, launch), 0, weapon.usual_lifetime());
       }
       now = 0.5 / kStepsPerSecond;
       state.ResumeTiming();

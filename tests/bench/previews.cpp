@@ -22,8 +22,8 @@ bool step_through(const EmbreeScene& scene, const Weapon& weapon, const Forces& 
                   const Launch& launch, std::vector<Motion>& points) {
   const PreviewOptions options;
   points.clear();
-  for (Motion motion = launch_motion(weapon, launch); motion.age < weapon.lifetime;) {
-    const Leg leg = next_leg(forces, launch.from, motion, weapon.lifetime);
+  for (Motion motion = launch_motion(weapon, launch); motion.age < weapon.usual_lifetime();) {
+    const Leg leg = next_leg(forces, launch, motion, weapon.usual_lifetime());
     const std::optional<double> hit = scene.cast(leg.ray());
     motion = leg.at(hit.value_or(1));
     while (points.size() < options.points) {

@@ -6,7 +6,7 @@ endif()
 
 find_package(GTest REQUIRED)
 include(GoogleTest)
-set(test_sources boundary_test.cpp game_test.cpp match_test.cpp network_test.cpp)
+set(test_sources boundary_test.cpp game_test.cpp match_test.cpp network_test.cpp released_test.cpp)
 truearc_program(truearc-capi-tests
   SOURCES ${test_sources} ../support/process.cpp ../support/scratch_folder.cpp
   LINK truearc_c truearc_load GTest::gtest_main)

@@ -138,6 +138,42 @@ TEST(CGame, ABakedGameIsTheSameGame) {
 }
 
 // Every version must open this one. Never remake it: add another beside it.
+TEST(CGame, ABakeKeepsTheNewerKeysAndTellsOfPieces) {
+  const char* const text = R"(
+    world = { mesh = "level.obj", absent = ["shed"] }
+    material.glass = { preset = "glass", breaks_at = 20 }
+    material.brick = { preset = "brick", breaks_at = 1e6, breaks = "object" }
+    weapon.a = { preset = "rocket", thrust_along = "velocity", navigation = 3, min_power = 0.5 }
+    weapon.b = { preset = "rocket", guidance = "pursuit", lifetime = 10 })";
+  const auto path = std::filesystem::path(range_file()).parent_path() / "../tests/released/x.toml";
+  const auto loaded = make<truearc_game>(truearc_game_parse, text, path.c_str(), nullptr);
+  const std::vector<char> baked = bytes_from(truearc_game_bake, loaded.get());
+  const auto game = make<truearc_game>(truearc_game_unbake, baked.data(), baked.size());
+  EXPECT_EQ(hashes_of(game.get()), hashes_of(loaded.get()));
+
+  std::array<truearc_weapon, 2> weapons{};
+  for (const std::uint32_t id : {0, 1})
+    ok(truearc_game_weapon(game.get(), id, &weapons[id], sizeof weapons[id]));
+  EXPECT_EQ(weapons[0].thrust_along, TRUEARC_THRUST_ALONG_VELOCITY);
+  EXPECT_EQ(weapons[0].navigation, 3);
+  EXPECT_EQ(weapons[0].is_lifetime_stated, 0);
+  EXPECT_EQ(weapons[1].guidance, TRUEARC_GUIDANCE_PURSUIT);
+  EXPECT_EQ(weapons[1].is_lifetime_stated, 1);
+
+  ASSERT_EQ(truearc_game_count(game.get(), TRUEARC_OBJECTS), 5);
+  truearc_object_info pane{};
+  ok(truearc_game_object(game.get(), 3, &pane, sizeof pane));
+  EXPECT_EQ(pane.whole, id_of(TRUEARC_OBJECTS, "shed", game.get()));
+  EXPECT_TRUE(pane.starts_absent != 0 && pane.min.z == 2 && pane.max.x == 10.005);
+  EXPECT_TRUE(refused(truearc_game_object(game.get(), 5, &pane, sizeof pane), TRUEARC_NOT_FOUND,
+                      "no object 5"));
+
+  truearc_aim aim = truearc_default_aim();
+  aim.at = {0, 0, -50};
+  aim.power = 0.4;
+  EXPECT_TRUE(refused(truearc_game_aim(game.get(), &aim), TRUEARC_BAD_ARGUMENT, "'power'"));
+}
+
 TEST(CGame, TheFirstBakedFormatStillOpens) {
   std::ifstream file(
       std::filesystem::path(range_file()).parent_path() / "../tests/pinned/format-1.baked",
@@ -158,7 +194,7 @@ TEST(CGame, ADamagedBakeIsRefused) {
     EXPECT_EQ(truearc_game_unbake(changed.data(), changed.size(), &game), TRUEARC_BAD_DATA) << at;
     EXPECT_EQ(truearc_game_unbake(baked.data(), at, &game), TRUEARC_BAD_DATA) << at;
   }
-  EXPECT_TRUE(refused(truearc_game_unbake("TAGAME02........", 16, &game), TRUEARC_BAD_DATA,
+  EXPECT_TRUE(refused(truearc_game_unbake("TAGAME03........", 16, &game), TRUEARC_BAD_DATA,
                       "a newer TrueArc"));
 }
 

@@ -4,4 +4,7 @@ add_test(NAME pinned_hashes COMMAND truearc-pinned ${CMAKE_CURRENT_SOURCE_DIR}/h
 
 # Every version must open these. Never remake one: add another beside it.
 truearc_program(truearc-pinned-recording SOURCES recording.cpp LINK truearc_replay)
-add_test(NAME pinned_recording COMMAND truearc-pinned-recording ${CMAKE_CURRENT_SOURCE_DIR}/format-1.tarc)
+foreach(name format-1 simulation-3)
+  add_test(NAME pinned_recording_${name}
+    COMMAND truearc-pinned-recording ${CMAKE_CURRENT_SOURCE_DIR}/${name}.tarc)
+endforeach()

@@ -47,9 +47,11 @@ std::string pin(const std::string& name, const YardOptions& options, int tick_ra
 
 int main(int argc, char** argv) {
   using truearc::pin;
-  const std::string hashes = "version " + std::to_string(truearc::kSimulationVersion) + "\n" +
-                             pin("lively-yard", {.seed = 1, .is_lively = true}, 60) +
-                             pin("yard-at-100-km", {.seed = 2, .centre = {1e5, 300, -1e5}}, 47);
+  const std::string hashes =
+      "version " + std::to_string(truearc::kSimulationVersion) + "\n" +
+      pin("lively-yard", {.seed = 1, .is_lively = true}, 60) +
+      pin("yard-at-100-km", {.seed = 2, .centre = {1e5, 300, -1e5}}, 47) +
+      pin("modelled-yard", {.seed = 3, .shots = 4000, .is_lively = true, .is_modelled = true}, 64);
   std::fputs(hashes.c_str(), stdout);
   if (argc < 2) return 0;
   std::ifstream file(argv[1]);

@@ -13,10 +13,12 @@ int main(int argc, char** argv) {
     while (replayer.step()) {
     }
     const truearc::ReplayResult& result = replayer.result();
-    const bool is_good = result.is_faithful() && result.is_whole && result.events > 0;
+    const bool is_good = !replayer.has_fault() && result.is_whole && result.events > 0;
     std::printf("%" PRId64 " ticks, %" PRIu64 " shots, digest %016" PRIx64 ": %s\n", result.ticks,
                 result.shots, result.digest,
-                is_good ? "every tick matches" : "it does not replay to its end");
+                !is_good               ? "it does not replay to its end"
+                : result.is_faithful() ? "every tick matches"
+                                       : "it is whole, under other laws");
     return is_good ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "truearc-pinned-recording: %s\n", error.what());

@@ -130,6 +130,57 @@ TEST_F(Recorded, TheFirstTickThatDiffersIsNamed) {
       mentions(finished.out, fmt::format("Tick {} is the first that differs", forged_tick)));
 }
 
+TEST_F(Recorded, UnderOtherLawsItIsReadToItsEndAndItsHitsStandAsRuled) {
+  record_a_brawl(6s);
+  BlockReader in(path);
+  RecordingInfo info;
+  Game game;
+  auto block = read_game(in, info, game);
+  // The body shrinks to nothing, which stands for a later law under which every shot misses.
+  ++info.simulation_version;
+  for (Part& part : game.player.parts) part.shape = {{0, 9e3, 0}, {0, 9e3, 0}, 1e-6};
+  BlockWriter out(folder.path_of("other"));
+  write_game(out, info, game);
+  for (; block; block = in.read()) write_chapter(out, read_chapter(*block).value());
+
+  Witness ruled;
+  Witness told;
+  const ReplayResult first = replay(path, &ruled);
+  const ReplayResult again = replay(folder.path_of("other"), &told);
+  EXPECT_TRUE(again.is_whole && again.differing_ticks > 0);
+  EXPECT_EQ(again.ticks, first.ticks);
+  std::size_t hits = 0;
+  for (std::uint32_t shot = 1; shot <= shots; ++shot) {
+    for (const EventKind kind : {EventKind::kHit, EventKind::kBlast}) {
+      const EventLog expected = all_of(ruled.evidence(ShotId{shot}).value().events, kind);
+      EXPECT_EQ(all_of(told.evidence(ShotId{shot}).value().events, kind), expected) << shot;
+      hits += expected.size();
+    }
+  }
+  EXPECT_GT(hits, 5);
+}
+
+// The files stand for what users have stored: never remake them.
+TEST_F(Recorded, TheFirstReleasesRecordingsOpenWholeAndEveryShotIsExplained) {
+  const auto tests = std::filesystem::path(range_file()).parent_path() / "../tests";
+  for (const auto& file : {tests / "released/match.tarc", tests / "pinned/format-1.tarc"}) {
+    Witness witness;
+    Replayer replayer(file);
+    while (replayer.step(&witness)) {
+    }
+    ASSERT_TRUE(replayer.result().is_whole) << file;
+    ASSERT_GT(replayer.result().shots, 20);
+    for (std::uint32_t shot = 1; shot <= replayer.result().shots; ++shot) {
+      const Story story = explain(replayer.game(), witness.evidence(ShotId{shot}).value());
+      EXPECT_TRUE(mentions(story_text(replayer.game(), story), "Outcome")) << shot;
+    }
+  }
+  const Finished finished = run({"truearc", "replay", tests / "pinned/format-1.tarc"});
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_TRUE(mentions(finished.out, "recorded by simulation version 2"));
+  EXPECT_TRUE(mentions(finished.out, "of its ticks differ: "));
+}
+
 TEST_F(Recorded, AStoryTellsTheRewindTheLayersAndTheMiss) {
   Game rules = wall_game();
   rules.player = {{{"ball", {{}, {}, 0.25}}}};

@@ -106,6 +106,41 @@ TEST_F(Aim, TheHighArcMustFitTheLifetime) {
   EXPECT_FALSE(solve({.at = {1, 0, 0}}));
 }
 
+TEST_F(Aim, TheHighArcToASteepTargetArrivesOnItsWayDown) {
+  weapon.impulse = 0.18;
+  weapon.lifetime = 4;
+  Random random(2);
+  for (int i = 0; i < 40; ++i) {
+    // Under the envelope of all arcs, y = v²/2g - g·x²/2v², and close to it.
+    const double x = i == 0 ? 0 : random.between(0, 6);
+    const double y =
+        (18 * 18 / (2 * 9.81) - 9.81 * x * x / (2 * 18 * 18)) * random.between(0.8, 0.995);
+    const double half_sum = 18 * 18 - 9.81 * y;
+    const double root = std::sqrt(half_sum * half_sum - 9.81 * 9.81 * (x * x + y * y));
+    EXPECT_NEAR(solve({.at = {x, y, 0}, .is_high = true}).value().age,
+                std::sqrt(2 * (half_sum + root)) / 9.81, 1e-3)
+        << x << ", " << y;
+  }
+}
+
+TEST_F(Aim, WithNoLifetimeItLooksAsFarAsAShellFlies) {
+  weapon.lifetime.reset();
+  const double low = std::asin(3000 * 9.81 / (200 * 200)) / 2;
+  EXPECT_NEAR(solve({.at = {3000, 0, 0}}).value().age, 400 * std::sin(low) / 9.81, 1e-3);
+  EXPECT_NEAR(solve({.at = {3000, 0, 0}, .is_high = true}).value().age, 400 * std::cos(low) / 9.81,
+              1e-3);
+  EXPECT_TRUE(solve({.at = {6000, -3000, 0}}));
+  EXPECT_FALSE(solve({.at = {4080, 0, 0}}));
+}
+
+TEST_F(Aim, SolvesForAThrowAtPartPower) {
+  weapon.min_power = 0.1;
+  const double low = std::asin(600 * 9.81 / (100 * 100)) / 2;
+  EXPECT_TRUE(is_near(solve({.at = {600, 0, 0}, .power = 0.5}).value().direction,
+                      {std::cos(low), std::sin(low), 0}, 2e-4));
+  EXPECT_FALSE(solve({.at = {1100, 0, 0}, .power = 0.5}));
+}
+
 TEST_F(Aim, AStrafingShooterAimsAgainstItsMotion) {
   air.gravity = {};
   weapon.impulse = 1;

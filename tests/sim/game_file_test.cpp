@@ -19,7 +19,7 @@ TEST(GameFile, AnEmptyFileHasTheDocumentedDefaults) {
   EXPECT_EQ(game.server.tick_rate, 60);
   EXPECT_EQ(game.rules.air.gravity, (Vec3{0, -9.80665, 0}));
   EXPECT_EQ(game.rules.weapons.at(0).on_hit, OnHit::kPenetrate);
-  EXPECT_EQ(game.rules.weapons.at(0).lifetime, 10);
+  EXPECT_EQ(game.rules.weapons.at(0).usual_lifetime(), 10);
   EXPECT_TRUE(game.world.mesh().faces.empty());
 }
 

@@ -1,34 +1,23 @@
 // Laws that hold for any scene. RapidCheck picks each scene's seed and shrinks its size.
 
-#include <set>
-#include <sstream>
+#include "tests/support/property.hpp"
 
-#include <rapidcheck.h>
+#include <set>
 
 #include "sim/flight/preview.hpp"
 #include "tests/support/firing_range.hpp"
 #include "tests/support/oracle.hpp"
-#include "tests/support/testing.hpp"
 #include "tests/support/yard.hpp"
 
 namespace truearc {
 namespace {
 
-/// The seed is fixed, so a failure shows on every run.
-template <typename Property>
-void expect_always(Property property) {
-  const rc::detail::TestParams params{.seed = 2024, .maxSuccess = 40};
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params);
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
-}
-
 Yard any_yard(bool is_lively) {
   return make_yard({.seed = *rc::gen::arbitrary<std::uint64_t>(),
                     .slabs = *rc::gen::inRange<std::size_t>(1, 400),
                     .shots = *rc::gen::inRange<std::size_t>(1, 200),
-                    .is_lively = is_lively});
+                    .is_lively = is_lively,
+                    .is_modelled = *rc::gen::arbitrary<bool>()});
 }
 
 int any_tick_rate() { return *rc::gen::inRange(kMinTickRate, kMaxTickRate + 1); }

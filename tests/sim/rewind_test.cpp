@@ -95,9 +95,7 @@ TEST_F(LateShot, MeetsTheWorldAsItWasAndBreaksItNowAndOnce) {
                                 {ShotId{2}, kNobody, along_x(), 920ms},
                                 {ShotId{3}, kNobody, along_x(), 960ms}});
   EXPECT_EQ(changes, (std::vector<ObjectChange>{{ObjectId{0}, false, 1}}));
-  const EventLog breaks = all_of(events, EventKind::kBreak);
-  ASSERT_EQ(breaks.size(), 2);
-  EXPECT_EQ(breaks[1].tag.shot, ShotId{2});
+  EXPECT_EQ(only(events, EventKind::kBreak).tag.shot, ShotId{1});
   EXPECT_EQ(all_of(events, EventKind::kExpire).size(), 3);
 }
 

@@ -15,8 +15,9 @@ using State = std::vector<std::byte>;
 
 /// A lively yard with all its shots fired, and a third of them lagged.
 struct Volley {
-  explicit Volley(std::size_t shots)
-      : yard(make_yard({.seed = 5, .shots = shots, .is_lively = true})) {
+  explicit Volley(std::size_t shots, bool is_modelled = true)
+      : yard(
+            make_yard({.seed = 5, .shots = shots, .is_lively = true, .is_modelled = is_modelled})) {
     set_up(match, yard.scenario);
     for (Shot shot : yard.scenario.shots) {
       if (raw(shot.id) % 3 == 0) shot.lag = 80ms;
@@ -87,7 +88,7 @@ TEST(SavedState, ARefusalNamesItsCauseAndChangesNothing) {
   const auto refusal = [&](const State& state) { return volley.match.restore(state).value_or(""); };
   const auto changed = [&](std::size_t at) {
     State state = good;
-    state[at] ^= std::byte{2};
+    state[at] ^= std::byte{4};
     return state;
   };
   EXPECT_TRUE(mentions(refusal({}), "ends too soon"));
@@ -132,24 +133,24 @@ TEST(SavedState, AnyBytesWithAGoodChecksumAreRefusedOrPlayable) {
   EXPECT_LT(refused, 1400);
 }
 
-// The file is `Volley(300)` after tick 110. It stands for what users have stored: never remake it.
+// The file is `Volley(300, false)` after tick 110. It stands for what users have stored: never
+// remake it. tests/capi/released_test.cpp follows another such save event by event.
 TEST(SavedState, Format1StillOpens) {
-  Volley volley(300);
-  play_for(volley.match, 110);
+  const Volley volley(300, false);
   const auto root = std::filesystem::path(range_file()).parent_path().parent_path();
   std::ifstream file(root / "tests/sim/format-1.tast", std::ios::binary);
   const std::string stored(std::istreambuf_iterator<char>(file), {});
   Match opened(volley.yard.game, {});
   ASSERT_EQ(opened.restore(std::as_bytes(std::span(stored))), std::nullopt);
-  ASSERT_GT(opened.projectiles(), 50);
+  const auto projectiles = static_cast<std::ptrdiff_t>(opened.projectiles());
+  ASSERT_GT(projectiles, 50);
 
-  const auto rest_of = [](Match& match) {
-    EventLog events = play_for(match, 300);
-    std::ranges::stable_sort(
-        events, {}, [](const Event& event) { return std::pair(event.tag.shot, event.tag.pellet); });
-    return events;
-  };
-  EXPECT_TRUE(rest_of(opened) == rest_of(volley.match));
+  Match saved_again(volley.yard.game, {});
+  ASSERT_EQ(saved_again.restore(state_of(opened)), std::nullopt);
+  const EventLog rest = play_for(opened, 300);
+  EXPECT_EQ(std::ranges::count_if(rest, &Event::is_ending), projectiles);
+  EXPECT_EQ(opened.ledger().imbalances(), 0);
+  EXPECT_TRUE(play_for(saved_again, 300) == rest);
 }
 
 }  // namespace

@@ -15,17 +15,17 @@ Outcome fly_leg(const Projectile& projectile, const Leg& leg) {
   const Weapon& weapon = projectile.weapon;
   const auto crossing = projectile.stage.sweeper.first_crossing(leg.from.position, leg.to.position,
                                                                 weapon.radius, weapon.layer);
-  if (!crossing && leg.to.age < weapon.lifetime) return {Outcome::Kind::kFlies, leg.to};
+  if (!crossing && leg.to.age < projectile.end_age) return {Outcome::Kind::kFlies, leg.to};
   if (!crossing) {
     projectile.report(EventKind::kExpire, leg.to, leg.to.velocity, std::nullopt);
     return {Outcome::Kind::kEnded};
   }
-  const Meeting meeting{leg, crossing->fraction,
-                        projectile.contact_at(*crossing, leg.at(crossing->fraction).position),
-                        crossing->is_front};
+  const Meeting meeting = meeting_at(projectile, leg, *crossing).value();
   Outcome outcome = meet(projectile, meeting);
-  Passage passage(meeting, crossing);
-  while (outcome.kind == Outcome::Kind::kPenetrates) outcome = passage.advance(projectile);
+  if (outcome.kind != Outcome::Kind::kPenetrates) return outcome;
+  Passage passage(projectile, meeting, crossing);
+  while (outcome.kind == Outcome::Kind::kPenetrates)
+    outcome = passage.advance(projectile, kInfinity);
   return outcome;
 }
 
@@ -75,12 +75,13 @@ EventLog oracle_flight(const Rules& rules, const World& world, const Launch& lau
       {.tag = tag, .motion = outcome.resume, .impulse = -launch_impulse(weapon, launch)}};
 
   BruteForceSweeper sweeper(world);
-  Stage stage{world, sweeper};
+  Stage stage{world, sweeper, rules.air};
   Career career{tag};
   Vec3 unused;
-  const Projectile projectile{career, weapon, 0, weapon.lifetime, stage, events, unused};
+  double end_age = weapon.lifetime.value();
+  const Projectile projectile{career, weapon, 0, end_age, stage, events, unused};
   while (outcome.kind == Outcome::Kind::kFlies) {
-    outcome = fly_leg(projectile, next_leg(forces, launch.from, outcome.resume, weapon.lifetime));
+    outcome = fly_leg(projectile, next_leg(forces, launch, outcome.resume, end_age));
   }
   return events;
 }

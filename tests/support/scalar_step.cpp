@@ -15,26 +15,30 @@ double drag_rate(const Forces& forces, const Vec3& airspeed) {
 
 Vec3 toward(const Vec3& v, double size) { return v * (size / std::max(length(v), 1e-100)); }
 
-Vec3 steady_forces(const Forces& forces, const Vec3& anchor, const Motion& at) {
+Vec3 steady_forces(const Forces& forces, const Launch& launch, const Motion& at) {
   Vec3 total = forces.gravity;
-  if (forces.thrust > 0)
-    total = total + toward(at.velocity, at.age < forces.burn_time ? forces.thrust : 0);
+  if (forces.thrust > 0) {
+    const double thrust = at.age < forces.burn_time ? forces.thrust : 0;
+    total =
+        total + (forces.thrust_along == ThrustAlong::kAim ? normalized(launch.direction) * thrust
+                                                          : toward(at.velocity, thrust));
+  }
   if (forces.tether_rate == 0) return total;
-  const double stretch = distance(anchor, at.position) - forces.tether_length;
-  return total + toward(anchor - at.position, stretch > 0 ? stretch * forces.tether_rate : 0);
+  const double stretch = distance(launch.from, at.position) - forces.tether_length;
+  return total + toward(launch.from - at.position, stretch > 0 ? stretch * forces.tether_rate : 0);
 }
 
 }  // namespace
 
-Leg next_leg(const Forces& forces, const Vec3& anchor, const Motion& from, double lifetime) {
+Leg next_leg(const Forces& forces, const Launch& launch, const Motion& from, double lifetime) {
   double until = std::min((step_number(from.age) + 1) / kStepsPerSecond, lifetime);
   if (from.age < forces.burn_time) until = std::min(until, forces.burn_time);
   const double h = until - from.age;
   const Vec3 airspeed = from.velocity - forces.wind;
   const double slowing = 1 / (1 + drag_rate(forces, airspeed) * (h / 2));
-  const Vec3 midway = (airspeed + steady_forces(forces, anchor, from) * (h / 2)) * slowing;
+  const Vec3 midway = (airspeed + steady_forces(forces, launch, from) * (h / 2)) * slowing;
   const Vec3 gravity = steady_forces(
-      forces, anchor, {from.age, from.position + from.velocity * (h / 2), midway + forces.wind});
+      forces, launch, {from.age, from.position + from.velocity * (h / 2), midway + forces.wind});
   const double k = drag_rate(forces, midway);
   const double z = k * h;
   const double numerator = 1 + z * (0.5 + z * (1.0 / 6));

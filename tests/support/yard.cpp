@@ -90,6 +90,28 @@ Mesh level(const YardOptions& options, Random& random) {
   return mesh;
 }
 
+/// Doubles every third slab's faces, and adds bushes and a row of panes.
+void model(const YardOptions& options, Mesh& mesh, std::vector<Material>& materials) {
+  Random random(options.seed + 1);
+  for (std::size_t face = 0, count = mesh.faces.size(); face < count; ++face) {
+    Face reverse = mesh.faces[face];
+    std::swap(reverse.corners[0], reverse.corners[2]);
+    if (reverse.surface % 3 == 1) mesh.faces.push_back(reverse);
+  }
+  const auto bush = id_at<MaterialId>(materials.size());
+  materials.push_back({.name = "bush", .density = 4, .strength = 800, .blocks = ~kPlayerLayer});
+  for (std::size_t count = 0; count < options.slabs / 10; ++count) {
+    const Vec3 place = options.centre + any_place(random);
+    mesh.add_box("bush", Bounds{place, place}.widened(random.between(1, 5)), bush);
+  }
+  if (!options.is_lively) return;
+  const std::uint32_t panes = mesh.add_object("panes", kCrate);
+  for (std::size_t count = 0; count < options.slabs / 10; ++count) {
+    const Vec3 place = options.centre + any_place(random);
+    mesh.add_triangle({place, place + Vec3{0, 4, 0}, place + Vec3{3, 0, 3}}, panes);
+  }
+}
+
 void enliven(Scenario& scenario, const YardOptions& options, Random& random) {
   for (std::uint32_t id = 0; id < kTargets; ++id) {
     ScenarioTarget target{TargetId{id}, Team{id % 3}, humanoid(id % 4 == 0 ? kNoMaterial : kFlesh)};
@@ -122,7 +144,10 @@ Yard make_yard(const YardOptions& options) {
   Yard yard;
   Rules& rules = yard.game.rules;
   rules = {{.wind = {3, 0, -4}, .temperature = 300, .pressure = 95000}, weapons(options.is_lively)};
-  yard.game.world = World(level(options, random), materials());
+  Mesh mesh = level(options, random);
+  std::vector<Material> palette = materials();
+  if (options.is_modelled) model(options, mesh, palette);
+  yard.game.world = World(std::move(mesh), std::move(palette));
   for (std::size_t index = 0; index < options.shots; ++index) {
     Shot shot{.id = id_at<ShotId>(index),
               .time = Duration{random.below(2'000'000'000)},

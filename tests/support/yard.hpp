@@ -11,6 +11,8 @@ struct YardOptions {
   /// Adds what a preview cannot foresee: targets, homing, spread, breakable slabs and doors.
   bool is_lively = false;
   Vec3 centre;
+  /// Adds what artists make: two-sided faces, bushes, and if it is lively, panes in one object.
+  bool is_modelled = false;
 };
 
 struct Yard {

@@ -91,8 +91,8 @@ typedef struct truearc_game truearc_game;
 enum {
   TRUEARC_WEAPONS = 0,
   TRUEARC_MATERIALS = 1,
-  TRUEARC_PARTS = 2,  ///< Of the player's body.
-  TRUEARC_OBJECTS = 3
+  TRUEARC_PARTS = 2,   ///< Of the player's body.
+  TRUEARC_OBJECTS = 3  ///< The level's own, and then their pieces.
 };
 
 /// Needs TRUEARC_FEATURE_LOAD, as does the next. `path` is UTF-8. `log` may be null.
@@ -115,6 +115,21 @@ TRUEARC_API const char* truearc_game_name(const truearc_game* game, int32_t list
 /// The first of that name. Several objects may share one.
 TRUEARC_API truearc_status truearc_game_find(const truearc_game* game, int32_t list,
                                              const char* name, uint32_t* id);
+
+/// An object of the level, or a piece of one. A piece is a set of connected faces of a breakable
+/// material. It has its whole's name and an id of its own, and breaks alone.
+typedef struct truearc_object_info {
+  uint32_t whole;         ///< The object that it is a piece of, or its own id.
+  int32_t starts_absent;  ///< It is switched off when a match begins.
+  truearc_vec3 min;       ///< The box around its faces, in metres. It is zero if there are none.
+  truearc_vec3 max;
+} truearc_object_info;
+
+/// Describes an object, so that a game can find what to hide when it breaks. Fails with
+/// TRUEARC_NOT_FOUND for an id that TRUEARC_OBJECTS lacks.
+TRUEARC_API truearc_status truearc_game_object(const truearc_game* game, uint32_t id,
+                                               truearc_object_info* info, size_t info_size);
+
 /// Games that agree in both fly alike. They read the whole level, so keep them.
 TRUEARC_API truearc_status truearc_game_hashes(const truearc_game* game, uint64_t* rules,
                                                uint64_t* level);
@@ -135,6 +150,8 @@ typedef struct truearc_air {
   double pressure;
 } truearc_air;
 
+enum { TRUEARC_BREAKS_PIECE = 0, TRUEARC_BREAKS_OBJECT = 1 };
+
 typedef struct truearc_material {
   uint32_t size;
   uint32_t blocks;  ///< The layers that it affects.
@@ -145,6 +162,8 @@ typedef struct truearc_material {
   double restitution;
   double friction;
   double breaks_at;  ///< INFINITY if it never does.
+  int32_t breaks;    ///< What goes when it breaks: TRUEARC_BREAKS_PIECE or TRUEARC_BREAKS_OBJECT.
+  uint32_t reserved;
 } truearc_material;
 
 enum {
@@ -156,6 +175,8 @@ enum {
 };
 enum { TRUEARC_ON_HIT_PENETRATE = 0, TRUEARC_ON_HIT_STOP = 1, TRUEARC_ON_HIT_BOUNCE = 2 };
 enum { TRUEARC_REWIND_NONE = 0, TRUEARC_REWIND_CATCH_UP = 1, TRUEARC_REWIND_TIMELINE = 2 };
+enum { TRUEARC_THRUST_ALONG_AIM = 0, TRUEARC_THRUST_ALONG_VELOCITY = 1 };
+enum { TRUEARC_GUIDANCE_PROPORTIONAL = 0, TRUEARC_GUIDANCE_PURSUIT = 1 };
 
 typedef struct truearc_weapon {
   uint64_t size;
@@ -172,6 +193,8 @@ typedef struct truearc_weapon {
   double gravity_scale;
   double restitution;
   double friction;
+  /// Seconds. The default of 10 stands for a game file that states none, so a shot lasts longer if
+  /// its fuse or its way down does. Any other value is a limit.
   double lifetime;
   double rate;
   double fuse;  ///< INFINITY if it has none.
@@ -189,6 +212,11 @@ typedef struct truearc_weapon {
   double tether_stiffness;
   double arming_distance;
   double blast_radius;
+  double navigation;  ///< The gain of proportional guidance, or 0 for the default of 4.
+  int32_t thrust_along;
+  int32_t guidance;
+  int32_t is_lifetime_stated;  ///< Makes a `lifetime` of 10 a limit too.
+  uint32_t reserved;
 } truearc_weapon;
 
 enum {
@@ -351,16 +379,18 @@ typedef struct truearc_aim {
   truearc_vec3 at;  ///< Where the target is when the shot is fired.
   truearc_vec3 shooter_velocity;
   truearc_vec3 target_velocity;
-  int32_t is_high;  ///< The longest flight within the lifetime, instead of the shortest.
+  int32_t is_high;  ///< The longest flight, which arrives on its way down, instead of the shortest.
   // Results.
   uint32_t obstacle;  ///< The first object in the way, or TRUEARC_NONE.
   truearc_vec3 direction;
   double age;
+  // Not a result.
+  double power;  ///< From the weapon's `min_power` to 1, or 0 for full power.
 } truearc_aim;
 
 /// "launch", "enter" and so on, or null.
 TRUEARC_API const char* truearc_event_name(int32_t kind);
-/// Solves for a shot at full power, in free flight. Out of reach is TRUEARC_NOT_FOUND.
+/// Solves for a shot in free flight. Out of reach is TRUEARC_NOT_FOUND.
 TRUEARC_API truearc_status truearc_game_aim(const truearc_game* game, truearc_aim* aim);
 
 // ---- Matches ------------------------------------------------------------------------------------
@@ -444,7 +474,8 @@ TRUEARC_API void truearc_match_destroy(truearc_match* match);
 TRUEARC_API truearc_status truearc_match_get_info(const truearc_match* match,
                                                   truearc_match_info* info, size_t info_size);
 
-/// A match takes 4,096. It stands at `pose` until that pose's time.
+/// Adds a target that shots can hit from now on, standing at `pose` until that pose's time. A late
+/// shot does not meet it at an earlier time. Fails if the id is taken, or the match has 4,096.
 TRUEARC_API truearc_status truearc_match_add_target(truearc_match* match,
                                                     const truearc_target* target,
                                                     const truearc_pose* pose);
@@ -454,7 +485,8 @@ TRUEARC_API truearc_status truearc_match_move_target(truearc_match* match, uint3
 TRUEARC_API truearc_status truearc_match_set_team(truearc_match* match, uint32_t target,
                                                   uint32_t team);
 TRUEARC_API truearc_status truearc_match_remove_target(truearc_match* match, uint32_t target);
-/// Opens or closes a door, or mends what broke, from the coming tick.
+/// Opens or closes a door, or mends what broke, from the coming tick. An object's pieces go with
+/// it.
 TRUEARC_API truearc_status truearc_match_set_object(truearc_match* match, uint32_t object,
                                                     int32_t is_present);
 /// Null removes it.

@@ -8,6 +8,9 @@ namespace TrueArc {
   public enum Drag { None, Linear, Quadratic, G1, G7 }
   public enum OnHit { Penetrate, Stop, Bounce }
   public enum Rewind { None, CatchUp, Timeline }
+  public enum ThrustAlong { Aim, Velocity }
+  public enum Guidance { Proportional, Pursuit }
+  public enum Breaks { Piece, Object }
   public enum EventKind {
     Launch,
     Enter,

@@ -16,10 +16,8 @@ namespace TrueArc {
     public long Time, Lag;
     public ulong Seed;
 
-    public static Shot Default => new Shot {
-      Power = 1, Lock = Library.None, Shooter = Library.None,
-      Time = Library.ThisTick
-    };
+    public static Shot Default => new Shot { Power = 1, Lock = Library.None, Shooter = Library.None,
+                                             Time = Library.ThisTick };
 
     internal unsafe Shot Across(Axes axes) {
       Shot shot = this;
@@ -48,7 +46,7 @@ namespace TrueArc {
     public uint PartAt(int index) {
       if ((uint)index >= Math.Min(PartCount, Library.MaxHitParts))
         throw new ArgumentOutOfRangeException(nameof(index));
-      fixed (byte* parts = Parts) return parts[index];
+      fixed(byte* parts = Parts) return parts[index];
     }
 
     internal static int Convert(Axes axes, FlightEvent* events, int count) {
@@ -89,6 +87,8 @@ namespace TrueArc {
     public uint Obstacle;
     public Vec3 Direction;
     public double Age;
+    /// <summary>Not a result: from the weapon's MinPower to 1, or 0 for full power.</summary>
+    public double Power;
 
     public bool IsHigh {
       get => isHigh != 0;
@@ -124,12 +124,10 @@ namespace TrueArc {
       Time = time, Position = position, Rotation = new Rotation(0, 0, 0, 1)
     };
 
-    internal unsafe Pose Across(Axes axes) => new Pose {
-      Size = (uint)sizeof(Pose),
-      isTeleport = isTeleport, Time = Time,
-      Position = axes.Convert(Position),
-      Rotation = axes.Convert(Rotation)
-    };
+    internal unsafe Pose Across(Axes axes) => new Pose { Size = (uint)sizeof(Pose),
+                                                         isTeleport = isTeleport, Time = Time,
+                                                         Position = axes.Convert(Position),
+                                                         Rotation = axes.Convert(Rotation) };
   }
 
   public struct Contact {

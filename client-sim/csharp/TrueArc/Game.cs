@@ -28,7 +28,7 @@ namespace TrueArc {
 
     /// <summary>Reads what Bake wrote. It needs no loaders.</summary>
     public static Game Unbake(ReadOnlySpan<byte> baked, Axes axes) {
-      fixed (byte* bytes = &MemoryMarshal.GetReference(baked)) {
+      fixed(byte* bytes = &MemoryMarshal.GetReference(baked)) {
         return new Game(truearc_game_unbake(bytes, (UIntPtr)baked.Length, out IntPtr made), made,
                         axes);
       }
@@ -37,7 +37,7 @@ namespace TrueArc {
     public byte[] Bake() {
       truearc_game_bake(Handle, null, UIntPtr.Zero, out UIntPtr size).Unless(Status.ShortBuffer);
       var baked = new byte[(long)size];
-      fixed (byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
+      fixed(byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
       return baked;
     }
 
@@ -59,6 +59,18 @@ namespace TrueArc {
       Weapon weapon;
       truearc_game_weapon(Handle, id, &weapon, (UIntPtr)sizeof(Weapon)).Check();
       return weapon;
+    }
+
+    /// <summary>Describes an object, so that a game can find what to hide when it breaks.</summary>
+    public ObjectInfo GetObject(uint id) {
+      ObjectInfo info;
+      truearc_game_object(Handle, id, &info, (UIntPtr)sizeof(ObjectInfo)).Check();
+      Vec3 a = info.Min, b = info.Max;
+      Axes.Apply(ref a);
+      Axes.Apply(ref b);
+      info.Min = new Vec3(Math.Min(a.X, b.X), Math.Min(a.Y, b.Y), Math.Min(a.Z, b.Z));
+      info.Max = new Vec3(Math.Max(a.X, b.X), Math.Max(a.Y, b.Y), Math.Max(a.Z, b.Z));
+      return info;
     }
 
     /// <summary>Games that agree in both fly alike.</summary>

@@ -16,7 +16,7 @@ namespace TrueArc {
 
     internal struct Mesh {
       public uint Size, Flags;
-      public void* Vertices, Corners, Materials;
+      public void *Vertices, Corners, Materials;
       public uint VertexStride, VertexCount, TriangleCount, Material;
     }
 
@@ -84,6 +84,9 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_game_find(Handle game, NameList list,
                                                     [MarshalAs(Utf8)] string name, out uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_game_object(Handle game, uint id, ObjectInfo* info,
+                                                      UIntPtr infoSize);
     [DllImport(Name)]
     internal static extern Status truearc_game_hashes(Handle game, out ulong rules,
                                                       out ulong level);

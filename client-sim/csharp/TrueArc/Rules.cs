@@ -18,12 +18,12 @@ namespace TrueArc {
     internal uint Size;
     public uint Blocks;
     public double Density, Strength, Thickness, RicochetAngle, Restitution, Friction, BreaksAt;
+    public Breaks Breaks;
+    internal uint Reserved;
 
     public static Material Default =>
-        new Material {
-          Blocks = uint.MaxValue, Strength = double.PositiveInfinity, Restitution = 1,
-          Friction = 1, BreaksAt = double.PositiveInfinity
-        };
+        new Material { Blocks = uint.MaxValue, Strength = double.PositiveInfinity, Restitution = 1,
+                       Friction = 1, BreaksAt = double.PositiveInfinity };
   }
 
   public struct Weapon {
@@ -37,26 +37,49 @@ namespace TrueArc {
     public double Rate, Fuse, MaxCatchUp, Diameter, Radius, Damping, Cd, Bc, Spread, Thrust,
         BurnTime;
     public double Homing, TetherLength, TetherStiffness, ArmingDistance, BlastRadius;
+    /// <summary>The gain of proportional guidance, or 0 for the default of 4.</summary>
+    public double Navigation;
+    public ThrustAlong ThrustAlong;
+    public Guidance Guidance;
+    internal int isLifetimeStated;
+    internal uint Reserved;
+
+    /// <summary>Makes a Lifetime of 10 a limit, as any other is. Without it, a shot lasts longer if
+    /// its fuse or its way down does.</summary>
+    public bool IsLifetimeStated {
+      get => isLifetimeStated != 0;
+      set => isLifetimeStated = value ? 1 : 0;
+    }
 
     public bool ImpactFuse {
       get => impactFuse != 0;
       set => impactFuse = value ? 1 : 0;
     }
 
-    public static Weapon Default => new Weapon {
-      Layer = 2,
-      Pellets = 1,
-      Rewind = Rewind.Timeline,
-      Inherit = 1,
-      MinPower = 1,
-      GravityScale = 1,
-      Restitution = 0.5,
-      Friction = 0.3,
-      Lifetime = 10,
-      Rate = 600,
-      Fuse = double.PositiveInfinity,
-      MaxCatchUp = 1
-    };
+    public static Weapon Default => new Weapon { Layer = 2,
+                                                 Pellets = 1,
+                                                 Rewind = Rewind.Timeline,
+                                                 Inherit = 1,
+                                                 MinPower = 1,
+                                                 GravityScale = 1,
+                                                 Restitution = 0.5,
+                                                 Friction = 0.3,
+                                                 Lifetime = 10,
+                                                 Rate = 600,
+                                                 Fuse = double.PositiveInfinity,
+                                                 MaxCatchUp = 1 };
+  }
+
+  /// <summary>An object of the level, or a piece of one, which breaks alone.</summary>
+  public struct ObjectInfo {
+    /// <summary>The object that it is a piece of, or its own id.</summary>
+    public uint Whole;
+    internal int startsAbsent;
+    /// <summary>The box around its faces.</summary>
+    public Vec3 Min, Max;
+
+    /// <summary>It is switched off when a match begins.</summary>
+    public bool StartsAbsent => startsAbsent != 0;
   }
 
   /// <summary>A capsule in its target's frame.</summary>

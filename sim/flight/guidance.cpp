@@ -1,0 +1,36 @@
+#include "sim/flight/guidance.hpp"
+
+namespace truearc {
+namespace {
+
+// In m/s. The direction of a slower velocity is mostly rounding.
+constexpr double kLeastHeadingSpeed = 1e-6;
+
+}  // namespace
+
+std::optional<Motion> goal_of(const Projectile& projectile, double age) {
+  const Target* target = projectile.stage.targets.find(projectile.career.lock);
+  if (target == nullptr) return std::nullopt;
+  const double time = projectile.pose_origin() + age;
+  const Stride stride = target->known_stride_at(time);
+  return Motion{age, stride.pose_at(time).point(target->centre()),
+                stride.velocity_of(target->centre(), time)};
+}
+
+// The line of sight r turns at r × v / r². Pulling across the closing velocity v, at N times that
+// rate, brings the turn to zero, which is a collision course.
+Vec3 proportional_pull(const Weapon& weapon, const Vec3& gravity, const Motion& own,
+                       const Motion& goal) {
+  const Vec3 r = goal.position - own.position;
+  const Vec3 v = goal.velocity - own.velocity;
+  const bool is_closing = dot(r, v) < 0 && dot(r, r) > 0;
+  if (!is_closing) return normalized(r) * weapon.homing;
+  const Vec3 pull = cross(v, cross(r, v)) * (weapon.navigation / dot(r, r)) - gravity;
+  return length(pull) <= weapon.homing ? pull : normalized(pull) * weapon.homing;
+}
+
+Vec3 heading_after(const Vec3& heading, const Vec3& own_velocity) {
+  return length(own_velocity) > kLeastHeadingSpeed ? normalized(own_velocity) : heading;
+}
+
+}  // namespace truearc
