@@ -43,6 +43,8 @@ truearc_program(truearc-tests
     sim/flight_test.cpp
     sim/forces_test.cpp
     sim/game_file_test.cpp
+    sim/gltf_collider_test.cpp
+    sim/gltf_deformer_test.cpp
     sim/level_check_test.cpp
     sim/level_file_test.cpp
     sim/match_test.cpp
@@ -56,6 +58,7 @@ truearc_program(truearc-tests
     sim/targets_test.cpp
     sim/terrain_test.cpp
     sim/world_change_test.cpp
+    sim/world_table_test.cpp
     sim/world_test.cpp
     protocol/channel_test.cpp
     protocol/messages_test.cpp

@@ -1,6 +1,7 @@
 #include "sim/load/draco_mesh.hpp"
 
 #include <array>
+#include <bit>
 
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
@@ -17,22 +18,32 @@ void require(bool is_read) {
   if (!is_read) throw InputError("its Draco data is damaged");
 }
 
-std::vector<Vec3> read_positions(draco::Mesh& mesh, std::uint32_t id) {
+/// `Element` is made of `Width` doubles.
+template <typename Element, int Width>
+std::vector<Element> read_attribute(draco::Mesh& mesh, std::uint32_t id, std::string_view kind) {
   const int index = mesh.GetAttributeIdByUniqueId(id);
-  if (index < 0 || mesh.attribute(index)->num_components() != 3) {
-    throw InputError("its Draco data has no positions as attribute {}", id);
+  if (index < 0 || mesh.attribute(index)->num_components() != Width) {
+    throw InputError("its Draco data has no {} as attribute {}", kind, id);
   }
   draco::PointAttribute& attribute = *mesh.attribute(index);
   attribute.set_normalized(false);
   require(attribute.is_mapping_identity() || attribute.indices_map_size() >= mesh.num_points());
-  std::vector<Vec3> positions(mesh.num_points());
-  for (std::uint32_t point = 0; point < positions.size(); ++point) {
+  std::vector<Element> elements(mesh.num_points());
+  for (std::uint32_t point = 0; point < elements.size(); ++point) {
     const draco::AttributeValueIndex entry = attribute.mapped_index(draco::PointIndex(point));
-    std::array<double, 3> value{};
-    require(entry.value() < attribute.size() && attribute.ConvertValue(entry, 3, value.data()));
-    positions[point] = {value[0], value[1], value[2]};
+    std::array<double, Width> value{};
+    require(entry.value() < attribute.size() && attribute.ConvertValue(entry, Width, value.data()));
+    elements[point] = std::bit_cast<Element>(value);
   }
-  return positions;
+  return elements;
+}
+
+void decode(std::string_view bytes, draco::Mesh& mesh) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(bytes.data(), bytes.size());
+  const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
+  if (!status.ok())
+    throw InputError("its Draco data is damaged: {}", printable(status.error_msg()));
 }
 
 }  // namespace
@@ -62,20 +73,22 @@ DracoCounts read_draco_counts(std::string_view bytes) {
 }
 
 DracoMesh decode_draco(std::string_view bytes, std::uint32_t position_id) {
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
   draco::Mesh mesh;
-  const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
-  if (!status.ok())
-    throw InputError("its Draco data is damaged: {}", printable(status.error_msg()));
-
-  DracoMesh decoded{read_positions(mesh, position_id), std::vector<Corners>(mesh.num_faces())};
+  decode(bytes, mesh);
+  DracoMesh decoded{read_attribute<Vec3, 3>(mesh, position_id, "positions"),
+                    std::vector<Corners>(mesh.num_faces())};
   for (std::uint32_t index = 0; index < mesh.num_faces(); ++index) {
     const draco::Mesh::Face& face = mesh.face(draco::FaceIndex(index));
     decoded.triangles[index] = {face[0].value(), face[1].value(), face[2].value()};
     require(std::ranges::max(decoded.triangles[index]) < decoded.vertices.size());
   }
   return decoded;
+}
+
+std::vector<std::array<double, 4>> decode_draco_vec4(std::string_view bytes, std::uint32_t id) {
+  draco::Mesh mesh;
+  decode(bytes, mesh);
+  return read_attribute<std::array<double, 4>, 4>(mesh, id, "joints or weights");
 }
 
 }  // namespace truearc

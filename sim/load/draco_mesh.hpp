@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -18,11 +19,13 @@ struct DracoMesh {
   std::vector<Corners> triangles;
 };
 
-// Both throw InputError.
+// All throw InputError.
 
 /// What a stream's header claims. Draco allocates by that, so check it before decoding.
 DracoCounts read_draco_counts(std::string_view bytes);
 /// `position_id` is the unique id of the attribute that holds the positions.
 DracoMesh decode_draco(std::string_view bytes, std::uint32_t position_id);
+/// An attribute of four numbers, as stored, for each of the vertices that `decode_draco` gives.
+std::vector<std::array<double, 4>> decode_draco_vec4(std::string_view bytes, std::uint32_t id);
 
 }  // namespace truearc

@@ -1,74 +1,20 @@
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include <tiny_gltf.h>
 
-#include "sim/load/gltf_primitive.hpp"
+#include "sim/load/drawn_meshes.hpp"
+#include "sim/load/gltf_collider_mesh.hpp"
 #include "sim/load/level_file.hpp"
 #include "sim/load/text.hpp"
-#include "sim/math/transform.hpp"
 
 namespace truearc {
 namespace {
 
-Vec3 vector_at(const std::vector<double>& values, std::size_t first, const Vec3& fallback = {}) {
-  return values.empty() ? fallback : Vec3{values[first], values[first + 1], values[first + 2]};
-}
-
-Transform checked_transform(const Vec3& translation, const Quaternion& rotation,
-                            const Vec3& scale) {
-  if (rotation == Quaternion{}) throw InputError("a rotation is all zeros");
-  return Transform::from_parts(translation, rotation, scale);
-}
-
-Transform local_transform(const tinygltf::Node& node) {
-  const std::vector<double>& m = node.matrix;
-  if (!m.empty()) return {vector_at(m, 0), vector_at(m, 4), vector_at(m, 8), vector_at(m, 12)};
-  Quaternion rotation{0, 0, 0, 1};
-  std::ranges::copy(node.rotation, rotation.begin());
-  return checked_transform(vector_at(node.translation, 0), rotation,
-                           vector_at(node.scale, 0, {1, 1, 1}));
-}
-
-/// Where a node's mesh stands within the node: once, unless EXT_mesh_gpu_instancing says more.
-class Instances {
- public:
-  Instances(const tinygltf::Node& node, const GltfFile& file, PrimitiveReader& reader) {
-    const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
-    if (extension == node.extensions.end()) return;
-    if (!extension->second.Has("attributes")) return;
-    const tinygltf::Value& attributes = extension->second.Get("attributes");
-    for (const std::string& name : attributes.Keys()) {
-      const int index = attributes.Get(name).GetNumberAsInt();
-      const std::size_t count = accessor_count(file, index);
-      if (count_.value_or(count) != count) throw InputError("instance counts differ");
-      count_ = count;
-      if (name == "TRANSLATION") translations_ = &reader.accessor(index, 3);
-      if (name == "ROTATION") rotations_ = &reader.accessor(index, 4);
-      if (name == "SCALE") scales_ = &reader.accessor(index, 3);
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const { return count_.value_or(1); }
-
-  [[nodiscard]] Transform at(std::size_t i) const {
-    Quaternion rotation{0, 0, 0, 1};
-    for (std::size_t k = 0; rotations_ != nullptr && k < 4; ++k) rotation[k] = rotations_->at(i, k);
-    return checked_transform(translations_ == nullptr ? Vec3{} : translations_->vector_at(i),
-                             rotation, scales_ == nullptr ? Vec3{1, 1, 1} : scales_->vector_at(i));
-  }
-
- private:
-  std::optional<std::size_t> count_;
-  const Accessor* translations_ = nullptr;
-  const Accessor* rotations_ = nullptr;
-  const Accessor* scales_ = nullptr;
-};
-
-/// Puts the triangles of each of a scene's nodes into world space, as one object. It counts them
-/// all first, so that a level beyond the limits is refused before anything is unpacked.
+/// Puts the triangles of each of a scene's meshes into world space, as one object, and then those
+/// of each collider. It counts them all first, so that a level beyond the limits is refused before
+/// anything is unpacked.
 class SceneReader {
  public:
   SceneReader(GltfFile& file, LevelOptions options)
@@ -76,6 +22,9 @@ class SceneReader {
         model_(file.model()),
         options_(std::move(options)),
         primitives_(file),
+        hierarchy_(model_),
+        deformer_(file, primitives_, hierarchy_),
+        mesher_(model_, primitives_, hierarchy_, deformer_),
         is_visited_(model_.nodes.size()) {}
 
   LevelFile read(std::string_view source) && {
@@ -84,20 +33,34 @@ class SceneReader {
     level_.mesh.faces.reserve(triangles_);
     ProgressMeter meter(options_.progress, fmt::format("reading {}", source), triangles_,
                         kLongLoadTriangles);
-    for (const Visit& kept : kept_) in_node(kept.node, [&] { add_object(kept, meter); });
+    for (const Visit& kept : kept_) in_node(kept.node, [&] { add_mesh(kept, meter); });
+    for (const KeptCollider& kept : colliders_) {
+      in_node(kept.visit.node, [&] { add_collider(kept.visit, kept.collider); });
+    }
+    if (!has_geometry_) level_.why_empty = describe_empty_scene();
     return std::move(level_);
   }
 
  private:
+  /// A node, with what it takes from its ancestors.
   struct Visit {
     int node;
     Transform transform;
     NameFilter::Choice choice;
+    bool is_collision;  ///< By the naming rules of the filter's engine.
+    bool is_hidden;
+    std::optional<std::uint32_t> name;  ///< Its place in the level's NameTree.
+    std::optional<int> body;            ///< Its nearest ancestor with a physics extension.
+  };
+
+  struct KeptCollider {
+    Visit visit;
+    Collider collider;
   };
 
   /// A mesh's primitives that have triangles. `parts` is filled for its first user, and freed
   /// after its last.
-  struct Shape {
+  struct SharedMesh {
     std::vector<const tinygltf::Primitive*> primitives;
     std::size_t triangles = 0;
     std::size_t users = 0;
@@ -119,25 +82,33 @@ class SceneReader {
     return name.empty() ? fmt::format("node{}", node) : name;
   }
 
+  [[nodiscard]] int scene() const { return std::max(model_.defaultScene, 0); }
+
   /// The default scene's, or with no scene at all, every node that has no parent.
   [[nodiscard]] std::vector<int> roots() const {
     if (!model_.scenes.empty() || model_.defaultScene >= 0) {
-      return gltf_item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes;
+      return gltf_item(model_.scenes, scene(), "scene").nodes;
     }
-    std::vector<int> nodes(model_.nodes.size());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    for (const tinygltf::Node& node : model_.nodes) {
-      for (const int child : node.children) {
-        if (child < std::ssize(nodes)) nodes[child] = -1;
-      }
+    std::vector<int> nodes;
+    for (int node = 0; node < std::ssize(model_.nodes); ++node) {
+      if (hierarchy_.parent(node) < 0) nodes.push_back(node);
     }
-    std::erase(nodes, -1);
     return nodes;
   }
 
-  void push_nodes(const std::vector<int>& nodes, const Visit& parent) {
+  [[nodiscard]] std::string describe_empty_scene() const {
+    if (model_.scenes.empty()) return "";
+    const std::string& name = model_.scenes[scene()].name;
+    return fmt::format(
+        "in its {} scene, {}{}; export with the level's scene active, and nothing deselected",
+        model_.defaultScene < 0 ? "first" : "default", scene(),
+        name.empty() ? "" : fmt::format(" '{}'", printable(name)));
+  }
+
+  void push_nodes(const std::vector<int>& nodes, Visit parent) {
     std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) {
-      pending_.push_back({node, parent.transform, parent.choice});
+      parent.node = node;
+      pending_.push_back(parent);
     });
   }
 
@@ -159,102 +130,181 @@ class SceneReader {
             [] { throw InputError("it is in or below a cycle of nodes"); });
   }
 
-  /// Takes a node with its parent's transform and choice.
+  /// Takes a node with its parent's values.
   void visit(Visit current) {
     if (is_visited_[current.node]) throw InputError("it has two parents, or is its own ancestor");
     is_visited_[current.node] = true;
     const tinygltf::Node& node = model_.nodes[current.node];
+    NodeName name{name_of(current.node)};
     current.transform = current.transform.after(local_transform(node));
-    current.choice = options_.filter.choose(name_of(current.node), current.choice);
-    push_nodes(node.children, current);
-    if (node.mesh < 0 || !options_.filter.keeps(current.choice)) return;
-    count(node);
-    warn_if_deformed(current.node);
+    current.choice = options_.filter.choose(name, current.choice);
+    // A mark is for one node, but gltfpack moves a node's mesh to a nameless child.
+    if (!node.name.empty()) current.is_collision = options_.filter.is_collision(name);
+    current.is_hidden = current.is_hidden || is_hidden(node);
+    current.name = level_.names.add_node(std::move(name), current.name);
+    Visit inherited = current;
+    if (is_physics_node(node)) inherited.body = current.node;
+    push_nodes(node.children, inherited);
+    if (node.mesh >= 0) survey_mesh(current);
+    if (options_.has_corrections) survey_collider(current);
+  }
+
+  [[nodiscard]] bool has_collision_name(int mesh) const {
+    const std::optional<Engine>& engine = options_.filter.collision;
+    return engine && mesh < std::ssize(model_.meshes) &&
+           is_collision_mesh(*engine, model_.meshes[mesh].name);
+  }
+
+  void survey_mesh(const Visit& current) {
+    const tinygltf::Node& node = model_.nodes[current.node];
+    const bool is_collision = current.is_collision || has_collision_name(node.mesh);
+    if (!options_.filter.keeps(current.choice, is_collision)) {
+      has_geometry_ = true;
+      return;
+    }
+    SharedMesh& mesh = shared_mesh(node.mesh);
+    has_geometry_ = has_geometry_ || mesh.triangles > 0;
+    ++mesh.users;
+    // Neither factor is above 90 million, so the product cannot wrap.
+    triangles_ +=
+        std::min(mesh.triangles, kMaxLevelVertices) * Instances(node, file_, primitives_).size();
+    surfaces_ += mesh.primitives.size();
+    check_limits(std::max(triangles_, mesh.triangles), surfaces_);
     kept_.push_back(current);
   }
 
-  void count(const tinygltf::Node& node) {
-    Shape& shape = shape_of(node.mesh);
-    ++shape.users;
-    // Neither factor is above 90 million, so the product cannot wrap.
-    triangles_ +=
-        std::min(shape.triangles, kMaxLevelVertices) * Instances(node, file_, primitives_).size();
-    surfaces_ += shape.primitives.size();
-    if (std::max(triangles_, shape.triangles) > options_.max_triangles) {
+  void survey_collider(const Visit& current) {
+    if (!is_physics_node(model_.nodes[current.node])) return;
+    has_geometry_ = true;
+    if (!options_.filter.keeps(current.choice, true)) return;
+    std::optional<Collider> collider = read_collider(model_, hierarchy_, current.node);
+    if (!collider) return;
+    if (collider->unknown_type) {
+      level_.warnings.push_back(fmt::format(
+          "'{}' has a collider of the unknown shape '{}', which is left out: give it a box, "
+          "sphere, capsule, cylinder or mesh",
+          printable(name_of(current.node)), printable(*collider->unknown_type)));
+      return;
+    }
+    // Those that were fitted to a mesh will be left out, so colliders are first counted on their
+    // own.
+    collider_triangles_ += mesher_.count_triangles(*collider);
+    check_limits(collider_triangles_, 0);
+    colliders_.push_back({current, std::move(*collider)});
+  }
+
+  void check_limits(std::size_t triangles, std::size_t surfaces) const {
+    if (triangles > options_.max_triangles) {
       throw InputError("it takes the level past {} triangles; leave detail out with 'exclude'",
                        options_.max_triangles);
     }
-    if (surfaces_ > kMaxLevelSurfaces) {
+    if (surfaces > kMaxLevelSurfaces) {
       throw InputError("it takes the level past {} primitives", kMaxLevelSurfaces);
     }
   }
 
-  void warn_if_deformed(int index) {
-    const tinygltf::Node& node = model_.nodes[index];
-    const auto& weights = node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights;
-    if (node.skin < 0 && std::ranges::all_of(weights, [](double w) { return w == 0; })) return;
-    level_.warnings.push_back(fmt::format(
-        "'{}' is read without its skin or morph targets, so it may not be where it is drawn: "
-        "apply them before export, or 'exclude' it",
-        printable(name_of(index))));
-  }
-
-  Shape& shape_of(int mesh) {
-    const auto [entry, is_new] = shapes_.try_emplace(mesh);
-    Shape& shape = entry->second;
-    if (!is_new) return shape;
-    for (const tinygltf::Primitive& primitive : gltf_item(model_.meshes, mesh, "mesh").primitives) {
+  SharedMesh& shared_mesh(int index) {
+    const auto [entry, is_new] = meshes_.try_emplace(index);
+    SharedMesh& mesh = entry->second;
+    if (!is_new) return mesh;
+    for (const auto& primitive : gltf_item(model_.meshes, index, "mesh").primitives) {
       const std::size_t triangles = primitives_.count_triangles(primitive);
-      if (triangles > 0) shape.primitives.push_back(&primitive);
-      shape.triangles += triangles;
+      if (triangles > 0) mesh.primitives.push_back(&primitive);
+      mesh.triangles += triangles;
     }
-    return shape;
+    return mesh;
   }
 
-  void add_object(const Visit& kept, ProgressMeter& meter) {
+  void begin_object(const Visit& kept) {
+    if (kept.is_hidden) level_.mesh.absent.push_back(id_at<ObjectId>(level_.mesh.objects.size()));
+    level_.mesh.objects.push_back(name_of(kept.node));
+    level_.names.add_object(kept.name.value());
+  }
+
+  void add_mesh(const Visit& kept, ProgressMeter& meter) {
     const tinygltf::Node& node = model_.nodes[kept.node];
     const Instances instances(node, file_, primitives_);
-    Shape& shape = shape_of(node.mesh);
-    level_.mesh.objects.push_back(name_of(kept.node));
-    for (std::size_t index = 0; index < shape.primitives.size() && instances.size() > 0; ++index) {
+    const bool is_deformed = options_.has_corrections && deformer_.deforms(node);
+    level_.is_corrected = level_.is_corrected || is_deformed;
+    SharedMesh& mesh = shared_mesh(node.mesh);
+    const std::size_t first_face = level_.mesh.faces.size();
+    begin_object(kept);
+    for (std::size_t index = 0; index < mesh.primitives.size() && instances.size() > 0; ++index) {
       meter.reach(level_.mesh.faces.size());
-      if (index == shape.parts.size())
-        shape.parts.push_back(primitives_.read(*shape.primitives[index]));
-      const MeshPart& part = shape.parts[index];
-      const std::uint32_t surface = level_.add_surface(part.material);
-      for (std::size_t i = 0; i < instances.size(); ++i) {
-        place(part, kept.transform.after(instances.at(i)), surface);
-        meter.reach(level_.mesh.faces.size());
+      const tinygltf::Primitive& primitive = *mesh.primitives[index];
+      if (index == mesh.parts.size()) mesh.parts.push_back(primitives_.read(primitive));
+      if (is_deformed) {
+        add_instances(deformer_.deform(node, primitive, mesh.parts[index]),
+                      Deformer::is_skinned(node, primitive) ? Transform{} : kept.transform,
+                      instances, meter);
+      } else {
+        add_instances(mesh.parts[index], kept.transform, instances, meter);
       }
     }
-    if (--shape.users == 0) shape.parts.clear();
+    if (--mesh.users == 0) mesh.parts.clear();
+    if (colliders_.empty()) return;
+    const Extent extent(level_.mesh, std::span(level_.mesh.faces).subspan(first_face));
+    std::vector owners{kept.node};
+    if (kept.body) owners.push_back(*kept.body);
+    (kept.is_hidden ? hidden_ : shown_).add(extent, owners);
   }
 
-  void place(const MeshPart& part, const Transform& transform, std::uint32_t surface) {
-    Mesh& mesh = level_.mesh;
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    for (const Vec3& vertex : part.vertices) {
-      if (!is_finite(mesh.vertices.emplace_back(transform.point(vertex)))) {
-        throw InputError("its transform gives a vertex that is not a finite number");
-      }
+  void add_instances(const MeshPart& part, const Transform& transform, const Instances& instances,
+                     ProgressMeter& meter) {
+    const std::uint32_t surface = level_.add_surface(part.material);
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+      add_part(part, transform.after(instances.at(i)), surface, level_.mesh);
+      meter.reach(level_.mesh.faces.size());
     }
-    // A mirror turns a solid inside out, unless its faces are turned over too.
-    const bool mirrors = transform.mirrors();
-    for (auto [a, b, c] : part.triangles) {
-      if (mirrors) std::swap(b, c);
-      mesh.faces.push_back({{first + a, first + b, first + c}, surface});
+  }
+
+  /// Whether a collider was fitted to a mesh that is read. Its mesh may be on its own node or its
+  /// parent, anywhere in its body, or as Godot makes them, on its body's parent.
+  [[nodiscard]] bool is_drawn(const Visit& kept, const Extent& collider) const {
+    std::vector owners{kept.node, hierarchy_.parent(kept.node)};
+    if (kept.body) {
+      owners.push_back(*kept.body);
+      const int above = hierarchy_.parent(*kept.body);
+      if (above >= 0 && !is_physics_node(model_.nodes[above])) owners.push_back(above);
     }
+    // A hidden mesh is switched off, so it cannot stand for a collider that is not.
+    return shown_.has_mesh_for(collider, owners) ||
+           (kept.is_hidden && hidden_.has_mesh_for(collider, owners));
+  }
+
+  /// A collider that was fitted to a mesh is left out. Together they would be one wall twice, and
+  /// the mesh has the materials and the shape that players see.
+  void add_collider(const Visit& kept, const Collider& collider) {
+    const std::vector<MeshPart> parts = mesher_.read(kept.node, collider);
+    Mesh whole;
+    for (const MeshPart& part : parts) add_part(part, {}, 0, whole);
+    if (whole.faces.empty() || is_drawn(kept, {whole, whole.faces})) return;
+    check_limits(level_.mesh.faces.size() + whole.faces.size(),
+                 level_.mesh.surfaces.size() + parts.size());
+    begin_object(kept);
+    for (const MeshPart& part : parts) {
+      add_part(part, {}, level_.add_surface(part.material), level_.mesh);
+    }
+    level_.is_corrected = true;
   }
 
   GltfFile& file_;
   const tinygltf::Model& model_;
   LevelOptions options_;
   PrimitiveReader primitives_;
+  NodeHierarchy hierarchy_;
+  Deformer deformer_;
+  ColliderMesher mesher_;
   std::vector<bool> is_visited_;
   std::vector<Visit> pending_;
   std::vector<Visit> kept_;
-  std::map<int, Shape> shapes_;
+  std::vector<KeptCollider> colliders_;
+  std::map<int, SharedMesh> meshes_;
+  DrawnMeshes shown_;
+  DrawnMeshes hidden_;
+  bool has_geometry_ = false;  ///< In the scene, whether the filter keeps it or not.
   std::size_t triangles_ = 0;
+  std::size_t collider_triangles_ = 0;
   std::size_t surfaces_ = 0;
   LevelFile level_;
 };

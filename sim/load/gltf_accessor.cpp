@@ -25,6 +25,12 @@ auto with_type(int component_type, Use use) {
   }
 }
 
+/// tinygltf numbers VEC2 to VEC4 by their widths.
+int type_of_width(int width) {
+  if (width == 1) return TINYGLTF_TYPE_SCALAR;
+  return width == 16 ? TINYGLTF_TYPE_MAT4 : width;
+}
+
 }  // namespace
 
 std::size_t accessor_count(const GltfFile& file, int index) {
@@ -75,8 +81,7 @@ Accessor::Accessor(GltfFile& file, int index, int width) : count_(accessor_count
 
 void Accessor::open(GltfFile& file, int index, int width) {
   const tinygltf::Accessor& accessor = file.model().accessors[index];
-  // tinygltf numbers VEC2 to VEC4 by their widths.
-  if (accessor.type != (width == 1 ? TINYGLTF_TYPE_SCALAR : width)) {
+  if (accessor.type != type_of_width(width)) {
     throw InputError("it must have {} numbers to an element", width);
   }
   const auto run_of = [&](const auto& part, std::size_t count, int type, bool is_normalized) {

@@ -1,6 +1,7 @@
 #include "sim/load/gltf_file.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -87,6 +88,9 @@ GltfFile::BufferSource detach_buffer(json& buffer) {
   if (comma == std::string::npos || !std::string_view(uri).substr(0, comma).ends_with(";base64")) {
     throw InputError("a buffer's data URI is not base64");
   }
+  // glTF lets the data be longer than the buffer, and tinygltf does not.
+  const std::size_t digits = uri.find_last_not_of('=') - comma;
+  buffer["byteLength"] = std::max(length, digits * 3 / 4);
   buffer["uri"] = std::move(uri.replace(0, comma + 1, kDataUri));
   return {length, true, ""};
 }
@@ -100,13 +104,35 @@ void drop_draco_indices(json& mesh) {
   }
 }
 
+/// JSON has one kind of number, so 5126.0 and 1e2 are whole. tinygltf takes them for fractions.
+void make_whole_numbers_integers(json& document) {
+  constexpr double kLargest = UINT32_MAX;
+  std::vector<json*> pending{&document};
+  while (!pending.empty()) {
+    json& value = *pending.back();
+    pending.pop_back();
+    if (value.is_structured()) {
+      for (json& item : value) pending.push_back(&item);
+    } else if (value.is_number_float()) {
+      const auto number = value.get<double>();
+      // An integer cannot hold the sign of -0.
+      const bool is_whole = !std::signbit(number) && number == std::floor(number);
+      if (is_whole && number <= kLargest) value = static_cast<std::uint64_t>(number);
+    }
+  }
+}
+
 /// The document without images, animations and the rest, whose faults do not concern us.
 json geometry_of(json document) {
   json kept = {{"asset", {{"version", "2.0"}}}};
   if (document.contains("scene")) kept["scene"] = document["scene"];
   for (const char* key :
-       {"scenes", "nodes", "meshes", "materials", "accessors", "bufferViews", "buffers"}) {
+       {"scenes", "nodes", "meshes", "skins", "materials", "accessors", "bufferViews", "buffers"}) {
     kept[key] = document.contains(key) ? std::move(document[key]) : json::array();
+  }
+  for (const char* name : {"KHR_implicit_shapes", "OMI_physics_shape", "OMI_collider"}) {
+    if (!document["extensions"].contains(name)) continue;
+    kept["extensions"][name] = std::move(document["extensions"][name]);
   }
   for (json& material : kept["materials"]) material = {{"name", material.value("name", "")}};
   for (json& mesh : kept["meshes"]) drop_draco_indices(mesh);
@@ -145,6 +171,7 @@ GltfFile::GltfFile(std::string_view bytes, std::filesystem::path folder)
   if (chunks.text.size() > kMaxJsonBytes) throw InputError("its JSON is over 1 GiB; export a .glb");
   binary_chunk_ = chunks.binary;
   json document = parse_json(chunks.text, "JSON");
+  make_whole_numbers_integers(document);
   preflight_gltf(document);
   document = geometry_of(std::move(document));
   for (json& buffer : document["buffers"]) sources_.push_back(detach_buffer(buffer));
@@ -180,7 +207,7 @@ std::string_view GltfFile::buffer(int index) {
   const BufferSource& source = gltf_item(sources_, index, "buffer");
   if (source.is_embedded) {
     const std::vector<unsigned char>& data = model_->buffers[index].data;
-    return {reinterpret_cast<const char*>(data.data()), data.size()};
+    return {reinterpret_cast<const char*>(data.data()), std::min(data.size(), source.length)};
   }
   if (source.uri.empty()) {
     if (index != 0 || binary_chunk_.empty()) throw InputError("buffer {} has no data", index);
@@ -189,8 +216,7 @@ std::string_view GltfFile::buffer(int index) {
   }
   if (!files_.contains(index)) files_[index] = read_buffer_file(source.uri);
   const std::string_view bytes = files_[index];
-  // Anything more than padding means that it is from another export.
-  if (bytes.size() < source.length || bytes.size() > source.length + 3) {
+  if (bytes.size() < source.length) {
     throw InputError("its buffer file '{}' has {} bytes, not {}; export both again",
                      printable(source.uri), bytes.size(), source.length);
   }

@@ -21,11 +21,26 @@ constexpr std::size_t kMaxListItems = 2'000'000;
 
 /// Whether an extension can be honoured, or has no bearing on where surfaces are.
 bool is_harmless(std::string_view extension) {
-  constexpr auto kPrefixes = std::to_array<std::string_view>(
-      {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression",
-       "EXT_meshopt_compression", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
-       "KHR_techniques_", "KHR_lights_", "EXT_lights_", "KHR_animation_", "KHR_node_visibility",
-       "GODOT_single_root"});
+  constexpr auto kPrefixes = std::to_array<std::string_view>({"KHR_mesh_quantization",
+                                                              "EXT_mesh_gpu_instancing",
+                                                              "KHR_draco_mesh_compression",
+                                                              "EXT_meshopt_compression",
+                                                              "KHR_materials_",
+                                                              "KHR_texture_",
+                                                              "EXT_texture_",
+                                                              "MSFT_texture_",
+                                                              "KHR_techniques_",
+                                                              "KHR_lights_",
+                                                              "EXT_lights_",
+                                                              "KHR_animation_",
+                                                              "KHR_node_visibility",
+                                                              "KHR_node_hoverability",
+                                                              "KHR_node_selectability",
+                                                              "KHR_implicit_shapes",
+                                                              "KHR_physics_rigid_bodies",
+                                                              "OMI_physics_",
+                                                              "OMI_collider",
+                                                              "GODOT_single_root"});
   return std::ranges::any_of(kPrefixes, [&](auto prefix) { return extension.starts_with(prefix); });
 }
 
@@ -35,6 +50,11 @@ bool is_flag(const json& value) { return value.is_boolean(); }
 bool is_text(const json& value) { return value.is_string(); }
 bool is_list(const json& value) { return value.is_array() && value.size() <= kMaxListItems; }
 bool is_object(const json& value) { return value.is_object(); }
+
+bool is_number(const json& value) { return value.is_number(); }
+
+/// The OMI extensions write -1 for none.
+bool is_index_or_none(const json& value) { return is_index(value) || value == -1; }
 
 bool is_name(const json& value) {
   return value.is_string() && value.get_ref<const std::string&>().size() <= kMaxLevelNameBytes;
@@ -46,6 +66,38 @@ bool has_keys(const json& value, std::initializer_list<const char*> keys) {
 
 bool is_draco(const json& value) {
   return has_keys(value, {"bufferView", "attributes"}) && is_index(value["bufferView"]);
+}
+
+/// tinygltf keeps an extension's whole numbers as int.
+bool fits_int(const json& value) {
+  return !value.is_number() || std::abs(value.get<double>()) <= INT_MAX;
+}
+
+bool are_shape_sizes(const json& sizes) {
+  const auto size = sizes.find("size");
+  return (!sizes.contains("mesh") || is_index_or_none(sizes["mesh"])) &&
+         std::all_of(sizes.begin(), sizes.end(), fits_int) &&
+         (size == sizes.end() || std::all_of(size->begin(), size->end(), fits_int));
+}
+
+/// A shape has its sizes beside its type, or under the type's name.
+bool is_collider_shape(const json& shape) {
+  if (!shape.contains("type") || !is_name(shape["type"])) return false;
+  const auto sizes = shape.find(shape["type"].get<std::string>());
+  return are_shape_sizes(shape) &&
+         (sizes == shape.end() || (sizes->is_object() && are_shape_sizes(*sizes)));
+}
+
+bool is_geometry(const json& value) {
+  const auto fits = [&](const char* key, auto is_right) {
+    return !value.contains(key) || is_right(value[key]);
+  };
+  return value.is_object() && fits("shape", is_index) && fits("node", is_index) &&
+         fits("mesh", is_index) && fits("convexHull", is_flag);
+}
+
+bool is_earlier_collider(const json& value) {
+  return value.contains("collider") ? is_index(value["collider"]) : is_collider_shape(value);
 }
 
 bool is_meshopt(const json& value) {
@@ -99,12 +151,33 @@ constexpr auto kShapes = std::to_array<Shape>({
     {"nodes/*/scale", is_numbers<3>},
     {"nodes/*/extensions/EXT_mesh_gpu_instancing/attributes", is_object},
     {"nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*", is_index},
+    {"nodes/*/skin", is_index},
+    {"nodes/*/weights/*", is_number},
+    {"nodes/*/extensions/KHR_node_visibility/visible", is_flag},
+    {"nodes/*/extensions/KHR_physics_rigid_bodies/collider/geometry", is_geometry},
+    {"nodes/*/extensions/OMI_physics_body/collider/shape", is_index_or_none},
+    {"nodes/*/extensions/OMI_physics_shape/shape", is_index_or_none},
+    {"nodes/*/extensions/OMI_collider", is_earlier_collider},
+    {"extensions/KHR_implicit_shapes/shapes", is_list, kNotAList},
+    {"extensions/KHR_implicit_shapes/shapes/*", is_collider_shape},
+    {"extensions/OMI_physics_shape/shapes", is_list, kNotAList},
+    {"extensions/OMI_physics_shape/shapes/*", is_collider_shape},
+    {"extensions/OMI_collider/colliders", is_list, kNotAList},
+    {"extensions/OMI_collider/colliders/*", is_collider_shape},
+    {"skins", is_list, kNotAList},
+    {"skins/*", [](const json& v) { return v.contains("joints"); }},
+    {"skins/*/joints", is_list, kNotAList},
+    {"skins/*/joints/*", is_index},
+    {"skins/*/inverseBindMatrices", is_index},
     {"meshes", is_list, kNotAList},
     {"meshes/*", is_object},
+    {"meshes/*/weights/*", is_number},
     {"meshes/*/primitives", is_list, kNotAList},
     {"meshes/*/primitives/*", [](const json& v) { return v.contains("attributes"); }},
     {"meshes/*/primitives/*/attributes", is_object},
     {"meshes/*/primitives/*/attributes/*", is_index},
+    {"meshes/*/primitives/*/targets/*", is_object},
+    {"meshes/*/primitives/*/targets/*/POSITION", is_index},
     {"meshes/*/primitives/*/indices", is_index},
     {"meshes/*/primitives/*/material", is_index},
     {"meshes/*/primitives/*/mode", [](const json& v) { return is_index(v) && v <= 6; }},
@@ -161,6 +234,11 @@ void preflight_gltf(const json& document) {
   if (!document.contains(version) || !document[version].is_string() ||
       !document[version].get<std::string>().starts_with("2.")) {
     throw InputError("is not glTF 2: /asset/version is not \"2.x\"");
+  }
+  const json::json_pointer least("/asset/minVersion");
+  if (document.contains(least) && document[least] != "2.0") {
+    throw InputError("needs glTF {} by its /asset/minVersion, and only 2.0 is read; export as that",
+                     printable(document[least].dump()));
   }
   for (const Shape& shape : kShapes) {
     if (const auto place = misfit(document, shape.path, shape)) {

@@ -1,5 +1,7 @@
 #include "sim/load/gltf_primitive.hpp"
 
+#include <algorithm>
+
 #include <tiny_gltf.h>
 
 #include "sim/load/draco_mesh.hpp"
@@ -38,6 +40,14 @@ const Accessor& PrimitiveReader::accessor(int index, int width) {
   return accessors_.try_emplace({index, width}, file_, index, width).first->second;
 }
 
+const Accessor& PrimitiveReader::vertex_accessor(int index, int width, const MeshPart& part) {
+  const Accessor& found = accessor(index, width);
+  if (std::ranges::max(part.sources) >= found.size()) {
+    throw InputError("accessor {} has fewer elements than its primitive has vertices", index);
+  }
+  return found;
+}
+
 std::size_t PrimitiveReader::count_triangles(const tinygltf::Primitive& primitive) {
   if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION"))
     return 0;
@@ -55,7 +65,7 @@ std::size_t PrimitiveReader::count_triangles(const tinygltf::Primitive& primitiv
 
 template <typename VertexAt>
 void PrimitiveReader::gather_vertices(MeshPart& part, VertexAt vertex_at) {
-  std::vector<std::uint32_t> used;
+  std::vector<std::uint32_t>& used = part.sources;
   for (Corners& corners : part.triangles) {
     for (std::uint32_t& corner : corners) {
       if (corner >= renumbered_.size()) renumbered_.resize(std::size_t{corner} + 1);
@@ -125,6 +135,36 @@ MeshPart PrimitiveReader::read(const tinygltf::Primitive& primitive) {
     part.material = gltf_item(file_.model().materials, primitive.material, "material").name;
   }
   return part;
+}
+
+std::vector<double> PrimitiveReader::read_vec4(const tinygltf::Primitive& primitive,
+                                               const std::string& attribute, const MeshPart& part) {
+  const auto index = primitive.attributes.find(attribute);
+  if (index == primitive.attributes.end()) throw InputError("a primitive has no {}", attribute);
+  file_.spend(4 * part.sources.size() * sizeof(double));
+  std::vector<double> values;
+  const auto gather = [&](auto value_at) {
+    values.reserve(4 * part.sources.size());
+    for (const std::size_t vertex : part.sources) {
+      for (std::size_t k = 0; k < 4; ++k) values.push_back(value_at(vertex, k));
+    }
+  };
+  const tinygltf::Value* const draco = draco_of(primitive);
+  if (draco == nullptr || !draco->Get("attributes").Has(attribute)) {
+    const Accessor& plain = vertex_accessor(index->second, 4, part);
+    gather([&](std::size_t vertex, std::size_t k) { return plain.at(vertex, k); });
+    return values;
+  }
+  const tinygltf::Accessor& format = gltf_item(file_.model().accessors, index->second, "accessor");
+  const std::string_view bytes = draco_bytes(file_, *draco);
+  file_.spend(bytes.size());
+  const auto stored =
+      decode_draco_vec4(bytes, draco->Get("attributes").Get(attribute).GetNumberAsInt());
+  gather([&](std::size_t vertex, std::size_t k) {
+    const double value = stored[vertex][k];
+    return format.normalized ? normalized_component(value, format.componentType) : value;
+  });
+  return values;
 }
 
 }  // namespace truearc

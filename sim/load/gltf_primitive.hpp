@@ -6,20 +6,13 @@
 #include <vector>
 
 #include "sim/load/gltf_accessor.hpp"
-#include "sim/load/polygon.hpp"
+#include "sim/load/mesh_part.hpp"
 
 namespace tinygltf {
 struct Primitive;
 }  // namespace tinygltf
 
 namespace truearc {
-
-/// One primitive's triangles, with only the vertices that they use.
-struct MeshPart {
-  std::vector<Vec3> vertices;
-  std::vector<Corners> triangles;
-  std::string material;
-};
 
 /// Turns a file's primitives into triangles. Everything throws InputError.
 class PrimitiveReader {
@@ -30,7 +23,12 @@ class PrimitiveReader {
   std::size_t count_triangles(const tinygltf::Primitive& primitive);
   /// The primitive must have triangles.
   MeshPart read(const tinygltf::Primitive& primitive);
+  /// Four numbers of an attribute for each vertex of `part`, which was read from `primitive`.
+  std::vector<double> read_vec4(const tinygltf::Primitive& primitive, const std::string& attribute,
+                                const MeshPart& part);
   const Accessor& accessor(int index, int width);
+  /// An accessor that has an element for each of a part's `sources`.
+  const Accessor& vertex_accessor(int index, int width, const MeshPart& part);
 
  private:
   MeshPart read_plain(const tinygltf::Primitive& primitive);

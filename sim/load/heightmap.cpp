@@ -1,44 +1,15 @@
 #include "sim/load/heightmap.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstdlib>
+#include <utility>
 
 #include "sim/load/file_path.hpp"
 #include "sim/load/input_error.hpp"
 
 namespace truearc {
 namespace {
-
-/// Both engines divide by this, and not by 65,535.
-constexpr double kSampleRange = 65536;
-
-std::uint16_t swapped(std::uint16_t sample) {
-  return static_cast<std::uint16_t>(sample << 8U | sample >> 8U);
-}
-
-/// In the wrong byte order, terrain is noise.
-bool is_smoother_swapped(const std::vector<std::uint16_t>& samples) {
-  std::uint64_t as_read = 0;
-  std::uint64_t as_swapped = 0;
-  for (std::size_t i = 1; i < samples.size(); ++i) {
-    as_read += std::abs(samples[i] - samples[i - 1]);
-    as_swapped += std::abs(swapped(samples[i]) - swapped(samples[i - 1]));
-  }
-  return as_swapped * 2 < as_read;
-}
-
-std::size_t columns_of(std::size_t bytes, const RawLayout& layout) {
-  if (layout.columns) {
-    if (bytes % (2 * *layout.columns) == 0) return *layout.columns;
-    throw InputError("its {} bytes are not whole rows of {} 16-bit samples", bytes,
-                     *layout.columns);
-  }
-  const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(bytes) / 2));
-  if (2 * side * side == bytes) return side;
-  throw InputError(
-      "its {} bytes are not a square of 16-bit samples; export it with 16 bits, or give 'columns'",
-      bytes);
-}
 
 bool divides(const Heightmap& map, std::size_t step) {
   return (map.columns - 1) % step == 0 && (map.rows - 1) % step == 0;
@@ -63,11 +34,31 @@ void check_step(const Heightmap& map, std::size_t step, std::size_t existing) {
                    fits(better) ? fmt::format("set step = {}", better) : "export it smaller");
 }
 
+/// A hole's vertex is at 0, and no face uses it.
+double height_at(const Heightmap& map, std::size_t column, std::size_t row) {
+  const float sample = map.samples[row * map.columns + column];
+  return std::isnan(sample) ? 0 : sample;
+}
+
+/// Which triangles the `step` by `step` cells from a sample have: the one that touches their last
+/// row, and the one that touches their last column. A mask is read at their middle.
+std::pair<bool, bool> triangles_of(const Heightmap& map, std::size_t column, std::size_t row,
+                                   std::size_t step) {
+  const auto has_sample = [&](std::size_t across, std::size_t down) {
+    return !std::isnan(map.samples[(row + down) * map.columns + column + across]);
+  };
+  const bool is_masked =
+      !map.holes.empty() && map.holes[(row + step / 2) * (map.columns - 1) + column + step / 2];
+  const bool has_diagonal = !is_masked && has_sample(0, 0) && has_sample(step, step);
+  return {has_diagonal && has_sample(0, step), has_diagonal && has_sample(step, 0)};
+}
+
 }  // namespace
 
 bool is_heightmap_file(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
-  return extension == ".png" || extension == ".raw" || extension == ".r16";
+  return extension == ".png" || extension == ".raw" || extension == ".r8" || extension == ".r16" ||
+         extension == ".r32";
 }
 
 void check_heightmap_size(std::size_t columns, std::size_t rows) {
@@ -76,24 +67,33 @@ void check_heightmap_size(std::size_t columns, std::size_t rows) {
                    kMaxHeightmapSide);
 }
 
-Heightmap parse_raw_heightmap(std::string_view bytes, const RawLayout& layout) {
-  if (bytes.empty()) throw InputError("it is empty");
-  if (bytes.starts_with("\x89PNG\r\n")) throw InputError("it is a PNG file; name it .png");
-  Heightmap map{.columns = columns_of(bytes.size(), layout)};
-  map.rows = bytes.size() / 2 / map.columns;
-  check_heightmap_size(map.columns, map.rows);
-  map.samples.resize(bytes.size() / 2);
-  const std::size_t high = layout.byte_order == std::endian::big ? 0 : 1;
-  const auto byte_at = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-  for (std::size_t i = 0; i < map.samples.size(); ++i) {
-    map.samples[i] =
-        static_cast<std::uint16_t>(byte_at(2 * i + high) << 8U | byte_at(2 * i + 1 - high));
-  }
-  if (!layout.byte_order && is_smoother_swapped(map.samples)) {
+void cut_holes(const Heightmap& mask, std::optional<HoleColour> colour, Heightmap& map) {
+  const bool is_by_sample = mask.columns == map.columns && mask.rows == map.rows;
+  if (!is_by_sample && (mask.columns != map.columns - 1 || mask.rows != map.rows - 1)) {
     throw InputError(
-        R"(it looks big-endian, as Unity's "Mac" order is; set byte_order = "big", or "little")");
+        "'holes' has {} by {} pixels, but needs {} by {} for its cells, or {} by {} for its "
+        "samples",
+        mask.columns, mask.rows, map.columns - 1, map.rows - 1, map.columns, map.rows);
   }
-  return map;
+  const bool is_white = colour ? colour == HoleColour::kWhite : is_by_sample;
+  const auto is_hole = [&](std::size_t column, std::size_t row) {
+    const float shade = mask.samples[row * mask.columns + column];
+    return std::isnan(shade) || (shade >= 0.5F) == is_white;
+  };
+  const auto is_mostly_hole = [&](std::size_t column, std::size_t row) {
+    const std::array corners{is_hole(column, row), is_hole(column + 1, row),
+                             is_hole(column, row + 1), is_hole(column + 1, row + 1)};
+    return std::ranges::count(corners, true) > 2;
+  };
+  for (std::size_t row = 0; row + 1 < map.rows; ++row) {
+    for (std::size_t column = 0; column + 1 < map.columns; ++column) {
+      map.holes.push_back(is_by_sample ? is_mostly_hole(column, row) : is_hole(column, row));
+    }
+  }
+  if (std::find(map.holes.begin(), map.holes.end(), false) == map.holes.end()) {
+    throw InputError(R"('holes' makes all of it a hole; set hole_colour = "{}")",
+                     is_white ? "black" : "white");
+  }
 }
 
 void add_terrain(const Heightmap& map, const TerrainPlacement& placement, std::uint32_t surface,
@@ -111,12 +111,17 @@ void add_terrain(const Heightmap& map, const TerrainPlacement& placement, std::u
   for (std::size_t row = 0; row < map.rows; row += step) {
     for (std::size_t column = 0; column < map.columns; column += step) {
       const auto here = static_cast<std::uint32_t>(mesh.vertices.size());
-      const double height = map.samples[row * map.columns + column] / kSampleRange;
+      const double height = height_at(map, column, row);
       mesh.vertices.push_back(origin + Vec3{size.x * share(column, map.columns), size.y * height,
                                             size.z * share(row, map.rows)});
+      if (!is_within(mesh.vertices.back(), kMaxCoordinate)) {
+        throw InputError("column {} of row {} is {:g}, which puts it beyond 1,000 km", column, row,
+                         height);
+      }
       if (row == 0 || column == 0) continue;
-      add_face(here - across - 1, here - 1, here);
-      add_face(here - across - 1, here, here - across);
+      const auto [has_first, has_second] = triangles_of(map, column - step, row - step, step);
+      if (has_first) add_face(here - across - 1, here - 1, here);
+      if (has_second) add_face(here - across - 1, here, here - across);
     }
   }
 }

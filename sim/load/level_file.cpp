@@ -54,8 +54,9 @@ LevelFile load_level(const std::filesystem::path& path, const Placement& placeme
   const std::string name = printable(path.string());
   LevelFile level = parse_level(path, name, options);
   if (level.mesh.faces.empty()) {
-    throw InputError("{}: has no triangles{}", name,
-                     options.filter.keeps_all() ? "" : " that 'include' and 'exclude' keep");
+    std::string why = level.why_empty;
+    if (why.empty() && !options.filter.keeps_all()) why = options.filter.why_empty();
+    throw InputError("{}: has no triangles{}{}", name, why.empty() ? "" : " ", why);
   }
   for (Vec3& vertex : level.mesh.vertices) {
     vertex = vertex * placement.scale;

@@ -24,7 +24,12 @@ inline constexpr std::size_t kMaxLevelSurfaces = 4'000'000;
 struct LevelFile {
   Mesh mesh;
   std::vector<std::string> surface_materials;  ///< The file's name for each surface's material.
+  NameTree names;
   std::vector<std::string> warnings;
+  /// Completes "has no triangles ...", if the reader knows the cause.
+  std::string why_empty;
+  /// It may come out otherwise without `LevelOptions::has_corrections`.
+  bool is_corrected = false;
 
   /// Adds a surface to the latest object, and returns its index.
   std::uint32_t add_surface(std::string material) {
@@ -43,6 +48,7 @@ struct LevelOptions {
   NameFilter filter;
   Progress progress;
   std::size_t max_triangles = kMaxTriangles;
+  bool has_corrections = true;  ///< False only for the migration in format_1_level.hpp.
 };
 
 /// Whether the extension is that of a mesh or heightmap format, even one that we do not read.

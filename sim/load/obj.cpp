@@ -19,14 +19,6 @@ constexpr std::array<std::string_view, 16> kIgnored{
     "vt",  "vn",    "vp",     "s",      "mtllib",   "l",        "p",          "mg",
     "lod", "bevel", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
 
-std::string_view take_word(std::string_view& rest) {
-  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
-  const auto* const begin = std::ranges::find_if_not(rest, is_space);
-  const auto* const end = std::find_if(begin, rest.end(), is_space);
-  rest = {end, rest.end()};
-  return {begin, end};
-}
-
 /// Takes a line that ends in LF, CRLF or CR.
 std::string_view take_line(std::string_view& text) {
   const auto* const end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
@@ -81,6 +73,14 @@ class ObjReader {
   }
 
  private:
+  /// An `o` or `g` statement.
+  struct Node {
+    NodeName name;
+    NameFilter::Choice choice = NameFilter::Choice::kUndecided;
+    bool is_collision = false;
+    std::optional<std::uint32_t> place;  ///< In the level's NameTree, once it has a face.
+  };
+
   [[noreturn]] void fail(std::string_view problem) const {
     throw InputError("{}:{}: {}", source_, line_number_, problem);
   }
@@ -109,13 +109,19 @@ class ObjReader {
     return trimmed(rest);
   }
 
-  /// To the filter, a `g` is a child of the `o` before it.
-  void begin_object(std::string_view name, bool is_group) {
-    new_object_ = name.empty() ? "default" : name;
+  /// A `g` is a child of the `o` before it, and has every name on its line.
+  void begin_object(std::string_view text, bool is_group) {
+    Node node{{std::string(text.empty() ? "default" : text), is_group && options_.has_corrections}};
+    const bool has_parent = is_group && parent_;
+    NameFilter& filter = options_.filter;
+    node.choice = filter.choose(node.name, has_parent ? parent_->choice : node.choice);
+    node.is_collision = filter.is_collision(node.name) || (has_parent && parent_->is_collision);
+    if (!filter.keeps_all() && node.name.names().size() > 1) level_.is_corrected = true;
+    if (!is_group) parent_ = node;
+    current_ = std::move(node);
+    is_group_ = is_group;
+    is_new_object_ = true;
     surface_.reset();
-    if (!is_group) parent_choice_ = NameFilter::Choice::kUndecided;
-    choice_ = options_.filter.choose(*new_object_, parent_choice_);
-    if (!is_group) parent_choice_ = *choice_;
   }
 
   // A weight or a colour may follow the three coordinates.
@@ -155,12 +161,14 @@ class ObjReader {
     for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
       polygon_.push_back(vertex_named(word));
     }
-    if (polygon_.size() < 3 || polygon_.size() > kMaxPolygonCorners) {
+    if (polygon_.empty() || polygon_.size() > kMaxPolygonCorners) {
       fail(
-          fmt::format("a face needs 3 to {} corners, not {}", kMaxPolygonCorners, polygon_.size()));
+          fmt::format("a face needs 1 to {} corners, not {}", kMaxPolygonCorners, polygon_.size()));
     }
-    if (!choice_) choice_ = options_.filter.choose("default");
-    if (!options_.filter.keeps(*choice_)) return;
+    // Some exporters write a loose edge or point as a face.
+    if (polygon_.size() < 3) return;
+    if (!current_) begin_object("", true);
+    if (!options_.filter.keeps(current_->choice, current_->is_collision)) return;
     triangles_.clear();
     triangulate(polygon_, level_.mesh.vertices, triangles_);
     for (const Corners& corners : triangles_) level_.mesh.faces.push_back({corners, surface()});
@@ -174,18 +182,26 @@ class ObjReader {
 
   /// Objects and surfaces come into being with their first face.
   std::uint32_t surface() {
-    if (new_object_) level_.mesh.objects.push_back(*std::exchange(new_object_, std::nullopt));
+    if (std::exchange(is_new_object_, false)) add_object();
     if (!surface_) surface_ = level_.add_surface(material_);
     return *surface_;
   }
 
+  void add_object() {
+    if (parent_ && !parent_->place) parent_->place = level_.names.add_node(parent_->name);
+    const std::optional<std::uint32_t> parent = parent_ ? parent_->place : std::nullopt;
+    level_.names.add_object(is_group_ ? level_.names.add_node(current_->name, parent) : *parent);
+    level_.mesh.objects.push_back(current_->name.text);
+  }
+
   std::string_view source_;
   LevelOptions options_;
-  NameFilter::Choice parent_choice_ = NameFilter::Choice::kUndecided;
-  std::optional<NameFilter::Choice> choice_;
+  std::optional<Node> parent_;   ///< The latest `o`.
+  std::optional<Node> current_;  ///< The latest `o` or `g`.
+  bool is_group_ = false;
+  bool is_new_object_ = false;
   std::size_t line_number_ = 0;
   LevelFile level_;
-  std::optional<std::string> new_object_ = "default";
   std::string material_;
   std::optional<std::uint32_t> surface_;
   std::vector<std::uint32_t> polygon_;

@@ -1,6 +1,9 @@
 #include "sim/load/palette.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "sim/flight/poncelet.hpp"
 #include "sim/load/presets.hpp"
@@ -29,7 +32,7 @@ double strength_that_stops(const TomlTable& stops, double density, const Rules& 
 
 Material read_material(const TomlTable& own, const Rules& rules, Layers& layers) {
   own.allow({"preset", "match", "density", "strength", "stops", "thickness", "ricochet_angle",
-             "restitution", "friction", "blocks", "breaks_at"});
+             "restitution", "friction", "blocks", "breaks_at", "breaks", "objects"});
   const TomlTable table = with_preset(own, "material");
   Material material{.name = table.name(),
                     .strength = table.number("strength", {0, 1e15}),
@@ -40,6 +43,7 @@ Material read_material(const TomlTable& own, const Rules& rules, Layers& layers)
     if (table.has_own("strength")) table.fail("stops", "needs only one of 'strength' and 'stops'");
     material.strength = strength_that_stops(table.table("stops"), material.density, rules);
   }
+  material.breaks = id_at<Breaks>(table.keyword("breaks", {"piece", "object"}).value_or(0));
   table.read("thickness", {0, 100}, material.thickness);
   table.read("ricochet_angle", {0, 90}, material.ricochet_angle);
   table.read("restitution", {0, 100}, material.restitution);
@@ -60,12 +64,21 @@ std::optional<MaterialId> find_material(std::span<const Material> materials,
   return id_at<MaterialId>(found - materials.begin());
 }
 
+Patterns read_patterns(const TomlTable& table, std::string_view key) {
+  std::vector<std::string> patterns = table.texts(key);
+  if (patterns.size() > kMaxPatterns) {
+    table.fail(key, fmt::format("'{}' has more than {} patterns", key, kMaxPatterns));
+  }
+  return Patterns(std::move(patterns));
+}
+
 Palette::Palette(const TomlTable& file, const Rules& rules, Layers& layers) {
   for (const TomlTable& table : file.named_tables("material", kMaxMaterials - 2)) {
     if (find_material(materials_, table.name()))
       table.fail("", "differs from another material only by case");
     materials_.push_back(read_material(table, rules, layers));
     patterns_.push_back(table.texts("match"));
+    object_patterns_.push_back(read_patterns(table, "objects"));
   }
   if (!find_material(materials_, "flesh"))
     materials_.push_back(read_material(find_preset("material", "flesh"), rules, layers));
@@ -90,6 +103,20 @@ std::optional<MaterialId> Palette::claiming(std::string_view mesh_material) cons
     }
   }
   return std::nullopt;
+}
+
+std::vector<std::optional<MaterialId>> Palette::claiming_objects(
+    const NameTree& names, std::vector<std::string>& warnings) const {
+  std::vector<Patterns> patterns = object_patterns_;
+  auto claimants = names.find_for_objects([&](const NodeName& name) {
+    std::optional<MaterialId> first;
+    for (std::size_t index = 0; index < patterns.size(); ++index) {
+      if (patterns[index].match(name) && !first) first = id_at<MaterialId>(index);
+    }
+    return first;
+  });
+  for (const Patterns& objects : patterns) objects.warn_of_unused("objects", warnings);
+  return claimants;
 }
 
 }  // namespace truearc

@@ -2,14 +2,14 @@
 
 #include <filesystem>
 
-#include "sim/load/progress.hpp"
+#include "sim/load/level_file.hpp"
 #include "sim/load/toml_table.hpp"
-#include "sim/world/mesh.hpp"
 
 namespace truearc {
 
-/// Adds one `[[world.terrain]]` to `mesh` as an object. Its heightmap is relative to `folder`.
-void read_terrain(const TomlTable& table, const std::filesystem::path& folder, MaterialId material,
-                  const Progress& progress, Mesh& mesh);
+/// Adds one `[[world.terrain]]` to the level's mesh as an object with one surface, whose material
+/// is left to the caller. Its files are relative to `folder`.
+void read_terrain(const TomlTable& table, const std::filesystem::path& folder,
+                  const LevelOptions& options, LevelFile& level);
 
 }  // namespace truearc

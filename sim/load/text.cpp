@@ -92,6 +92,14 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+std::string_view take_word(std::string_view& rest) {
+  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+  const auto* const begin = std::ranges::find_if_not(rest, is_space);
+  const auto* const end = std::find_if(begin, rest.end(), is_space);
+  rest = {end, rest.end()};
+  return {begin, end};
+}
+
 bool matches_pattern(std::string_view pattern, std::string_view text) {
   std::size_t p = 0;
   std::size_t t = 0;

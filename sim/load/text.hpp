@@ -23,6 +23,8 @@ std::string_view without_byte_order_mark(std::string_view text, std::string_view
 /// Only ASCII letters change, so no locale can.
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+/// Takes the first word, between spaces or tabs, off the front of `rest`. It is empty at the end.
+std::string_view take_word(std::string_view& rest);
 
 /// `*` matches any run of characters and `?` any one. Case is ignored.
 bool matches_pattern(std::string_view pattern, std::string_view text);

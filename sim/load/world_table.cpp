@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/load/file_path.hpp"
+#include "sim/load/format_1_level.hpp"
 #include "sim/load/input_error.hpp"
 #include "sim/load/level_file.hpp"
 #include "sim/load/terrain_table.hpp"
@@ -11,21 +12,26 @@
 namespace truearc {
 namespace {
 
-Patterns read_patterns(const TomlTable& world, std::string_view key) {
-  std::vector<std::string> patterns = world.texts(key);
-  if (patterns.size() > kMaxPatterns) {
-    world.fail(key, fmt::format("'{}' has more than {} patterns", key, kMaxPatterns));
-  }
+Patterns read_mesh_patterns(const TomlTable& world, std::string_view key) {
+  Patterns patterns = read_patterns(world, key);
   if (!patterns.empty()) world.require("mesh", fmt::format("for '{}' to apply to", key));
-  return Patterns(std::move(patterns));
+  return patterns;
+}
+
+NameFilter read_filter(const TomlTable& world) {
+  NameFilter filter{read_mesh_patterns(world, "include"), read_mesh_patterns(world, "exclude")};
+  if (const auto engine = world.keyword("collision", {"godot", "unreal"})) {
+    world.require("mesh", "for 'collision' to apply to");
+    filter.collision = id_at<Engine>(*engine);
+  }
+  return filter;
 }
 
 LevelFile read_level(const TomlTable& world, const std::filesystem::path& folder,
-                     const Progress& progress) {
+                     LevelOptions options) {
   const Placement placement{.scale = world.number("scale", {1e-9, 1e9}).value_or(1),
                             .is_z_up = world.keyword("up", {"y", "z"}) == 1};
-  const LevelOptions options{{read_patterns(world, "include"), read_patterns(world, "exclude")},
-                             progress};
+  options.filter = read_filter(world);
   const auto path = world.text("mesh");
   if (!path) return {};
   try {
@@ -33,6 +39,15 @@ LevelFile read_level(const TomlTable& world, const std::filesystem::path& folder
   } catch (const InputError& error) {
     world.fail("mesh", error.what());
   }
+}
+
+/// Which of the level's objects match, by their own names or their ancestors'.
+std::vector<bool> match_objects(Patterns patterns, std::string_view key, const LevelFile& level,
+                                LoadedGame& loaded) {
+  auto matches =
+      level.names.find_for_objects([&](const NodeName& name) { return patterns.match(name); });
+  patterns.warn_of_unused(key, loaded.warnings);
+  return matches;
 }
 
 /// What one of the mesh's materials became, and which objects have it.
@@ -51,10 +66,16 @@ std::string unmatched_warning(std::string_view material, const Use& use, const M
       material.empty() ? "no material" : fmt::format("the material '{}'", printable(material)));
 }
 
-void paint(LevelFile& level, const Palette& palette, MaterialId fallback, LoadedGame& loaded) {
+/// Gives the mesh file's surfaces their materials. `by_object` wins over their own.
+void paint(LevelFile& level, std::span<const std::optional<MaterialId>> by_object,
+           const Palette& palette, MaterialId fallback, LoadedGame& loaded) {
   std::map<std::string_view, Use> uses;
-  for (std::size_t index = 0; index < level.mesh.surfaces.size(); ++index) {
+  for (std::size_t index = 0; index < level.surface_materials.size(); ++index) {
     Surface& surface = level.mesh.surfaces[index];
+    if (const auto material = by_object[raw(surface.object)]) {
+      surface.material = *material;
+      continue;
+    }
     const auto [entry, is_new] = uses.try_emplace(level.surface_materials[index]);
     Use& use = entry->second;
     if (is_new) use = {palette.claiming(entry->first), surface.object, surface.object};
@@ -69,17 +90,24 @@ void paint(LevelFile& level, const Palette& palette, MaterialId fallback, Loaded
   }
 }
 
-void choose_checked_objects(const TomlTable& world, const Mesh& mesh, LoadedGame& loaded) {
-  Patterns unchecked = read_patterns(world, "unchecked");
-  for (std::size_t index = 0; index < mesh.objects.size(); ++index) {
-    if (unchecked.match(mesh.objects[index])) continue;
-    loaded.checked_objects.push_back(id_at<ObjectId>(index));
+void choose_checked_objects(const TomlTable& world, const LevelFile& level, LoadedGame& loaded) {
+  const std::vector<bool> is_unchecked =
+      match_objects(read_mesh_patterns(world, "unchecked"), "unchecked", level, loaded);
+  for (std::size_t index = 0; index < is_unchecked.size(); ++index) {
+    if (!is_unchecked[index]) loaded.checked_objects.push_back(id_at<ObjectId>(index));
   }
-  unchecked.warn_of_unused("unchecked", loaded.warnings);
 }
 
-void add_box(const TomlTable& table, std::size_t index, const Palette& palette, MaterialId fallback,
-             Mesh& mesh) {
+void choose_absent_objects(const TomlTable& world, LevelFile& level, LoadedGame& loaded) {
+  std::vector<bool> is_absent =
+      match_objects(read_patterns(world, "absent"), "absent", level, loaded);
+  for (const ObjectId hidden : std::exchange(level.mesh.absent, {})) is_absent[raw(hidden)] = true;
+  for (std::size_t index = 0; index < is_absent.size(); ++index) {
+    if (is_absent[index]) level.mesh.absent.push_back(id_at<ObjectId>(index));
+  }
+}
+
+void add_box(const TomlTable& table, std::size_t index, Mesh& mesh) {
   table.allow({"name", "min", "max", "material"});
   table.require("min");
   table.require("max");
@@ -88,8 +116,46 @@ void add_box(const TomlTable& table, std::size_t index, const Palette& palette, 
   if (box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z) {
     table.fail("max", "'max' must be above 'min' on every axis");
   }
-  mesh.add_box(table.text("name").value_or(fmt::format("box{}", index)), box,
-               palette.named_by(table, "material", fallback));
+  mesh.add_box(table.text("name").value_or(fmt::format("box{}", index)), box, {});
+}
+
+/// Adds the boxes and terrains, each as one object with one surface, and returns their tables.
+std::vector<TomlTable> add_listed_objects(const TomlTable& world,
+                                          const std::filesystem::path& folder,
+                                          const LevelOptions& options, LevelFile& level) {
+  const std::size_t first = level.mesh.objects.size();
+  std::vector<TomlTable> tables = world.listed_tables("box");
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    add_box(tables[index], index, level.mesh);
+  }
+  for (const TomlTable& table : world.listed_tables("terrain")) {
+    read_terrain(table, folder, options, level);
+    tables.push_back(table);
+  }
+  for (const std::string& name : std::span(level.mesh.objects).subspan(first)) {
+    level.names.add_object(level.names.add_node({name}));
+  }
+  return tables;
+}
+
+/// The whole world's triangles, with their materials.
+LevelFile assemble(const TomlTable& world, const std::filesystem::path& folder,
+                   const Palette& palette, const LevelOptions& options, LoadedGame& loaded) {
+  const MaterialId fallback = palette.named_by(world, "default_material", palette.unmatched());
+  LevelFile level = read_level(world, folder, options);
+  loaded.warnings.insert(loaded.warnings.end(), level.warnings.begin(), level.warnings.end());
+  choose_checked_objects(world, level, loaded);
+  const std::vector<TomlTable> tables = add_listed_objects(world, folder, options, level);
+
+  const auto by_object = palette.claiming_objects(level.names, loaded.warnings);
+  paint(level, by_object, palette, fallback, loaded);
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    Surface& surface = level.mesh.surfaces[level.surface_materials.size() + index];
+    surface.material = palette.named_by(tables[index], "material",
+                                        by_object[raw(surface.object)].value_or(fallback));
+  }
+  choose_absent_objects(world, level, loaded);
+  return level;
 }
 
 }  // namespace
@@ -103,21 +169,14 @@ World build_world(Mesh mesh, std::vector<Material> materials, const Progress& pr
 
 void read_world(const TomlTable& world, const std::filesystem::path& folder, const Palette& palette,
                 const Progress& progress, LoadedGame& loaded) {
-  world.allow({"mesh", "scale", "up", "include", "exclude", "unchecked", "default_material",
-               "spawns", "box", "terrain"});
-  const MaterialId fallback = palette.named_by(world, "default_material", palette.unmatched());
-
-  LevelFile level = read_level(world, folder, progress);
-  loaded.warnings.insert(loaded.warnings.end(), level.warnings.begin(), level.warnings.end());
-  paint(level, palette, fallback, loaded);
-  choose_checked_objects(world, level.mesh, loaded);
-  const std::vector<TomlTable> boxes = world.listed_tables("box");
-  for (std::size_t index = 0; index < boxes.size(); ++index) {
-    add_box(boxes[index], index, palette, fallback, level.mesh);
-  }
-  for (const TomlTable& table : world.listed_tables("terrain")) {
-    read_terrain(table, folder, palette.named_by(table, "material", fallback), progress,
-                 level.mesh);
+  world.allow({"mesh", "scale", "up", "collision", "include", "exclude", "unchecked", "absent",
+               "default_material", "spawns", "box", "terrain"});
+  LevelFile level = assemble(world, folder, palette, {.progress = progress}, loaded);
+  if (level.is_corrected) {
+    loaded.game.format_1_level = find_format_1_level(level.mesh, [&] {
+      LoadedGame unused;
+      return assemble(world, folder, palette, {.has_corrections = false}, unused).mesh;
+    });
   }
   try {
     loaded.game.world = build_world(std::move(level.mesh), palette.materials(), progress);

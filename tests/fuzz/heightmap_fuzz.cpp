@@ -10,9 +10,11 @@ void load(unsigned settings, std::string_view file) {
   RawLayout layout;
   if ((settings & 2U) != 0) layout.byte_order = std::endian::big;
   if (settings >> 4U >= 2) layout.columns = settings >> 4U;
-  const Heightmap map =
+  if (settings >> 4U == 1) layout.bits = 32;
+  Heightmap map =
       (settings & 1U) != 0 ? parse_png_heightmap(file) : parse_raw_heightmap(file, layout);
   if (map.samples.size() > 10'000) return;
+  if ((settings & 3U) == 3) cut_holes(Heightmap(map), std::nullopt, map);
   Mesh mesh;
   add_terrain(map, {.size = {-10, 10, 10}, .step = (settings >> 2U & 3U) + 1},
               mesh.add_object("terrain", {}), mesh);

@@ -34,7 +34,7 @@ void accept_or_refuse(Load load) {
 
 /// A low limit keeps each run short.
 inline LevelOptions fuzzed_options() {
-  return {.filter = {.exclude = Patterns({"*sky"})}, .max_triangles = 2000};
+  return {.filter = {.exclude = Patterns({"*sky"})}, .max_triangles = 3000};
 }
 
 /// Builds and checks a world of it. That throws, and so fails the run, for a bad index.

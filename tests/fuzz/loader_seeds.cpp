@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view kObj =
     "mtllib a.mtl\no wall\nusemtl Brick\nv 3 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0 1\nv 0 0 0\nv 3 0 0\n"
-    "v 1 1 1e0\nf 1 2 3 4 5 6\ng sky\nf -1/1 -2//1 \\\r\n -3 # roof\ng a\nf 7 2 1\nf 7 3 2\n";
+    "v 1 1 1e0\nf 1 2 3 4 5 6\ng a sky\nf 1 2\nf -1/1 -2//1 \\\r\n -3 # roof\ng a\nf 7 2 1\nf 7 3 "
+    "2\n";
 
 constexpr std::string_view kGltf = R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0]}],
 "nodes":[{"children":[1,2],"matrix":[-1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]},{"name":"sky","mesh":0},
@@ -26,16 +27,36 @@ constexpr std::string_view kGltf = R"({"asset":{"version":"2.0"},"scene":0,"scen
 "buffers":[{"byteLength":18,"uri":"data:;base64,AAECA38AAAEAfwABAAB/AQAA"},
 {"byteLength":4,"uri":"a%20b.bin"}]})";
 
+constexpr std::string_view kRigged = R"({"asset":{"version":"2.0","minVersion":"2.0"},
+"nodes":[{"children":[1],"extensions":{"OMI_physics_body":{"collider":{"shape":0}},
+"KHR_node_visibility":{"visible":false}}},{"mesh":0,"skin":0,"weights":[0.5],"extensions":
+{"KHR_physics_rigid_bodies":{"collider":{"geometry":{"node":1,"convexHull":true}}}}},
+{"extensions":{"KHR_physics_rigid_bodies":{"collider":{"geometry":{"shape":0}}}}},
+{"extensions":{"OMI_collider":{"type":"hull","mesh":0,"isTrigger":false}}}],
+"extensions":{"OMI_physics_shape":{"shapes":[{"type":"box","box":{"size":[1,2,3]}}]},
+"KHR_implicit_shapes":{"shapes":[{"type":"capsule","capsule":{"height":1,"radiusTop":0}}]}},
+"skins":[{"joints":[0],"inverseBindMatrices":2}],"meshes":[{"primitives":[{"mode":5,
+"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":1},"targets":[{"POSITION":0}]}]}],
+"accessors":[{"bufferView":0,"componentType":5120.0,"count":6,"type":"VEC3"},
+{"bufferView":1,"componentType":5121,"count":6,"type":"VEC4"},
+{"bufferView":0,"componentType":5120,"count":1,"type":"MAT4"}],
+"bufferViews":[{"buffer":0,"byteLength":18},{"buffer":0,"byteOffset":18,"byteLength":24}],
+"buffers":[{"byteLength":42,
+"uri":"data:;base64,AAECA38AAAEAfwABAAB/AQAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"}]})";
+
 constexpr std::string_view kGame = R"(server = { tick_rate = 60, poses = "host" }
 air.wind = [0, 0, 2]
 [world]
 scale = 0.5
 up = "z"
+absent = ["b"]
 default_material = "a"
 spawns = [[0, 1.6, 0]]
 box = [{ name = "b", min = [0, 0, 0], max = [1, 1, 1], material = "a" }]
 [material.a]
 match = ["A*"]
+objects = ["b*"]
+breaks = "object"
 density = 300
 stops = { weapon = "w", depth = 0.4 }
 blocks = ["bullet"]
@@ -72,10 +93,14 @@ void write_all(const std::filesystem::path& corpus) {
   const GltfSample draco = draco_tetrahedron(DracoMethod::kEdgebreaker);
   const std::vector<std::uint16_t> heights(12, 300);
   write(corpus / "obj", {kObj});
-  write(corpus / "gltf", {kGltf, glb(plain_tetrahedron()), glb(meshopt_tetrahedron()), draco.buffer,
-                          glb_of(draco.document, std::string(draco.buffer.size(), ' '))});
-  write(corpus / "heightmap", {std::string(19, '\0'), "\1" + png_of(3, heights),
-                               "\1" + png_of(2, heights, {.channels = 3, .is_interlaced = true})});
+  write(corpus / "gltf",
+        {kGltf, kRigged, glb(plain_tetrahedron()), glb(meshopt_tetrahedron()), draco.buffer,
+         glb_of(draco.document, std::string(draco.buffer.size(), ' '))});
+  write(corpus / "heightmap",
+        {std::string(19, '\0'), "\1" + png_of(3, heights),
+         "\1" + png_of(2, heights, {.channels = 3, .is_interlaced = true}),
+         "\3" + png_of(2, {0, 1, 2, 1}, {.bits = 2, .palette = {0, 9, 255}, .transparent = 2}),
+         "\x10" + bytes_of<float>({0, 1, 0.5, 0})});
   write(corpus / "game",
         {kGame, kTerrain, kScenario, "[world]\nmesh = 'a.obj'\ninclude = ['a*']\n"});
 }

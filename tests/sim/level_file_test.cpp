@@ -47,10 +47,17 @@ TEST(Obj, ObjectsAndMaterialsNeedNoMtlFile) {
   EXPECT_EQ(summarize(level.mesh).degenerate, 1);
 }
 
+TEST(Obj, LooseEdgesAndPointsAreNoFaces) {
+  const Mesh mesh =
+      parse_obj(std::string(kSquare) + "o wire\nf 1/1 3/2\nf -1\no wall\nf 1 2 3 4", "a.obj").mesh;
+  EXPECT_EQ(summarize(mesh).triangles, 2);
+  EXPECT_EQ(mesh.objects, std::vector<std::string>{"wall"});
+}
+
 TEST(Obj, EachMistakeIsNamedWithItsLine) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"f 1 2 9", "a.obj:5: vertex index 9"},   {"f 0 1 2", "vertex index 0"},
-      {"f -5 1 2", "vertex index -5"},          {"f 1 2", "needs 3 to 1024 corners"},
+      {"f -5 1 2", "vertex index -5"},          {"f", "needs 1 to 1024 corners"},
       {"f 1 2 x", "'x' is not a vertex index"}, {"v 2,5 0 0", "use a decimal point"},
       {"v nan 0 0", "not a finite number"},     {"v 1e999 0 0", "not a finite number"},
       {"v 1 2", "three coordinates"},           {"surf 0 1 0 1", "'surf' is not a statement"},
@@ -218,9 +225,54 @@ TEST_F(Gltf, BufferFilesAreFoundHoweverTheyAreWritten) {
     const std::string path = folder.write("level.gltf", "\xEF\xBB\xBF" + document.dump());
     EXPECT_EQ(load_level(path, {}).mesh.faces.size(), 4) << uri;
   }
-  folder.write("data/é.bin", buffer + buffer);
+  folder.write("data/é.bin", buffer.substr(0, 56));
   EXPECT_TRUE(mentions(error_of([&] { load_level(folder.path_of("level.gltf"), {}); }),
-                       "has 120 bytes, not 60"));
+                       "has 56 bytes, not 60"));
+}
+
+TEST_F(Gltf, DataMayBeLongerThanItsBuffer) {
+  const ScratchFolder folder;
+  json separate = document;
+  separate["buffers"][0]["uri"] = "a.bin";
+  for (const std::size_t size : {61, 62, 63, 4096}) {
+    buffer.resize(size);
+    folder.write("a.bin", buffer);
+    for (const std::string& bytes : {as_text(), as_glb(), separate.dump()}) {
+      EXPECT_EQ(load_level(folder.write("a.gltf", bytes), {}).mesh.faces.size(), 4) << size;
+    }
+  }
+  document["bufferViews"][1]["byteLength"] = 13;
+  EXPECT_TRUE(mentions(error_of([&] { parse_gltf(as_text(), "a.gltf"); }), "runs past its buffer"));
+}
+
+TEST_F(Gltf, WholeNumbersMayBeWrittenAsFloats) {
+  for (const GltfSample& sample :
+       {plain_tetrahedron(), meshopt_tetrahedron(), draco_tetrahedron(DracoMethod::kSequential)}) {
+    use(sample);
+    json places = document.flatten();
+    for (json& value : places) {
+      if (value.is_number()) value = value.get<double>();
+    }
+    document = places.unflatten();
+    ASSERT_TRUE(mentions(document.dump(), "5126.0"));
+    EXPECT_DOUBLE_EQ(summary().volume, 1.0 / 6);
+  }
+}
+
+TEST_F(Gltf, AnEmptySceneIsNamedAsTheCause) {
+  const ScratchFolder folder;
+  document["nodes"].push_back({{"name", "marker"}});
+  document["scenes"].push_back({{"name", "Main"}, {"nodes", {2}}});
+  document["scene"] = 1;
+  EXPECT_TRUE(mentions(error_of([&] { load_level(folder.write("a.glb", as_glb()), {}); }),
+                       "has no triangles in its default scene, 1 'Main'"));
+}
+
+TEST_F(Gltf, ALaterVersionIsReadUnlessItSaysThatItMustNotBe) {
+  document["asset"] = {{"version", "2.1"}, {"minVersion", "2.0"}};
+  EXPECT_EQ(summary().triangles, 4);
+  document["asset"]["minVersion"] = "2.1";
+  EXPECT_TRUE(mentions(error(), R"(needs glTF "2.1" by its /asset/minVersion)"));
 }
 
 TEST_F(Gltf, WhatOnlyTexturesAndAnimationsNeedMayBeBroken) {
@@ -320,14 +372,12 @@ TEST_F(Gltf, ACycleThatNoRootReachesIsRefused) {
   EXPECT_TRUE(mentions(error(), "node 2 'loop': it is in or below a cycle"));
 }
 
-TEST_F(Gltf, WhatMayNotBeAsItIsDrawnGetsAWarning) {
+TEST_F(Gltf, SeveralScenesWithNoDefaultGetAWarning) {
   EXPECT_EQ(parse_gltf(as_glb(), "a.glb").warnings, Names{});
   document["scenes"].push_back({{"nodes", {1}}});
-  document["nodes"][1]["skin"] = 0;
   const Names warnings = parse_gltf(as_glb(), "a.glb").warnings;
-  ASSERT_EQ(warnings.size(), 2);
+  ASSERT_EQ(warnings.size(), 1);
   EXPECT_TRUE(mentions(warnings[0], "several scenes"));
-  EXPECT_TRUE(mentions(warnings[1], "'rock' is read without its skin"));
 }
 
 TEST_F(Gltf, EachMistakeIsNamed) {
@@ -374,6 +424,13 @@ TEST_F(Gltf, EveryTruncationIsRefused) {
 TEST_F(Gltf, AnyValueInAnyPlaceIsReadOrRefused) {
   document["materials"][0]["emissiveFactor"] = {0, 0, 0};
   document["images"].push_back({{"bufferView", 0}, {"mimeType", "image/png"}});
+  document.merge_patch(json::parse(R"({"skins": [{"joints": [0]}], "extensions": {
+      "OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [1, 2, 3]}}]}}})"));
+  document["nodes"][0]["extensions"]["OMI_physics_body"]["collider"]["shape"] = 0;
+  document["nodes"][1].merge_patch(json::parse(R"({"skin": 0, "weights": [1], "extensions": {
+      "KHR_node_visibility": {"visible": false},
+      "KHR_physics_rigid_bodies": {"collider": {"geometry": {"node": 1, "convexHull": true}}}}})"));
+  document["meshes"][0]["primitives"][0]["targets"] = {{{"POSITION", 0}}};
   const json good = document;
   const json values = json::parse(R"([null, -1, 0, 7, 0.5, 4294967295, 1e300, "x", [], [1], {}])");
   const json places = good.flatten();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,15 @@ GltfSample plain_tetrahedron();
 GltfSample meshopt_tetrahedron();
 enum class DracoMethod : bool { kSequential, kEdgebreaker };
 GltfSample draco_tetrahedron(DracoMethod method);
+/// Its corner at z = 1 follows joint 1, and the others joint 0. It has no skin yet.
+GltfSample skinned_draco_tetrahedron();
 
 struct PngFormat {
   int bits = 16;
   int channels = 1;
   bool is_interlaced = false;
+  std::vector<std::uint8_t> palette;         ///< Greys. With them, a sample is an index.
+  std::optional<std::uint16_t> transparent;  ///< A grey, or an index, that is see-through.
 };
 
 /// It claims a gamma, which a heightmap's reader must not apply.
