@@ -37,8 +37,8 @@ namespace TrueArc {
     Godot,
     /// <summary>Left-handed, with z negated, so that forward stays forward.</summary>
     Unity,
-    /// <summary>Left-handed, with x negated, for a level that Unity has imported from the server's
-    /// own glTF file.</summary>
+    /// <summary>Left-handed, with x negated, for a glTF level that UnityGLTF, or glTFast 4 or
+    /// later, has imported or exported.</summary>
     UnityGltf
   }
 
