@@ -97,7 +97,7 @@ class SceneReader {
   }
 
   [[nodiscard]] std::string describe_empty_scene() const {
-    if (model_.scenes.empty()) return "";
+    if (model_.scenes.empty()) return "at all";
     const std::string& name = model_.scenes[scene()].name;
     return fmt::format(
         "in its {} scene, {}{}; export with the level's scene active, and nothing deselected",

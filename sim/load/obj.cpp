@@ -68,6 +68,7 @@ class ObjReader {
       continued.clear();
     }
     if (!options_.filter.keeps_all()) drop_unused_vertices(level_.mesh);
+    if (!has_faces_) level_.why_empty = "at all";
     options_.filter.warn_of_unused(level_.warnings);
     return std::move(level_);
   }
@@ -167,6 +168,7 @@ class ObjReader {
     }
     // Some exporters write a loose edge or point as a face.
     if (polygon_.size() < 3) return;
+    has_faces_ = true;
     if (!current_) begin_object("", true);
     if (!options_.filter.keeps(current_->choice, current_->is_collision)) return;
     triangles_.clear();
@@ -198,6 +200,7 @@ class ObjReader {
   LevelOptions options_;
   std::optional<Node> parent_;   ///< The latest `o`.
   std::optional<Node> current_;  ///< The latest `o` or `g`.
+  bool has_faces_ = false;       ///< Whether the filter keeps them or not.
   bool is_group_ = false;
   bool is_new_object_ = false;
   std::size_t line_number_ = 0;

@@ -100,6 +100,8 @@ TEST_F(WorldTable, GodotsMarkIsForOneNodeOrOneMesh) {
 
 TEST_F(WorldTable, EachMistakeIsNamed) {
   EXPECT_TRUE(mentions(error_of([&] { load("collision = 'godot'"); }), "needs 'mesh'"));
+  use_obj({});
+  EXPECT_TRUE(mentions(error_of([&] { load("collision = 'godot'"); }), "has no triangles at all"));
   use_obj({"o Wall"});
   for (const auto& mistake : std::vector<std::pair<const char*, const char*>>{
            {"collision = 'godot'", "no triangles in a node that is named as Godot's collision"},
