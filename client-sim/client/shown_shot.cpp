@@ -30,7 +30,9 @@ void ShownShot::foresee(const Event& event, double age_now) {
     pellet.ending = event;
   }
   const bool is_vital = event.is_ending() || event.kind == EventKind::kLaunch;
-  if (is_vital || age_now - event.motion.age <= kStaleEvent) show(event);
+  const bool is_stale = !is_vital && age_now - event.motion.age > kStaleEvent;
+  pellet.has_untold_event = pellet.has_untold_event || is_stale;
+  if (!is_stale) show(event);
 }
 
 void ShownShot::show(const Event& event) {
@@ -97,7 +99,8 @@ void ShownShot::settle() {
     if (!is_same) tell(ShotNews::Kind::kCorrection, *pellet.ending);
   }
   tell(ShotNews::Kind::kSettled, {.tag = tag_});
-  news_.back().is_foreseen = std::ranges::none_of(pellets_, &Pellet::is_ruled);
+  news_.back().is_foreseen = std::ranges::none_of(
+      pellets_, [](const Pellet& pellet) { return pellet.is_ruled || pellet.has_untold_event; });
 }
 
 }  // namespace truearc

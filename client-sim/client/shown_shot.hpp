@@ -22,7 +22,8 @@ struct ShotNews {
   Event event;
   std::optional<RequestId> request;  ///< Of a shot that this client fired.
   std::optional<ShotId> shot;        ///< The room's id, once it is known.
-  bool is_foreseen = false;  ///< Of `kSettled`: the checksum vouched for every bit that was flown.
+  /// Of `kSettled`: every event was told, and the checksum vouched for every bit of them.
+  bool is_foreseen = false;
 };
 
 /// One shot's local flight, reconciled with what the server says of it. It flies nothing itself.
@@ -71,6 +72,7 @@ class ShownShot {
     std::uint64_t digest = 0;
     bool is_flying = true;
     bool is_ruled = false;
+    bool has_untold_event = false;  ///< One was too old to show by the time that it was flown.
     bool has_met_target = false;
     double shown_to = -1;  ///< Ages.
     double muted_to = -1;

@@ -63,9 +63,9 @@ class BoundaryReader {
   void cross_back(std::size_t back) {
     const Solid* own = solids_.owner_of(world_, faces_[back].triangle);
     if (roles_[back] == Role::kIgnored || is_sheet(back)) {
-      // A far side ends its solid even if it has gone, lets this layer by, or is a sheet.
-      const bool may_end_another = roles_[back] == Role::kMet && own == nullptr;
-      if (const Solid* ended = may_end_another ? find_without_far_side() : own) end(*ended, back);
+      // A solid's own far side ends it even if that has gone, lets this layer by, or is a sheet.
+      // Another's sheet must not, or a fence that is sunk in terrain would let a round out of it.
+      if (own != nullptr) end(*own, back);
       return;
     }
     const std::optional<std::size_t> front = find_other_side(back);

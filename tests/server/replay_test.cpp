@@ -177,7 +177,7 @@ TEST_F(Recorded, TheFirstReleasesRecordingsOpenWholeAndEveryShotIsExplained) {
   }
   const Finished finished = run({"truearc", "replay", tests / "pinned/format-1.tarc"});
   EXPECT_EQ(finished.status, 0);
-  EXPECT_TRUE(mentions(finished.out, "recorded by simulation version 2"));
+  EXPECT_TRUE(mentions(finished.out, "recorded by simulation version 1"));
   EXPECT_TRUE(mentions(finished.out, "of its ticks differ: "));
 }
 

@@ -213,6 +213,10 @@ TEST_F(ArtistMesh, ASheetWithinASolidDoesNotEndIt) {
   add_box(slab(10, 10.1), mesh.add_object("wall", wood));
   add_quad(quads_of(slab(10, 10.05))[5], mesh.add_object("mesh", tin));
   EXPECT_NEAR(speed_of(fly().back()), speed_after_wood(0.102), 1e-6);
+  mesh = {};
+  add_face(10, wood);
+  add_quad(quads_of(slab(10, 10.05))[5], mesh.add_object("fence", tin));
+  EXPECT_EQ(story_of(fly()), "launch enter stop:embedded");
 }
 
 class House : public ArtistMesh {

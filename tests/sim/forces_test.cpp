@@ -36,7 +36,8 @@ TEST_F(Power, ASlackTetherDoesNothing) {
   EXPECT_NEAR(fly().back().motion.position.x, 20, 1e-9);
 }
 
-TEST_F(Power, HomingPullsTowardTheLockedTargetOnly) {
+TEST_F(Power, PursuitPullsTowardTheLockedTargetOnly) {
+  weapon.guidance = Guidance::kPursuit;
   weapon.impulse = 0.1;
   weapon.homing = 8;
   const ScenarioTarget far{TargetId{1}, {}, {{{"", {.radius = 1}}}}, {{{}, {0, 0, 9e5}}}};

@@ -63,13 +63,13 @@ TEST(LevelCheck, AnOpenMeshMattersOnlyAsAPenetrableSolid) {
   EXPECT_TRUE(mentions(warnings_for("brick", box), "open along 8 edges"));
 }
 
-TEST(LevelCheck, ObjectsCloseEachOtherAndMaterialsDoNot) {
+TEST(LevelCheck, ObjectsAndMaterialsCloseEachOther) {
   Lines box = sides({}, 3);
   const std::string lid = box[5];
   box[5] = "o lid\n" + lid;
   EXPECT_EQ(warnings_for("brick", box), "");
   box[5] = "usemtl rock\n" + lid;
-  EXPECT_TRUE(mentions(warnings_for("brick", box), "close it with one material all round"));
+  EXPECT_EQ(warnings_for("brick", box), "");
 }
 
 TEST(LevelCheck, ATJunctionIsNotAHole) {

@@ -77,10 +77,13 @@ TEST_F(MovingTargets, ASwingingLimbIsMetWithinAMillimetreOfWhereItIs) {
     const Vec3 axis = random.heading(-90, 90);
     const double rate = std::exp(random.between(1, 7));
     const Vec3 heading = random.heading(-90, 90);
-    const Vec3 from = random.heading(-90, 90) * 0.6 - heading * 2;
+    const auto pose_at = [&](double age) {
+      return Transform::from_parts({}, turn_about(axis, rate * age), {1, 1, 1});
+    };
+    const Vec3 beside = lerp(limb.from, limb.to, random.unit()) + random.heading(-90, 90) * 0.1;
+    const Vec3 from = pose_at(0.02).point(beside) - heading * 2;
     const auto gap_at = [&](double age) {
-      const auto pose = Transform::from_parts({}, turn_about(axis, rate * age), {1, 1, 1});
-      return limb.distance_to(pose.local_point(from + heading * (100 * age)));
+      return limb.distance_to(pose_at(age).local_point(from + heading * (100 * age)));
     };
     targets.clear();
     add_target({{"limb", limb}}, spinning({}, axis, rate, 0.05));
@@ -93,7 +96,8 @@ TEST_F(MovingTargets, ASwingingLimbIsMetWithinAMillimetreOfWhereItIs) {
     EXPECT_NEAR(gap_at(end.motion.age), 0, 1e-3) << "shot " << shot;
     ++hits;
   }
-  EXPECT_GT(hits, 15);
+  EXPECT_GT(hits, 40);
+  EXPECT_LT(hits, 130);
 }
 
 TEST_F(MovingTargets, ACommonVelocityChangesNoVerdict) {

@@ -107,7 +107,7 @@ TEST(SavedState, ARefusalNamesItsCauseAndChangesNothing) {
   };
   EXPECT_TRUE(mentions(elsewhere({.tick_rate = 30}), "tick rate"));
   EXPECT_TRUE(mentions(elsewhere({.max_projectiles = 10}), "more projectiles"));
-  game.world = make_yard({.seed = 6, .shots = 0}).game.world;
+  game.world = make_yard({.seed = 6, .shots = 0, .is_modelled = true}).game.world;
   EXPECT_TRUE(mentions(elsewhere({}), "another level"));
   game.rules.air.wind = {};
   EXPECT_TRUE(mentions(elsewhere({}), "other air, weapons or materials"));

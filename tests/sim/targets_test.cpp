@@ -131,7 +131,7 @@ TEST_F(Bodies, AWallBlocksABlastAndAKerbDoesNot) {
   EXPECT_EQ(blasts[0].harm.exposure, 0);
   EXPECT_NEAR(blasts[1].harm.exposure, 0.78, 0.1);
   EXPECT_NEAR(blasts[1].harm.distance, std::hypot(3, 0.24) - 0.25, 1e-9);
-  EXPECT_EQ(blasts[2].harm.exposure, 1);
+  EXPECT_NEAR(blasts[2].harm.exposure, 0.9, 0.05);  // A tenth of its width is in the wall.
 }
 
 TEST_F(Bodies, TheBroadPhaseFindsEveryHitThatALoneTargetWould) {

@@ -728,6 +728,7 @@ static inline truearc_weapon truearc_default_weapon(void) {
   weapon.lifetime = 10;
   weapon.rate = 600;
   weapon.fuse = HUGE_VAL;
+  weapon.navigation = 4;
   return weapon;
 }
 

@@ -87,12 +87,12 @@ namespace TrueArc.Tests {
 
     public static void EnumsHaveTheHeadersValues() {
       var prefixes = new Dictionary<Type, string> {
-        { typeof(Status), "" },           { typeof(LogLevel), "log" },
-        { typeof(NameList), "" },         { typeof(Drag), "drag" },
-        { typeof(OnHit), "onhit" },       { typeof(Rewind), "rewind" },
-        { typeof(EventKind), "event" },   { typeof(StopReason), "stop" },
-        { typeof(Source), "" },           { typeof(Ruling), "" },
-        { typeof(Role), "role" },         { typeof(ClientState), "" },
+        { typeof(Status), "" },          { typeof(LogLevel), "log" },
+        { typeof(NameList), "" },        { typeof(Drag), "drag" },
+        { typeof(OnHit), "onhit" },      { typeof(Rewind), "rewind" },
+        { typeof(EventKind), "event" },  { typeof(StopReason), "stop" },
+        { typeof(Source), "" },          { typeof(Ruling), "" },
+        { typeof(Role), "role" },        { typeof(ClientState), "" },
         { typeof(NoticeKind), "notice" }, { typeof(ThrustAlong), "thrustalong" },
         { typeof(Guidance), "guidance" }, { typeof(Breaks), "breaks" }
       };

@@ -16,8 +16,10 @@ namespace TrueArc {
     public long Time, Lag;
     public ulong Seed;
 
-    public static Shot Default => new Shot { Power = 1, Lock = Library.None, Shooter = Library.None,
-                                             Time = Library.ThisTick };
+    public static Shot Default => new Shot {
+      Power = 1, Lock = Library.None, Shooter = Library.None,
+      Time = Library.ThisTick
+    };
 
     internal unsafe Shot Across(Axes axes) {
       Shot shot = this;
@@ -46,7 +48,7 @@ namespace TrueArc {
     public uint PartAt(int index) {
       if ((uint)index >= Math.Min(PartCount, Library.MaxHitParts))
         throw new ArgumentOutOfRangeException(nameof(index));
-      fixed(byte* parts = Parts) return parts[index];
+      fixed (byte* parts = Parts) return parts[index];
     }
 
     internal static int Convert(Axes axes, FlightEvent* events, int count) {
@@ -124,10 +126,12 @@ namespace TrueArc {
       Time = time, Position = position, Rotation = new Rotation(0, 0, 0, 1)
     };
 
-    internal unsafe Pose Across(Axes axes) => new Pose { Size = (uint)sizeof(Pose),
-                                                         isTeleport = isTeleport, Time = Time,
-                                                         Position = axes.Convert(Position),
-                                                         Rotation = axes.Convert(Rotation) };
+    internal unsafe Pose Across(Axes axes) => new Pose {
+      Size = (uint)sizeof(Pose),
+      isTeleport = isTeleport, Time = Time,
+      Position = axes.Convert(Position),
+      Rotation = axes.Convert(Rotation)
+    };
   }
 
   public struct Contact {

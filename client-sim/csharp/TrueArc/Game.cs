@@ -28,7 +28,7 @@ namespace TrueArc {
 
     /// <summary>Reads what Bake wrote. It needs no loaders.</summary>
     public static Game Unbake(ReadOnlySpan<byte> baked, Axes axes) {
-      fixed(byte* bytes = &MemoryMarshal.GetReference(baked)) {
+      fixed (byte* bytes = &MemoryMarshal.GetReference(baked)) {
         return new Game(truearc_game_unbake(bytes, (UIntPtr)baked.Length, out IntPtr made), made,
                         axes);
       }
@@ -37,7 +37,7 @@ namespace TrueArc {
     public byte[] Bake() {
       truearc_game_bake(Handle, null, UIntPtr.Zero, out UIntPtr size).Unless(Status.ShortBuffer);
       var baked = new byte[(long)size];
-      fixed(byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
+      fixed (byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
       return baked;
     }
 

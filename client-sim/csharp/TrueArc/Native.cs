@@ -16,7 +16,7 @@ namespace TrueArc {
 
     internal struct Mesh {
       public uint Size, Flags;
-      public void *Vertices, Corners, Materials;
+      public void* Vertices, Corners, Materials;
       public uint VertexStride, VertexCount, TriangleCount, Material;
     }
 

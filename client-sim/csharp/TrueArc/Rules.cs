@@ -22,8 +22,10 @@ namespace TrueArc {
     internal uint Reserved;
 
     public static Material Default =>
-        new Material { Blocks = uint.MaxValue, Strength = double.PositiveInfinity, Restitution = 1,
-                       Friction = 1, BreaksAt = double.PositiveInfinity };
+        new Material {
+          Blocks = uint.MaxValue, Strength = double.PositiveInfinity, Restitution = 1,
+          Friction = 1, BreaksAt = double.PositiveInfinity
+        };
   }
 
   public struct Weapon {
@@ -36,9 +38,7 @@ namespace TrueArc {
     public double Mass, Impulse, Inherit, MinPower, GravityScale, Restitution, Friction, Lifetime;
     public double Rate, Fuse, MaxCatchUp, Diameter, Radius, Damping, Cd, Bc, Spread, Thrust,
         BurnTime;
-    public double Homing, TetherLength, TetherStiffness, ArmingDistance, BlastRadius;
-    /// <summary>The gain of proportional guidance, or 0 for the default of 4.</summary>
-    public double Navigation;
+    public double Homing, TetherLength, TetherStiffness, ArmingDistance, BlastRadius, Navigation;
     public ThrustAlong ThrustAlong;
     public Guidance Guidance;
     internal int isLifetimeStated;
@@ -56,18 +56,21 @@ namespace TrueArc {
       set => impactFuse = value ? 1 : 0;
     }
 
-    public static Weapon Default => new Weapon { Layer = 2,
-                                                 Pellets = 1,
-                                                 Rewind = Rewind.Timeline,
-                                                 Inherit = 1,
-                                                 MinPower = 1,
-                                                 GravityScale = 1,
-                                                 Restitution = 0.5,
-                                                 Friction = 0.3,
-                                                 Lifetime = 10,
-                                                 Rate = 600,
-                                                 Fuse = double.PositiveInfinity,
-                                                 MaxCatchUp = 1 };
+    public static Weapon Default => new Weapon {
+      Layer = 2,
+      Pellets = 1,
+      Rewind = Rewind.Timeline,
+      Inherit = 1,
+      MinPower = 1,
+      GravityScale = 1,
+      Restitution = 0.5,
+      Friction = 0.3,
+      Lifetime = 10,
+      Rate = 600,
+      Fuse = double.PositiveInfinity,
+      MaxCatchUp = 1,
+      Navigation = 4
+    };
   }
 
   /// <summary>An object of the level, or a piece of one, which breaks alone.</summary>
