@@ -85,6 +85,23 @@ class Solver {
     return launches;
   }
 
+  /// Whether the target stays well beyond the range of every shot of the fan. Newton's method is
+  /// slowest when there is no answer, so this spares it the plain cases.
+  [[nodiscard]] bool is_far_beyond(std::span<const Preview> previews) const {
+    constexpr double kMargin = 1.25;  // A shot between two of the fan's can go a little further.
+    const auto level = [this](const Vec3& point) {
+      const Vec3 offset = point - problem_.from;
+      return offset - up_ * dot(offset, up_);
+    };
+    double range = 0;
+    for (const Preview& preview : previews) {
+      for (const Motion& point : preview.points)
+        range = std::max(range, length(level(point.position)));
+    }
+    const Vec3 last = problem_.at + problem_.target_velocity * last_age_;
+    return length(nearest_on_segment({}, level(problem_.at), level(last))) > range * kMargin;
+  }
+
   /// Each shot of the fan, at its nearest approaches: one may pass by on the way up and again on
   /// the way down. Near the top of a steep arc those two are one, so where a shot falls through the
   /// target's height is a start too.
@@ -93,6 +110,7 @@ class Solver {
     const std::vector<Launch> launches = fan();
     const auto previews = previewer_.preview(launches, {last_age_ / kPoints, kPoints + 1});
     std::vector<Guess> guesses;
+    if (is_far_beyond(previews)) return guesses;
     for (std::size_t shot = 0; shot < launches.size(); ++shot) {
       const std::vector<Motion>& points = previews[shot].points;
       const auto gap = [&](std::size_t i) {

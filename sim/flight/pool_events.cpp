@@ -24,7 +24,9 @@ bool Pool::stop_plainly(std::uint32_t row) {
   const bool is_plain = weapon_.on_hit == OnHit::kStop && !weapon_.impact_fuse &&
                         !stage_.callback && record.has_crossing() && !record.has_touch() &&
                         weapon_.radius == 0 && !needs_turn(record);
-  if (!is_plain || stage_.world.material_of(record.face).is_medium()) return false;
+  if (!is_plain) return false;
+  const World& world = stage_.world;
+  if (!world.media_bounds().empty() && world.material_of(record.face).is_medium()) return false;
   const Projectile projectile = projectile_at(row);
   const Leg leg = legs_.leg(row);
   if (!projectile.can_meet(record.face, leg.age_at(record.fraction))) return false;
