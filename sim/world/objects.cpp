@@ -104,7 +104,9 @@ std::vector<ObjectId> Objects::named(std::string_view name) const {
 }
 
 std::span<const ObjectId> Objects::pieces_of(ObjectId whole) const {
-  return std::ranges::equal_range(pieces_, whole, {}, [this](ObjectId p) { return whole_of(p); });
+  const auto whole_of_piece = [this](ObjectId piece) { return whole_of(piece); };
+  return {std::ranges::lower_bound(pieces_, whole, {}, whole_of_piece),
+          std::ranges::upper_bound(pieces_, whole, {}, whole_of_piece)};
 }
 
 std::vector<ObjectId> Objects::pieces_named(std::string_view name) const {

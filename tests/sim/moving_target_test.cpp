@@ -30,7 +30,8 @@ class MovingTargets : public Bodies {
   /// The events of one shot, with its hits first, as when those are reported depends on the ticks.
   [[nodiscard]] EventLog events_of(const Launch& launch, int tick_rate) const {
     EventLog events = events_by_shot(game(), {{{.launch = launch}}, targets}, tick_rate)[0];
-    std::ranges::stable_partition(events, [](const Event& e) { return e.kind == EventKind::kHit; });
+    std::stable_partition(events.begin(), events.end(),
+                          [](const Event& e) { return e.kind == EventKind::kHit; });
     return events;
   }
 };
