@@ -142,15 +142,15 @@ void find_approaches(const Game& game, Story& story) {
 std::vector<Layer> layers_of(const EventLog& events, double mass) {
   std::vector<Layer> layers;
   const Event* entry = nullptr;
-  const Event* previous = nullptr;
+  const Event* launch = nullptr;
   for (const Event& event : events) {
     if (event.kind == EventKind::kEnter || event.kind == EventKind::kLaunch)
       entry = event.contact ? &event : nullptr;
     // A shot that starts in a medium leaves it, or stops in it, with no `enter`.
     const bool ends_matter =
         event.kind == EventKind::kExit || event.reason == StopReason::kEmbedded;
-    if (entry == nullptr && ends_matter) entry = previous;
-    if (event.harm.target == kNobody) previous = &event;
+    if (event.kind == EventKind::kLaunch) launch = &event;
+    if (entry == nullptr && ends_matter) entry = launch;
     const bool has_cost = event.kind != EventKind::kLaunch &&
                           (event.impulse != Vec3{} || event.kind == EventKind::kExit);
     if (!has_cost || (entry == nullptr && !event.contact)) continue;

@@ -221,6 +221,15 @@ TEST_F(Recorded, AStoryTellsTheRewindTheLayersAndTheMiss) {
       mentions(run({"truearc", "replay", scenario}).err, "does not begin as a TrueArc recording"));
 }
 
+TEST(Story, ALayerOfAMediumRunsFromALaunchInIt) {
+  FiringRange range;
+  range.add_slab(-1, 2, range.add({.density = 5, .strength = 1000, .blocks = kBulletLayer}));
+  const Story story = explain(range.game(), Scenario{{{.launch = FiringRange::along_x()}}});
+  ASSERT_EQ(story.layers.size(), 1);
+  EXPECT_NEAR(story.layers[0].depth, 2, 1e-9);
+  EXPECT_NEAR(story.layers[0].speed_in, 800, 1e-9);
+}
+
 TEST_F(Recorded, ARoomsNameCannotChooseTheFile) {
   record(wall_game(), {}, [](VirtualGame& game) { game.join({"ann", "../a/b"}); });
   EXPECT_EQ(path, folder.path_of("recordings/19700101-000000-___a_b.tarc"));
