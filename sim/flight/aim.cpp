@@ -121,10 +121,11 @@ class Solver {
         guesses.push_back({normalized(launches[shot].direction), points[i].age});
         ++taken;
       }
+      if (!problem_.is_high) continue;
       const auto is_above = [&](const Motion& point) { return dot(miss_of(point), up_) > 0; };
       const auto below =
           std::ranges::find_if_not(std::ranges::find_if(points, is_above), points.end(), is_above);
-      if (problem_.is_high && below != points.end()) {
+      if (below != points.end()) {
         guesses.push_back({normalized(launches[shot].direction), below->age});
       }
     }
