@@ -69,8 +69,7 @@ std::string differences_under_other_laws(const Replayer& replayer) {
   const std::uint32_t version = replayer.info().simulation_version;
   return fmt::format(
       "It was recorded by simulation version {}, and this is {}. Under today's laws {} of its "
-      "ticks "
-      "differ: {}. {}",
+      "ticks differ: {}. {}",
       version, kSimulationVersion, result.differing_ticks, text_of(result.differing_runs),
       version >= kFirstVersionWithHits ? "Its hits are told as they were ruled."
                                        : "It does not hold its hits, so in those ticks they may "

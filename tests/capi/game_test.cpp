@@ -137,7 +137,6 @@ TEST(CGame, ABakedGameIsTheSameGame) {
   EXPECT_EQ(id_of(TRUEARC_PARTS, "chest", game.get()), id_of(TRUEARC_PARTS, "chest"));
 }
 
-// Every version must open this one. Never remake it: add another beside it.
 TEST(CGame, ABakeKeepsTheNewerKeysAndTellsOfPieces) {
   const char* const text = R"(
     world = { mesh = "level.obj", absent = ["shed"] }
@@ -174,6 +173,7 @@ TEST(CGame, ABakeKeepsTheNewerKeysAndTellsOfPieces) {
   EXPECT_TRUE(refused(truearc_game_aim(game.get(), &aim), TRUEARC_BAD_ARGUMENT, "'power'"));
 }
 
+// Every version must open this one. Never remake it: add another beside it.
 TEST(CGame, TheFirstBakedFormatStillOpens) {
   std::ifstream file(
       std::filesystem::path(range_file()).parent_path() / "../tests/pinned/format-1.baked",
