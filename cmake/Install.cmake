@@ -21,7 +21,8 @@ function(truearc_install_component component)
 endfunction()
 
 truearc_install_component(sim LIBRARIES math world flight match
-  HEADERS sim/math/types.hpp sim/world/world.hpp sim/world/body.hpp sim/flight/rules.hpp
+  HEADERS sim/math/types.hpp sim/math/transform.hpp sim/world/world.hpp sim/world/shape.hpp
+          sim/world/skeleton.hpp sim/world/body.hpp sim/flight/rules.hpp
           sim/flight/event.hpp sim/flight/aim.hpp sim/flight/preview.hpp sim/match/game.hpp
           sim/match/match.hpp)
 set_property(TARGET truearc_highway PROPERTY EXPORT_NAME highway)

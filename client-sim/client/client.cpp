@@ -25,6 +25,8 @@ const std::vector<PartInfo>& RoomClient::parts() const { return link_->parts(); 
 const std::set<ObjectId>& RoomClient::absent_objects() const { return link_->absent_objects(); }
 std::optional<Instant> RoomClient::view_time() const { return link_->view_time(); }
 std::vector<SeenTarget> RoomClient::targets() const { return link_->targets(); }
+const std::vector<BodyInfo>& RoomClient::bodies() const { return link_->bodies(); }
+std::vector<ObjectMove> RoomClient::movers() const { return link_->movers(); }
 const ClockSync& RoomClient::clock() const { return link_->clock(); }
 std::uint64_t RoomClient::drops() const { return link_->drops(); }
 
@@ -35,7 +37,12 @@ PlayerLink& Client::player() const { return static_cast<PlayerLink&>(link()); }
 
 void Client::update(Instant now) { player().update(now); }
 void Client::move_to(const Vec3& eye, double yaw) { player().move_to(eye, yaw); }
-const Vec3& Client::eye() const { return player().eye(); }
+bool Client::set_posture(const Posture& posture) { return player().set_posture(posture); }
+Vec3 Client::eye() const { return player().eye(); }
+TargetId Client::vehicle() const { return player().vehicle(); }
+std::vector<Transform> Client::part_poses(TargetId target) const {
+  return player().part_poses(target);
+}
 void Client::set_aim(const std::optional<Launch>& aim) { player().set_aim(aim); }
 const std::optional<Arc>& Client::arc() const { return player().arc(); }
 const Preview* Client::preview(const Launch& launch, const PreviewOptions& options) {

@@ -43,8 +43,12 @@ class ClockSync {
 struct SeenTarget {
   TargetId id;
   Team team;
-  Vec3 eye;
+  Vec3 eye;  ///< Where its body's origin is. That of the player's body is its eye.
   double yaw;
+  Quaternion rotation = kNoRotation;  ///< All of it, in the world's frame, as are the two above.
+  BodyId body = kPlayerBody;
+  TargetId vehicle = kNobody;
+  Animation animation;
 };
 
 /// What a simulating client has to show of a shot. Each pellet has one launch and at most one
@@ -98,6 +102,8 @@ class RoomClient {
   [[nodiscard]] const std::vector<WeaponInfo>& weapons() const;
   [[nodiscard]] const std::vector<MaterialInfo>& materials() const;
   [[nodiscard]] const std::vector<PartInfo>& parts() const;
+  /// The names in each body, by BodyId.
+  [[nodiscard]] const std::vector<BodyInfo>& bodies() const;
   /// Objects that are broken or switched off.
   [[nodiscard]] const std::set<ObjectId>& absent_objects() const;
 
@@ -106,6 +112,8 @@ class RoomClient {
   /// The targets nearby at that time, a player's own body among them.
   [[nodiscard]] std::vector<SeenTarget> targets() const;
 
+  /// The movers that have been moved, as they are at that time.
+  [[nodiscard]] std::vector<ObjectMove> movers() const;
   [[nodiscard]] const ClockSync& clock() const;
   /// Datagrams and messages that it could not read.
   [[nodiscard]] std::uint64_t drops() const;
@@ -136,7 +144,18 @@ class Client final : public RoomClient {
   /// Says where the player's eye is and which way its body faces, in degrees from -z. Call it every
   /// frame. After a Correction, carry on from `eye()`.
   void move_to(const Vec3& eye, double yaw = 0);
-  [[nodiscard]] const Vec3& eye() const;
+  /// Says how its body is tilted and animated, until it says otherwise. Returns false, and keeps
+  /// the last posture, if a number is out of range or its body lacks a clip.
+  bool set_posture(const Posture& posture);
+  /// Where it last said that it was. While it is seated, where it is on show, which is where its
+  /// shots must start. `move_to` then counts only for its yaw, which is in the seat's frame.
+  [[nodiscard]] Vec3 eye() const;
+  /// What a host has seated it in, or kNobody.
+  [[nodiscard]] TargetId vehicle() const;
+  /// Of a simulating client: where each of a target's parts is on show, from its shape's frame to
+  /// the world's. These are the very poses that its shots meet. Empty for a target that is not on
+  /// show.
+  [[nodiscard]] std::vector<Transform> part_poses(TargetId target) const;
 
   /// While there is an aim, the server sends its arcs.
   void set_aim(const std::optional<Launch>& aim);

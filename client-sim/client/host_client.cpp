@@ -4,11 +4,27 @@
 
 #include "client-sim/client/host_session.hpp"
 #include "client-sim/client/room_link.hpp"
+#include "protocol/messages/posture.hpp"
 
 namespace truearc {
 namespace {
 
 constexpr int kHostPayloadBurst = 64;
+constexpr std::size_t kBytesPerMove = 20;
+
+/// How many of the last of some moves fit one message, with their postures.
+std::size_t count_that_fit(std::span<const TargetMove> moves) {
+  constexpr std::size_t kPostureListBytes = 12;
+  PosturePacker postures;
+  std::size_t count = 0;
+  for (; count < std::min(moves.size(), kMaxMovesPerMessage); ++count) {
+    if (!postures.add(moves[moves.size() - 1 - count].posture)) break;
+    const std::size_t more =
+        postures.bytes().empty() ? 0 : postures.bytes().size() + kPostureListBytes;
+    if ((count + 1) * kBytesPerMove + more > kMaxMovesPerMessage * kBytesPerMove) break;
+  }
+  return count;
+}
 
 }  // namespace
 
@@ -44,13 +60,11 @@ void HostLink::update(Instant now) {
 
 void HostLink::move(Instant time, std::span<const TargetMove> moves, Instant now) {
   while (!moves.empty()) {
-    TargetMoves message{time};
-    for (TargetMove move : moves.first(std::min(moves.size(), kMaxMovesPerMessage))) {
-      move.yaw = std::remainder(move.yaw, 360);
-      message.moves.push_back(move);
-    }
+    const std::size_t count = count_that_fit(moves);
+    TargetMoves message{time, {moves.end() - static_cast<std::ptrdiff_t>(count), moves.end()}};
+    for (TargetMove& move : message.moves) move.yaw = std::remainder(move.yaw, 360);
     send(message, now);
-    moves = moves.subspan(message.moves.size());
+    moves = moves.first(moves.size() - count);
   }
 }
 
@@ -88,10 +102,19 @@ HostClient::HostClient(ConnectToken token, DatagramSink sink, Instant now)
 HostLink& HostClient::host() const { return static_cast<HostLink&>(link()); }
 
 void HostClient::update(Instant now) { host().update(now); }
-void HostClient::move(Instant time, std::span<const TargetMove> moves, Instant now) {
+bool HostClient::move(Instant time, std::span<const TargetMove> moves, Instant now) {
+  if (!std::ranges::all_of(moves, [](const TargetMove& move) { return is_in_range(move.posture); }))
+    return false;
   host().move(time, moves, now);
+  return true;
 }
 std::optional<RequestId> HostClient::command(HostCommand command) {
+  const auto* place = std::get_if<PlaceTarget>(&command);
+  const auto* animate = std::get_if<AnimateTarget>(&command);
+  if ((place != nullptr && !is_in_range(place->place.posture)) ||
+      (animate != nullptr && !is_in_range(Posture{animate->animation.value_or(Animation{})}))) {
+    return std::nullopt;
+  }
   return std::visit([this](auto& typed) { return host().command(typed); }, command);
 }
 std::optional<std::uint64_t> HostClient::session() const {

@@ -9,7 +9,8 @@ namespace truearc {
 
 class HostLink;
 
-using HostCommand = std::variant<Fire, PlaceTarget, RemoveTarget, EquipTarget, SwitchObject>;
+using HostCommand = std::variant<Fire, PlaceTarget, RemoveTarget, EquipTarget, SwitchObject,
+                                 AnimateTarget, MoveObjects>;
 
 /// A game's own server, connected with a host's token. Every event of the room reaches it as
 /// `Events`, and every target is among its `targets`.
@@ -25,7 +26,8 @@ class HostClient final : public RoomClient {
 
   /// Says at once where targets are at `time` on the room's clock. To be in time for its keyframe,
   /// a pose must reach the room about two keyframes ahead.
-  void move(Instant time, std::span<const TargetMove> moves, Instant now);
+  /// Returns false, and sends nothing, if a posture is out of range.
+  bool move(Instant time, std::span<const TargetMove> moves, Instant now);
 
   /// Queues a command, and numbers it. A Verdict will answer it. Returns nothing before the
   /// Welcome, for a number that is out of range, and while about 40,000 wait already.

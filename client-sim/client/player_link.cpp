@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "protocol/messages/posture.hpp"
 #include "protocol/messages/rounding.hpp"
 
 namespace truearc {
@@ -56,10 +57,56 @@ void PlayerLink::hear(ServerMessage message, Instant now) {
 
 void PlayerLink::carry_on_from(const Correction& correction, Instant now) {
   poses_.restart(correction.eye, correction.epoch, now);
+  vehicle_ = correction.vehicle;
   arc_.reset();
   if (!input_.aim) return;
   input_.aim->from = correction.eye;
   input_.aim->shooter_velocity = {};
+}
+
+bool PlayerLink::set_posture(const Posture& posture) {
+  const std::size_t body = welcome() ? raw(welcome()->body) : bodies().size();
+  const auto is_known = [&](ClipId clip) {
+    return clip == kRestPose || body >= bodies().size() || raw(clip) < bodies()[body].clips.size();
+  };
+  if (!is_in_range(posture) || !is_known(posture.animation.clip) ||
+      !is_known(posture.animation.to_clip))
+    return false;
+  poses_.set_posture(posture);
+  return true;
+}
+
+Vec3 PlayerLink::eye() const {
+  const WorldState& state = predictor_ ? predictor_->state() : seen_state();
+  const Target* self =
+      vehicle_ != kNobody && view_time() ? state.targets.find(welcome()->player) : nullptr;
+  if (self == nullptr) return poses_.eye();
+  const double time = to_seconds(*view_time());
+  const TargetMotion motion = state.motion_at(*self, time);
+  return motion.is_placed() ? motion.pose_at(time, self->body().eye_bone).point(self->body().eye)
+                            : poses_.eye();
+}
+
+std::vector<Transform> PlayerLink::part_poses(TargetId target) const {
+  std::vector<Transform> poses;
+  const Target* seen =
+      predictor_ && view_time() ? predictor_->state().targets.find(target) : nullptr;
+  if (seen == nullptr) return poses;
+  const double time = to_seconds(*view_time());
+  const TargetMotion motion = predictor_->state().motion_from(*seen, time);
+  if (!motion.is_placed()) return poses;
+  motion.for_each_part(time, [&](std::size_t /*index*/, const Part& /*part*/,
+                                 const Transform& pose) { poses.push_back(pose); });
+  return poses;
+}
+
+Launch PlayerLink::as_sent(const Launch& launch) const {
+  Shot shot{.launch = rounded(launch)};
+  if (!welcome() || !view_time()) return shot.launch;
+  shot.shooter = welcome()->player;
+  shot.time = *view_time();
+  shot.launch.shooter_velocity = rounded(inherited_velocity(seen_state(), shot));
+  return shot.launch;
 }
 
 void PlayerLink::show_arc(const Arc& arc, Instant now) {
@@ -109,7 +156,7 @@ void PlayerLink::hear_as_simulating(const ServerMessage& message, Instant now) {
       message);
 }
 
-void PlayerLink::on_target_updates(std::span<const TargetUpdate> updates) {
+void PlayerLink::on_keyframe(const KeyframeUpdates& updates) {
   if (!predictor_) return;
   predictor_->hear(updates);
   if (!predictor_->has_view() && view_time()) predictor_->advance(*view_time());
@@ -150,13 +197,14 @@ void PlayerLink::send_input(Instant now) {
   if (welcome()) poses_.record(now);
   input_.clock = next_input_clock(now);
   poses_.fill(input_);
+  input_.view_time = view_time();
   poses_.note_sent(input_.clock);
   send(input_, now);
   sent_at_ = now;
 }
 
 void PlayerLink::set_aim(const std::optional<Launch>& aim) {
-  input_.aim = aim;
+  input_.aim = aim ? std::optional(as_sent(*aim)) : std::nullopt;
   if (!aim) arc_.reset();
   drop_stale_arc(last_frame_);
 }
@@ -184,8 +232,9 @@ std::optional<RequestId> PlayerLink::pull_pin(WeaponId weapon, Instant now) {
 double PlayerLink::cook(Instant now) const { return pin_ ? to_seconds(now - pin_->pulled_at) : 0; }
 
 const Preview* PlayerLink::preview(const Launch& launch, const PreviewOptions& options) {
-  if (!predictor_ || check_launch(predictor_->game().rules, rounded(launch))) return nullptr;
-  return &predictor_->preview(rounded(launch), options);
+  const Launch sent = as_sent(launch);
+  if (!predictor_ || check_launch(predictor_->game().rules, sent)) return nullptr;
+  return &predictor_->preview(sent, options, welcome() ? welcome()->player : kNobody);
 }
 
 bool PlayerLink::can_fire(Instant now) const {
@@ -204,7 +253,7 @@ Instant PlayerLink::fire_time(Instant now) const {
 
 std::optional<RequestId> PlayerLink::fire(const Launch& launch, Instant now) {
   if (!can_fire(now) || raw(launch.weapon) >= weapons().size()) return std::nullopt;
-  Fire fire{.launch = rounded(launch), .fire_time = fire_time(now), .view_time = view_time()};
+  Fire fire{.launch = as_sent(launch), .fire_time = fire_time(now), .view_time = view_time()};
   poses_.record(now);
   poses_.fill(fire);
   const auto id = request(fire, now);

@@ -19,7 +19,10 @@ class PlayerLink final : public RoomLink {
 
   void update(Instant now);
   void move_to(const Vec3& eye, double yaw) { poses_.move_to(eye, yaw); }
-  [[nodiscard]] const Vec3& eye() const { return poses_.eye(); }
+  bool set_posture(const Posture& posture);
+  [[nodiscard]] Vec3 eye() const;
+  [[nodiscard]] TargetId vehicle() const { return vehicle_; }
+  [[nodiscard]] std::vector<Transform> part_poses(TargetId target) const;
   void set_aim(const std::optional<Launch>& aim);
   [[nodiscard]] const std::optional<Arc>& arc() const { return arc_; }
   const Preview* preview(const Launch& launch, const PreviewOptions& options);
@@ -51,12 +54,15 @@ class PlayerLink final : public RoomLink {
   [[nodiscard]] bool may_send_requests(Instant now) const;
   void hear_as_thin(const ServerMessage& message);
   void hear_as_simulating(const ServerMessage& message, Instant now);
-  void on_target_updates(std::span<const TargetUpdate> updates) override;
+  void on_keyframe(const KeyframeUpdates& updates) override;
+  /// A launch as it is sent: rounded, and with the velocity of the vehicle if it gives none.
+  [[nodiscard]] Launch as_sent(const Launch& launch) const;
   void advance_predictor();
   [[nodiscard]] Instant fire_time(Instant now) const;
   void send_input(Instant now);
 
   PoseLog poses_;
+  TargetId vehicle_ = kNobody;
   Input input_;
   std::optional<Arc> arc_;
   Instant arc_time_ = Instant::min();

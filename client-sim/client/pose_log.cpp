@@ -28,7 +28,7 @@ void PoseLog::restart(const Vec3& eye, std::uint32_t epoch, Instant now) {
 }
 
 void PoseLog::move_to(const Vec3& eye, double yaw) {
-  pose_ = {rounded(eye), rounded(std::remainder(yaw, 360))};
+  pose_ = {rounded(eye), rounded(std::remainder(yaw, 360)), {}, pose_.posture};
   has_moved_ = true;
 }
 
@@ -91,7 +91,8 @@ void PoseLog::fill(Fire& fire) {
   std::vector<Timed> path(fresh == recorded_.begin() ? fresh : fresh - 1, recorded_.end());
   thin_out(path, kNewestPosesPerShot, kMaxPosesPerShot);
   for (const auto& [pose, time, first_sent] : path) {
-    if (time > carried_to_) fire.poses.push_back({pose.eye, pose.yaw, carried_to_ = time});
+    if (time > carried_to_)
+      fire.poses.push_back({pose.eye, pose.yaw, carried_to_ = time, pose.posture});
   }
 }
 
@@ -100,7 +101,8 @@ void PoseLog::fill(Input& input) const {
   input.last_pose = count_;
   input.poses.clear();
   for (const auto& [pose, time, first_sent] : recorded_) {
-    input.poses.push_back({pose.eye, pose.yaw, std::max(input.clock - time, Duration{})});
+    input.poses.push_back(
+        {pose.eye, pose.yaw, std::max(input.clock - time, Duration{}), pose.posture});
   }
 }
 

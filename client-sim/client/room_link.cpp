@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "protocol/messages/body_info.hpp"
+
 namespace truearc {
 namespace {
 
@@ -68,8 +70,10 @@ void RoomLink::take_note(const ServerMessage& message, Instant now) {
                    if (snapshot.echo) clock_.add(snapshot.time, *snapshot.echo, now);
                  },
                  [&](const PoseFrame& frame) {
-                   if (welcome_) on_target_updates(targets_.hear(frame, welcome_->keyframe_rate));
+                   if (welcome_) on_keyframe(targets_.hear(frame, welcome_->keyframe_rate));
                  },
+                 [&](const DeltaFrame& frame) { targets_.hear(frame); },
+                 [&](const BodyInfo& body) { add_body_info(bodies_, body); },
                  [&](const WeaponInfo& weapon) { list(weapons_, weapon, kMaxWeapons); },
                  [&](const MaterialInfo& material) { list(materials_, material, kMaxMaterials); },
                  [&](const PartInfo& part) { list(parts_, part, kMaxParts); },
@@ -102,7 +106,7 @@ void RoomLink::note(const WorldChange& change) {
 }
 
 void RoomLink::note(const Loadout& loadout) {
-  if (welcome_) welcome_->team = loadout.team;
+  if (welcome_) std::tie(welcome_->team, welcome_->body) = std::tie(loadout.team, loadout.body);
   for (std::size_t index = 0; index < weapons_.size(); ++index) {
     weapons_[index].is_held = std::ranges::count(loadout.weapons, id_at<WeaponId>(index)) > 0;
   }

@@ -34,7 +34,9 @@ class RoomLink {
   [[nodiscard]] const std::vector<PartInfo>& parts() const { return parts_; }
   [[nodiscard]] const std::set<ObjectId>& absent_objects() const { return absent_; }
   [[nodiscard]] std::optional<Instant> view_time() const { return targets_.view_time(); }
-  [[nodiscard]] std::vector<SeenTarget> targets() const { return targets_.seen(); }
+  [[nodiscard]] std::vector<SeenTarget> targets() const { return targets_.seen(bodies_); }
+  [[nodiscard]] const std::vector<BodyInfo>& bodies() const { return bodies_; }
+  [[nodiscard]] std::vector<ObjectMove> movers() const { return targets_.seen_movers(); }
   [[nodiscard]] const ClockSync& clock() const { return clock_; }
   [[nodiscard]] std::uint64_t drops() const { return drops_; }
 
@@ -45,7 +47,8 @@ class RoomLink {
   /// Sees each message before the game does, and passes it on with `deliver`.
   virtual void hear(ServerMessage message, Instant now) = 0;
   void deliver(ServerMessage message) { delivered_.push_back(std::move(message)); }
-  virtual void on_target_updates(std::span<const TargetUpdate> /*updates*/) {}
+  virtual void on_keyframe(const KeyframeUpdates& /*updates*/) {}
+  [[nodiscard]] const WorldState& seen_state() const { return targets_.state(); }
 
   void keep_only_newest_poses() { targets_.keep_only_newest(); }
 
@@ -97,6 +100,7 @@ class RoomLink {
   std::vector<WeaponInfo> weapons_;
   std::vector<MaterialInfo> materials_;
   std::vector<PartInfo> parts_;
+  std::vector<BodyInfo> bodies_;
   std::set<ObjectId> absent_;
   std::optional<Welcome> welcome_;
   std::optional<Dismissal> dismissal_;

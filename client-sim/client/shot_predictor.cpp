@@ -24,9 +24,10 @@ ShotPredictor::ShotPredictor(const Game& game)
     : game_(game),
       own_(game.rules, game.world),
       others_(game.rules, game.world),
-      previewer_(game.rules, game.world, &known_world_) {
-  own_.scene().objects.overlay(&known_world_);
-  others_.scene().objects.overlay(&seen_world_);
+      previewer_(game.rules, game.world, &own_.scene().state) {
+  own_.scene().state.overlay(&known_world_);
+  others_.scene().state.overlay(&seen_world_);
+  others_.scene().meets_only_obstacles = true;
 }
 
 ShotPredictor::Entry* ShotPredictor::add(TargetId shooter, const Launch& launch, Instant origin) {
@@ -128,8 +129,22 @@ void ShotPredictor::hear(const WorldChange& change) {
   ++changes_heard_;
 }
 
-void ShotPredictor::hear(std::span<const TargetUpdate> updates) {
-  update_targets(own_.scene().targets, updates, game_.player);
+void ShotPredictor::hear(const KeyframeUpdates& updates) {
+  WorldState& own = own_.scene().state;
+  WorldState& others = others_.scene().state;
+  for (TargetUpdate update : updates.targets) {
+    const Body& body =
+        game_.body(raw(update.body) < game_.body_count() ? update.body : kPlayerBody);
+    update_target(own.targets, update, body);
+    const Target* target = own.targets.find(update.id);
+    if (target == nullptr || !(body.is_obstacle || target->is_vehicle || target->has_ridden()))
+      update.keyframe.reset();
+    update_target(others.targets, update, body);
+  }
+  for (const auto& [object, pose] : updates.moves) {
+    for (WorldState* state : {&own, &others})
+      std::ignore = state->move_object(object, pose, updates.before);
+  }
 }
 
 // Until the server reveals the seed, a lone round flies down the centre and pellets scatter by
@@ -163,7 +178,10 @@ void ShotPredictor::advance(Instant view_time) {
 // changes that came before it.
 void ShotPredictor::fly_to(Instant time) {
   const Instant before = std::exchange(view_, std::max(view_, time));
-  own_.scene().targets.prepare(to_seconds(before), to_seconds(view_), before - kHistory);
+  for (ProjectileSystem* system : {&own_, &others_}) {
+    system->scene().state.prepare_colliders(to_seconds(before), to_seconds(view_),
+                                            before - kHistory);
+  }
   for (const ShotId id : busy_) {
     Entry& entry = entries_.at(id);
     if (!entry.has_started && entry.shown.origin() <= time) start(entry);
@@ -224,7 +242,8 @@ void ShotPredictor::judge(Entry& entry) {
   }
   const bool has_cause = shown.has_phantom_hit() || entry.launch_time < first_view_ ||
                          changes_heard_ != entry.changes_heard ||
-                         world_changed_at_ >= entry.launch_time - kHistory;
+                         world_changed_at_ >= entry.launch_time - kHistory ||
+                         state().has_obstacle_moved_since(to_seconds(entry.launch_time - kHistory));
   ++(has_cause ? counts_.mispredictions : counts_.checksum_mismatches);
   entry.checksum.reset();
   repairs_.push_back(shown.shot.value());
@@ -255,7 +274,7 @@ void ShotPredictor::stop(Entry& entry) {
     const Tag tag = entry.shown.tag(index);
     if (entry.shown.flies_on(tag.pellet)) system.drop(tag);
   }
-  system.scene().objects.forget(raw(entry.shown.tag(0).shot));
+  system.scene().state.forget(raw(entry.shown.tag(0).shot));
 }
 
 void ShotPredictor::erase(Entry& entry) {

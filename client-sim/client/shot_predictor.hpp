@@ -18,7 +18,8 @@ inline constexpr std::size_t kMaxShownShots = 65536;
 
 /// A simulating client's projectiles. They all fly on the view's clock, so the player's own meet
 /// the very poses that are on show, which are those that the server will rewind to. Other players'
-/// meet only the world, and are put right where the server says that they met more.
+/// meet only the world and its obstacles, and are put right where the server says that they met
+/// more.
 class ShotPredictor {
  public:
   /// The game must outlive it.
@@ -35,7 +36,7 @@ class ShotPredictor {
   void hear(const Bulletin& bulletin, std::optional<Instant> room_time);
   void hear(const Snapshot& snapshot);
   void hear(const WorldChange& change);
-  void hear(std::span<const TargetUpdate> updates);
+  void hear(const KeyframeUpdates& updates);
 
   void advance(Instant view_time);
   [[nodiscard]] bool has_view() const { return first_view_.has_value(); }
@@ -46,10 +47,13 @@ class ShotPredictor {
   /// Appends those to draw.
   void sample(std::vector<ProjectileState>& states);
 
-  /// In the world as last heard of. The launch must be valid.
-  const Preview& preview(const Launch& launch, const PreviewOptions& options) {
-    return previewer_.preview(launch, options);
+  /// In the world as last heard of, with the movers and obstacles where they are on show. The
+  /// launch must be valid.
+  const Preview& preview(const Launch& launch, const PreviewOptions& options, TargetId self) {
+    return previewer_.preview(launch, options, self);
   }
+  /// The targets and movers that the player's own shots meet.
+  [[nodiscard]] const WorldState& state() const { return own_.scene().state; }
   [[nodiscard]] const Game& game() const { return game_; }
   [[nodiscard]] const PredictionCounts& counts() const { return counts_; }
 

@@ -1,5 +1,6 @@
 #include <client_generated.h>
 
+#include "protocol/messages/posture.hpp"
 #include "protocol/messages/wire.hpp"
 
 namespace truearc {
@@ -10,6 +11,36 @@ flatbuffers::Offset<wire::ClientMessage> envelop(flatbuffers::FlatBufferBuilder&
                                                  flatbuffers::Offset<Body> body) {
   return wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value, body.Union());
 }
+
+using PackedPostures = flatbuffers::Vector<std::uint8_t>;
+
+/// Gives each of some poses its posture.
+template <typename Poses>
+void read_postures(const PackedPostures* packed, Poses&& poses, FieldChecker& check) {
+  if (packed == nullptr) return;
+  PostureReader reader(std::as_bytes(std::span(packed->data(), packed->size())));
+  for (auto pose = poses.rbegin(); pose != poses.rend(); ++pose) pose->posture = reader.next();
+  check.require(reader.ok());
+}
+
+/// If they do not all fit, the oldest are left out, and take the posture that follows them.
+template <typename Poses>
+flatbuffers::Offset<PackedPostures> write_postures(flatbuffers::FlatBufferBuilder& builder,
+                                                   const Poses& poses, bool is_optional = true) {
+  const auto is_at_rest = [](const auto& pose) { return pose.posture == Posture{}; };
+  if (is_optional && std::ranges::all_of(poses, is_at_rest)) return 0;
+  PosturePacker packer;
+  for (auto pose = poses.rbegin(); pose != poses.rend() && packer.add(pose->posture);) ++pose;
+  const Bytes bytes = packer.bytes();
+  return builder.CreateVector(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+}
+
+std::optional<BodyId> read_body_id(std::int32_t body, FieldChecker& check) {
+  check.require(body >= -1 && body <= UINT16_MAX);
+  return body < 0 ? std::nullopt : std::optional(static_cast<BodyId>(body));
+}
+
+std::int32_t to_wire(const std::optional<BodyId>& body) { return body ? raw(*body) : -1; }
 
 Input read(const wire::Input& wire, FieldChecker& check) {
   Input input{check.time(wire.clock()), wire.epoch(), wire.last_pose()};
@@ -24,6 +55,8 @@ Input read(const wire::Input& wire, FieldChecker& check) {
   check.require(input.poses.size() <= std::min<std::size_t>(kMaxPosesPerInput, input.last_pose));
   if (wire.aim() != nullptr) input.aim = from_wire(*wire.aim());
   input.last_request = RequestId{wire.last_request()};
+  input.view_time = check.optional_time(wire.view_time());
+  read_postures(wire.postures(), input.poses, check);
   return input;
 }
 
@@ -38,6 +71,7 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
     fire.poses.push_back({check.vector(pose->eye(), kMaxCoordinate),
                           check.number(pose->yaw(), -360, 360), check.time(pose->clock())});
   }
+  read_postures(wire.postures(), fire.poses, check);
   return fire;
 }
 
@@ -57,7 +91,42 @@ TargetMoves read(const wire::TargetMoves& wire, FieldChecker& check) {
   for (const wire::TargetMove* move : *wire.moves()) {
     moves.moves.push_back(move_of(move->target(), move->eye(), move->yaw(), check));
   }
+  read_postures(wire.postures(), moves.moves, check);
   return moves;
+}
+
+PlaceTarget read(const wire::PlaceTarget& wire, FieldChecker& check) {
+  PlaceTarget command{RequestId{wire.request()},
+                      move_of(wire.target(), *wire.eye(), wire.yaw(), check),
+                      Team{wire.team()},
+                      read_body_id(wire.body(), check),
+                      {TargetId{wire.vehicle()}, BoneId{wire.bone()}}};
+  read_postures(wire.postures(), std::span(&command.place, 1), check);
+  return command;
+}
+
+AnimateTarget read(const wire::AnimateTarget& wire, FieldChecker& check) {
+  std::array<Pose, 1> pose;
+  read_postures(wire.postures(), pose, check);
+  return {RequestId{wire.request()}, TargetId{wire.target()},
+          wire.postures() == nullptr ? std::nullopt : std::optional(pose[0].posture.animation)};
+}
+
+MoveObjects read(const wire::MoveObjects& wire, FieldChecker& check) {
+  MoveObjects command{RequestId{wire.request()}, check.time(wire.time())};
+  if (!check.alignment(*wire.moves())) return command;
+  for (const wire::ObjectMove* move : *wire.moves()) {
+    const auto [x, y, z] = from_wire(move->axis());
+    const ObjectPose pose{{},
+                          from_wire(move->offset()),
+                          {x, y, z, move->w()},
+                          from_wire(move->pivot()),
+                          move->teleport()};
+    check.require(is_valid(pose));
+    command.moves.push_back({ObjectId{move->object()}, pose});
+  }
+  check.require(command.moves.size() <= kMaxObjectMovesPerMessage);
+  return command;
 }
 
 EquipTarget read(const wire::EquipTarget& wire, FieldChecker& check) {
@@ -65,6 +134,7 @@ EquipTarget read(const wire::EquipTarget& wire, FieldChecker& check) {
   check.require(wire.team() >= -1 && wire.team() <= UINT16_MAX);
   if (wire.team() >= 0) command.team = static_cast<Team>(wire.team());
   if (wire.weapons() != nullptr) command.weapons = check.weapons(*wire.weapons());
+  command.body = read_body_id(wire.body(), check);
   return command;
 }
 
@@ -75,11 +145,9 @@ ClientMessage read(const wire::ClientMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_RepairRequest()) return RepairRequest{ShotId{body->shot()}};
   if (const auto* body = root.body_as_TargetMoves()) return read(*body, check);
   if (const auto* body = root.body_as_EquipTarget()) return read(*body, check);
-  if (const auto* body = root.body_as_PlaceTarget()) {
-    return PlaceTarget{RequestId{body->request()},
-                       move_of(body->target(), *body->eye(), body->yaw(), check),
-                       Team{body->team()}};
-  }
+  if (const auto* body = root.body_as_PlaceTarget()) return read(*body, check);
+  if (const auto* body = root.body_as_AnimateTarget()) return read(*body, check);
+  if (const auto* body = root.body_as_MoveObjects()) return read(*body, check);
   if (const auto* body = root.body_as_RemoveTarget()) {
     return RemoveTarget{RequestId{body->request()}, TargetId{body->target()}};
   }
@@ -107,8 +175,11 @@ Bytes Encoder::encode(const Input& input) {
         wire::CreatePose(builder, &eye, static_cast<float>(pose.yaw), pose.age.count()));
   }
   const auto aim = input.aim ? write_launch(builder, *input.aim) : 0;
-  const auto body = wire::CreateInputDirect(builder, input.clock.count(), input.epoch,
-                                            input.last_pose, &poses, aim, raw(input.last_request));
+  const auto list = builder.CreateVector(poses);
+  const auto postures = write_postures(builder, input.poses);
+  const auto body =
+      wire::CreateInput(builder, input.clock.count(), input.epoch, input.last_pose, list, aim,
+                        raw(input.last_request), postures, to_wire(input.view_time));
   return builder.finish(envelop(builder, body));
 }
 
@@ -116,14 +187,15 @@ Bytes Encoder::encode(const Fire& fire) {
   Builder& builder = builder_->fresh();
   std::vector<wire::TimedPose> poses;
   poses.reserve(fire.poses.size());
-  for (const auto& [eye, yaw, clock] : fire.poses) {
+  for (const auto& [eye, yaw, clock, posture] : fire.poses) {
     poses.emplace_back(to_floats(eye), static_cast<float>(yaw), clock.count());
   }
   const auto launch = write_launch(builder, fire.launch);
-  const auto body = wire::CreateFireDirect(
-      builder, raw(fire.request), launch, fire.fire_time.count(), to_wire(fire.view_time),
-      raw(fire.shooter), fire.epoch ? std::int64_t{*fire.epoch} : -1,
-      poses.empty() ? nullptr : &poses);
+  const auto list = poses.empty() ? 0 : builder.CreateVectorOfStructs(poses);
+  const auto postures = write_postures(builder, fire.poses);
+  const auto body = wire::CreateFire(builder, raw(fire.request), launch, fire.fire_time.count(),
+                                     to_wire(fire.view_time), raw(fire.shooter),
+                                     fire.epoch ? std::int64_t{*fire.epoch} : -1, list, postures);
   return builder.finish(envelop(builder, body));
 }
 
@@ -144,10 +216,12 @@ Bytes Encoder::encode(const TargetMoves& moves) {
   Builder& builder = builder_->fresh();
   std::vector<wire::TargetMove> structs;
   structs.reserve(moves.moves.size());
-  for (const auto& [target, eye, yaw] : moves.moves) {
+  for (const auto& [target, eye, yaw, posture] : moves.moves) {
     structs.emplace_back(raw(target), to_floats(eye), static_cast<float>(yaw));
   }
-  const auto body = wire::CreateTargetMovesDirect(builder, moves.time.count(), &structs);
+  const auto list = builder.CreateVectorOfStructs(structs);
+  const auto body = wire::CreateTargetMoves(builder, moves.time.count(), list,
+                                            write_postures(builder, moves.moves));
   return builder.finish(envelop(builder, body));
 }
 
@@ -156,7 +230,9 @@ Bytes Encoder::encode(const PlaceTarget& command) {
   const wire::Vec3f eye = to_floats(command.place.eye);
   const auto body = wire::CreatePlaceTarget(
       builder, raw(command.request), raw(command.place.target), &eye,
-      static_cast<float>(command.place.yaw), static_cast<std::uint16_t>(command.team));
+      static_cast<float>(command.place.yaw), static_cast<std::uint16_t>(command.team),
+      write_postures(builder, std::span(&command.place, 1)), to_wire(command.body),
+      raw(command.seat.vehicle), raw(command.seat.bone));
   return builder.finish(envelop(builder, body));
 }
 
@@ -171,7 +247,7 @@ Bytes Encoder::encode(const EquipTarget& command) {
   const auto weapons = command.weapons ? write_weapons(builder, *command.weapons) : 0;
   const auto body = wire::CreateEquipTarget(
       builder, raw(command.request), raw(command.target),
-      command.team ? static_cast<std::int32_t>(*command.team) : -1, weapons);
+      command.team ? static_cast<std::int32_t>(*command.team) : -1, weapons, to_wire(command.body));
   return builder.finish(envelop(builder, body));
 }
 
@@ -186,6 +262,30 @@ Bytes Encoder::encode(const PullPin& pull) {
   Builder& builder = builder_->fresh();
   const auto body = wire::CreatePullPin(builder, raw(pull.request), raw(pull.weapon));
   return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const AnimateTarget& command) {
+  Builder& builder = builder_->fresh();
+  const auto postures =
+      command.animation
+          ? write_postures(builder, std::array{Pose{.posture = {*command.animation}}}, false)
+          : 0;
+  return builder.finish(envelop(builder, wire::CreateAnimateTarget(builder, raw(command.request),
+                                                                   raw(command.target), postures)));
+}
+
+Bytes Encoder::encode(const MoveObjects& command) {
+  Builder& builder = builder_->fresh();
+  std::vector<wire::ObjectMove> moves;
+  moves.reserve(command.moves.size());
+  for (const auto& [object, pose] : command.moves) {
+    const auto [x, y, z, w] = pose.rotation;
+    moves.emplace_back(raw(object), pose.is_teleport, to_doubles(pose.offset), to_floats({x, y, z}),
+                       static_cast<float>(w), to_doubles(pose.pivot));
+  }
+  return builder.finish(envelop(
+      builder,
+      wire::CreateMoveObjectsDirect(builder, raw(command.request), command.time.count(), &moves)));
 }
 
 std::optional<ClientMessage> decode_client_message(Bytes bytes) {

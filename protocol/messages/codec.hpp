@@ -26,6 +26,8 @@ class Encoder {
   Bytes encode(const EquipTarget& command);
   Bytes encode(const SwitchObject& command);
   Bytes encode(const PullPin& pull);
+  Bytes encode(const AnimateTarget& command);
+  Bytes encode(const MoveObjects& command);
 
   Bytes encode(const WeaponInfo& weapon);
   Bytes encode(const MaterialInfo& material);
@@ -43,6 +45,8 @@ class Encoder {
   Bytes encode(const Bulletin& bulletin);
   Bytes encode(const PoseFrame& frame);
   Bytes encode(const Resume& resume);
+  Bytes encode(const BodyInfo& body);
+  Bytes encode(const DeltaFrame& frame);
 
  private:
   struct Builder;

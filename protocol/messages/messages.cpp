@@ -5,11 +5,11 @@
 namespace truearc {
 
 std::string_view name_of(Refusal refusal) {
-  constexpr std::array kNames{"bad_launch",   "weapon_not_held", "bad_time",       "too_soon",
-                              "bad_eye",      "bad_velocity",    "room_full",      "bad_view_time",
-                              "not_host",     "bad_target",      "unknown_object", "overloaded",
-                              "bad_cook",     "bad_lock",        "teleported",     "host_behind",
-                              "client_behind"};
+  constexpr std::array kNames{"bad_launch",    "weapon_not_held", "bad_time",       "too_soon",
+                              "bad_eye",       "bad_velocity",    "room_full",      "bad_view_time",
+                              "not_host",      "bad_target",      "unknown_object", "overloaded",
+                              "bad_cook",      "bad_lock",        "teleported",     "host_behind",
+                              "client_behind", "bad_body",        "bad_seat"};
   return refusal == Refusal::kNotApplied ? "not_applied" : name_in(kNames, raw(refusal) - 1U);
 }
 
@@ -32,7 +32,7 @@ std::string_view describe(Dismissal dismissal) {
       "the token's user data is malformed, or names a weapon that the game lacks",
       "the room is full, or the server has no room for another",
       "the client's simulation version is not the server's",
-      "the client's rules (air, weapons, materials or body) are not the server's",
+      "the client's rules (air, weapons, materials or bodies) are not the server's",
       "the client's level is not the server's",
       "the room has been closed, or was never opened",
   };

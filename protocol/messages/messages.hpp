@@ -25,10 +25,23 @@ inline constexpr TargetId kFirstHostTarget{std::uint32_t{1} << 31U};
 
 enum class RequestId : std::uint32_t {};
 
+/// All of a pose but its place and its yaw.
+struct Posture {
+  Animation animation;
+  double pitch = 0;  ///< Degrees about the body's x axis, after the yaw.
+  double roll = 0;   ///< Degrees about its z axis, after that.
+  /// Of a player whose eye is on a bone: where its camera is in the body's frame, if that is
+  /// steadier than the bone. Zero leaves it to the bone.
+  Vec3 camera;
+
+  friend bool operator==(const Posture&, const Posture&) = default;
+};
+
 struct Pose {
   Vec3 eye;
   double yaw = 0;
   Duration age{};
+  Posture posture;
 
   friend bool operator==(const Pose&, const Pose&) = default;
 };
@@ -40,6 +53,7 @@ struct Input {
   std::vector<Pose> poses;
   std::optional<Launch> aim;
   RequestId last_request{};
+  std::optional<Instant> view_time;
 
   friend bool operator==(const Input&, const Input&) = default;
 };
@@ -48,6 +62,7 @@ struct TimedPose {
   Vec3 eye;
   double yaw = 0;
   Instant clock{};
+  Posture posture;
 
   friend bool operator==(const TimedPose&, const TimedPose&) = default;
 };
@@ -86,8 +101,9 @@ struct RepairRequest {
 
 struct TargetMove {
   TargetId target{};
-  Vec3 eye;
+  Vec3 eye;  ///< Where its body's origin is. That of the player's body is its eye.
   double yaw = 0;
+  Posture posture;
 
   friend bool operator==(const TargetMove&, const TargetMove&) = default;
 };
@@ -103,6 +119,8 @@ struct PlaceTarget {
   RequestId request{};
   TargetMove place;
   Team team = kNoTeam;
+  std::optional<BodyId> body;
+  Seat seat;
 
   friend bool operator==(const PlaceTarget&, const PlaceTarget&) = default;
 };
@@ -119,6 +137,7 @@ struct EquipTarget {
   TargetId target{};
   std::optional<Team> team;
   std::optional<std::vector<WeaponId>> weapons;
+  std::optional<BodyId> body;
 
   friend bool operator==(const EquipTarget&, const EquipTarget&) = default;
 };
@@ -131,8 +150,27 @@ struct SwitchObject {
   friend bool operator==(const SwitchObject&, const SwitchObject&) = default;
 };
 
-using ClientMessage = std::variant<Input, Fire, Hello, RepairRequest, TargetMoves, PlaceTarget,
-                                   RemoveTarget, EquipTarget, SwitchObject, PullPin>;
+struct AnimateTarget {
+  RequestId request{};
+  TargetId target{};
+  std::optional<Animation> animation;
+
+  friend bool operator==(const AnimateTarget&, const AnimateTarget&) = default;
+};
+
+inline constexpr std::size_t kMaxObjectMovesPerMessage = 14;
+
+struct MoveObjects {
+  RequestId request{};
+  Instant time{};
+  std::vector<ObjectMove> moves;  ///< Their poses' own times do not count.
+
+  friend bool operator==(const MoveObjects&, const MoveObjects&) = default;
+};
+
+using ClientMessage =
+    std::variant<Input, Fire, Hello, RepairRequest, TargetMoves, PlaceTarget, RemoveTarget,
+                 EquipTarget, SwitchObject, PullPin, AnimateTarget, MoveObjects>;
 
 // ---- From the server
 
@@ -155,10 +193,12 @@ enum class Refusal : std::uint8_t {
   kTeleported,
   kHostBehind,
   kClientBehind,
+  kBadBody,
+  kBadSeat,
   /// No server sends this. A host's client gives it for a command that never reached its room.
   kNotApplied = 255,
 };
-inline constexpr Refusal kLastRefusal = Refusal::kClientBehind;
+inline constexpr Refusal kLastRefusal = Refusal::kBadSeat;
 enum class PoseFault : std::uint8_t { kTooFast, kThroughWall };
 /// Why the server let a player go.
 enum class Dismissal : std::uint8_t {
@@ -244,6 +284,46 @@ struct PoseFrame {
   friend bool operator==(const PoseFrame&, const PoseFrame&) = default;
 };
 
+/// One number of a posture or of a mover's pose. At each keyframe it takes its delta.
+struct DeltaNumber {
+  std::uint8_t index = 0;
+  std::int64_t value = 0;
+  std::int64_t delta = 0;
+  std::int64_t period = 0;  ///< Unless this is 0, the value stays from 0 to just under it.
+
+  friend bool operator==(const DeltaNumber&, const DeltaNumber&) = default;
+};
+
+/// What happens to the numbers in one slot, before all advance to the next keyframe.
+struct DeltaChange {
+  enum class Kind : std::uint8_t {
+    kSwerve,    ///< Each delta is added to that number's.
+    kSet,       ///< The slot has just these numbers, and the rest are 0.
+    kTeleport,  ///< The same, for a mover that is never anywhere between the two keyframes.
+  };
+
+  std::uint16_t slot = 0;
+  Kind kind{};
+  std::uint8_t count = 0;  ///< It has this many of the frame's next numbers.
+
+  friend bool operator==(const DeltaChange&, const DeltaChange&) = default;
+};
+
+/// Reliable, in the express lane, ahead of its keyframe's PoseFrame. It is sent only when something
+/// changes pace.
+struct DeltaFrame {
+  enum class Subject : std::uint8_t {
+    kPostures,  ///< The slots are those of the client's tracks.
+    kMovers,
+  };
+
+  Subject subject{};
+  std::vector<DeltaChange> changes;  ///< In order of slot.
+  std::vector<DeltaNumber> numbers;
+
+  friend bool operator==(const DeltaFrame&, const DeltaFrame&) = default;
+};
+
 struct Verdict {
   RequestId request{};
   std::optional<Refusal> refusal;
@@ -315,6 +395,18 @@ struct PartInfo {
   friend bool operator==(const PartInfo&, const PartInfo&) = default;
 };
 
+struct BodyInfo {
+  BodyId body{};
+  std::string name;
+  std::vector<std::string> parts;
+  std::vector<std::string> bones;
+  std::vector<std::string> joints;
+  std::vector<std::string> clips;
+  std::vector<double> clip_lengths;
+
+  friend bool operator==(const BodyInfo&, const BodyInfo&) = default;
+};
+
 inline constexpr std::size_t kMaxObjectsPerMessage = 256;
 
 struct WorldChange {
@@ -337,6 +429,7 @@ struct Welcome {
   int keyframe_rate = 0;
   Team team = kNoTeam;
   bool has_host_poses = false;
+  BodyId body = kPlayerBody;
 
   [[nodiscard]] Fingerprint fingerprint() const {
     return {simulation_version, rules_hash, level_hash};
@@ -359,6 +452,7 @@ struct Correction {
   Vec3 eye;
   PoseFault fault{};
   bool is_teleport = false;
+  TargetId vehicle = kNobody;
 
   friend bool operator==(const Correction&, const Correction&) = default;
 };
@@ -395,6 +489,7 @@ struct Goodbye {
 struct Loadout {
   Team team = kNoTeam;
   std::vector<WeaponId> weapons;
+  BodyId body = kPlayerBody;
 
   friend bool operator==(const Loadout&, const Loadout&) = default;
 };
@@ -418,9 +513,9 @@ struct Resume {
   friend bool operator==(const Resume&, const Resume&) = default;
 };
 
-using ServerMessage =
-    std::variant<WeaponInfo, MaterialInfo, Welcome, Verdict, Events, Correction, Snapshot, Arc,
-                 Goodbye, PartInfo, WorldChange, Loadout, Presence, Bulletin, PoseFrame, Resume>;
+using ServerMessage = std::variant<WeaponInfo, MaterialInfo, Welcome, Verdict, Events, Correction,
+                                   Snapshot, Arc, Goodbye, PartInfo, WorldChange, Loadout, Presence,
+                                   Bulletin, PoseFrame, Resume, BodyInfo, DeltaFrame>;
 
 /// Joins lambdas into one visitor of messages.
 template <typename... Handlers>

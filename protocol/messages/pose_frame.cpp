@@ -113,8 +113,7 @@ class FrameReader {
 
 QuantisedPose quantise(const Vec3& eye, double yaw) {
   const Vec3 units = eye * kStepsPerMetre;
-  return {nearest(units.x), nearest(units.y), nearest(units.z),
-          wrapped(nearest(yaw / 360 * kStepsPerRevolution))};
+  return {nearest(units.x), nearest(units.y), nearest(units.z), quantised_angle(yaw)};
 }
 
 QuantisedPose delta_between(const QuantisedPose& from, const QuantisedPose& to) {

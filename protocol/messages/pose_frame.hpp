@@ -8,7 +8,7 @@
 #include "protocol/transport/channel.hpp"
 #include "sim/match/quantised_pose.hpp"
 
-/// Targets' poses as both sides keyframe them. Server and client hold the same whole numbers and
+/// Targets' poses as they are replicated. Server and client hold the same whole numbers and
 /// make the same keyframes of them, so the server knows what a shooter saw.
 namespace truearc {
 

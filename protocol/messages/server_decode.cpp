@@ -124,7 +124,25 @@ Welcome read(const wire::Welcome& wire, FieldChecker& check) {
           wire.level_hash(),
           wire.key_rate(),
           Team{wire.team()},
-          wire.host_poses()};
+          wire.host_poses(),
+          BodyId{wire.body()}};
+}
+
+BodyInfo read(const wire::BodyInfo& wire, FieldChecker& check) {
+  const auto names = [](const auto* list) {
+    std::vector<std::string> texts;
+    for (std::uint32_t i = 0; list != nullptr && i < list->size(); ++i)
+      texts.push_back(list->Get(i)->str());
+    return texts;
+  };
+  BodyInfo body{BodyId{wire.body()}, wire.name()->str(),   names(wire.parts()),
+                names(wire.bones()), names(wire.joints()), names(wire.clips())};
+  if (wire.clip_lengths() != nullptr && check.alignment(*wire.clip_lengths())) {
+    for (const double length : *wire.clip_lengths())
+      body.clip_lengths.push_back(check.number(length, 0, kMaxPhase));
+  }
+  check.require(body.clip_lengths.size() == body.clips.size() && wire.body() < kMaxBodies);
+  return body;
 }
 
 WorldChange read(const wire::WorldChange& wire, FieldChecker& check) {
@@ -135,7 +153,7 @@ WorldChange read(const wire::WorldChange& wire, FieldChecker& check) {
 
 Correction read(const wire::Correction& wire, FieldChecker& check) {
   return {wire.epoch(), check.vector(*wire.eye(), kMaxCoordinate),
-          from_wire<PoseFault>(wire.fault()), wire.teleported()};
+          from_wire<PoseFault>(wire.fault()), wire.teleported(), TargetId{wire.vehicle()}};
 }
 
 Snapshot read(const wire::Snapshot& wire, FieldChecker& check) {
@@ -171,6 +189,7 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_Welcome()) return read(*body, check);
   if (const auto* body = root.body_as_MaterialInfo()) return MaterialInfo{body->name()->str()};
   if (const auto* body = root.body_as_PartInfo()) return PartInfo{body->name()->str()};
+  if (const auto* body = root.body_as_BodyInfo()) return read(*body, check);
   if (const auto* body = root.body_as_WorldChange()) return read(*body, check);
   if (const auto* body = root.body_as_Events()) {
     return Events{body->serial(), read_all(body->events(), check)};
@@ -179,7 +198,7 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
     return Goodbye{from_wire<Dismissal>(body->reason())};
   }
   if (const auto* body = root.body_as_Loadout()) {
-    return Loadout{Team{body->team()}, check.weapons(*body->weapons())};
+    return Loadout{Team{body->team()}, check.weapons(*body->weapons()), BodyId{body->body()}};
   }
   if (const auto* body = root.body_as_Presence()) {
     return Presence{TargetId{body->player()}, body->name()->str(), Team{body->team()},
@@ -197,6 +216,7 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
 std::optional<ServerMessage> decode_server_message(Bytes bytes) {
   const std::byte first = bytes.empty() ? std::byte{} : bytes.front();
   if (first == kPoseFrameMark) return decode_pose_frame(bytes);
+  if (first == kPosturesMark || first == kMoversMark) return decode_delta_frame(bytes);
   if (first == kPackedEventsMark) return decode_packed_events(bytes);
   if ((first & std::byte{1}) != std::byte{}) return decode_bulletin(bytes);
   const Verified<wire::ServerMessage> verified(bytes);

@@ -83,7 +83,9 @@ Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event) 
 Refusal general_reason(Refusal cause) {
   switch (cause) {
     case Refusal::kBadCook: return Refusal::kBadLaunch;
-    case Refusal::kBadLock: return Refusal::kBadTarget;
+    case Refusal::kBadLock:
+    case Refusal::kBadBody:
+    case Refusal::kBadSeat: return Refusal::kBadTarget;
     case Refusal::kTeleported: return Refusal::kBadEye;
     case Refusal::kHostBehind:
     case Refusal::kClientBehind: return Refusal::kOverloaded;
@@ -122,6 +124,18 @@ Bytes Encoder::encode(const PartInfo& part) {
   return builder.finish(wrap(builder, wire::CreatePartInfo(builder, name)));
 }
 
+Bytes Encoder::encode(const BodyInfo& body) {
+  Builder& builder = builder_->fresh();
+  const auto name = builder.CreateString(body.name);
+  const auto parts = builder.CreateVectorOfStrings(body.parts);
+  const auto bones = builder.CreateVectorOfStrings(body.bones);
+  const auto joints = builder.CreateVectorOfStrings(body.joints);
+  const auto clips = builder.CreateVectorOfStrings(body.clips);
+  const auto lengths = builder.CreateVector(body.clip_lengths);
+  return builder.finish(wrap(builder, wire::CreateBodyInfo(builder, raw(body.body), name, parts,
+                                                           bones, joints, clips, lengths)));
+}
+
 Bytes Encoder::encode(const WorldChange& change) {
   Builder& builder = builder_->fresh();
   const auto objects = builder.CreateVector<std::uint32_t>(
@@ -134,12 +148,12 @@ Bytes Encoder::encode(const WorldChange& change) {
 Bytes Encoder::encode(const Welcome& welcome) {
   Builder& builder = builder_->fresh();
   const wire::Vec3f spawn = to_floats(welcome.spawn);
-  const auto body =
-      wire::CreateWelcome(builder, raw(welcome.player), welcome.simulation_version,
-                          static_cast<std::uint16_t>(welcome.tick_rate), &spawn, welcome.max_speed,
-                          welcome.max_fall_speed, welcome.rules_hash, welcome.level_hash,
-                          static_cast<std::uint16_t>(welcome.keyframe_rate),
-                          static_cast<std::uint16_t>(welcome.team), welcome.has_host_poses);
+  const auto body = wire::CreateWelcome(
+      builder, raw(welcome.player), welcome.simulation_version,
+      static_cast<std::uint16_t>(welcome.tick_rate), &spawn, welcome.max_speed,
+      welcome.max_fall_speed, welcome.rules_hash, welcome.level_hash,
+      static_cast<std::uint16_t>(welcome.keyframe_rate), static_cast<std::uint16_t>(welcome.team),
+      welcome.has_host_poses, raw(welcome.body));
   return builder.finish(wrap(builder, body));
 }
 
@@ -162,8 +176,8 @@ Bytes Encoder::encode(const Correction& correction) {
   Builder& builder = builder_->fresh();
   const wire::Vec3f eye = to_floats(correction.eye);
   const auto fault = static_cast<wire::PoseFault>(correction.fault);
-  const auto body =
-      wire::CreateCorrection(builder, correction.epoch, &eye, fault, correction.is_teleport);
+  const auto body = wire::CreateCorrection(builder, correction.epoch, &eye, fault,
+                                           correction.is_teleport, raw(correction.vehicle));
   return builder.finish(wrap(builder, body));
 }
 
@@ -197,7 +211,8 @@ Bytes Encoder::encode(const Goodbye& goodbye) {
 Bytes Encoder::encode(const Loadout& loadout) {
   Builder& builder = builder_->fresh();
   const auto weapons = write_weapons(builder, loadout.weapons);
-  const auto body = wire::CreateLoadout(builder, static_cast<std::uint16_t>(loadout.team), weapons);
+  const auto body = wire::CreateLoadout(builder, static_cast<std::uint16_t>(loadout.team), weapons,
+                                        raw(loadout.body));
   return builder.finish(wrap(builder, body));
 }
 

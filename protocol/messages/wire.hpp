@@ -27,15 +27,18 @@ struct Encoder::Builder : flatbuffers::FlatBufferBuilder {
     return std::as_bytes(std::span(GetBufferPointer(), GetSize()));
   }
 
-  /// For the two messages that are too small and frequent to carry a table.
+  /// For the messages that are too small and frequent to carry a table.
   std::array<std::byte, kMaxPayloadBytes> packed{};
 };
 
 /// A table's root offset is a multiple of 4, so an odd first byte marks a packed message.
 inline constexpr std::byte kPoseFrameMark{3};
 inline constexpr std::byte kPackedEventsMark{11};
+inline constexpr std::byte kPosturesMark{15};
+inline constexpr std::byte kMoversMark{17};
 std::optional<Events> decode_packed_events(Bytes bytes);
 std::optional<PoseFrame> decode_pose_frame(Bytes bytes);
+std::optional<DeltaFrame> decode_delta_frame(Bytes bytes);
 std::optional<Bulletin> decode_bulletin(Bytes bytes);
 
 inline auto write_weapons(flatbuffers::FlatBufferBuilder& builder,
@@ -122,7 +125,7 @@ class FieldChecker {
   /// far as its 4-byte length.
   template <typename Element>
   bool alignment(const flatbuffers::Vector<Element>& list) {
-    using Item = std::remove_cvref_t<decltype(*list.Get(0))>;
+    using Item = std::remove_pointer_t<decltype(list.Get(0))>;
     const bool is_aligned =
         list.size() == 0 || reinterpret_cast<std::uintptr_t>(list.Data()) % alignof(Item) == 0;
     require(is_aligned);

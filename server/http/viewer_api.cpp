@@ -10,6 +10,7 @@
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace truearc {
 namespace {
@@ -116,7 +117,7 @@ ordered_json json_of(const Frame& frame, const std::string& run_id) {
                        {"name", name},
                        {"team", raw(target.team)},
                        {"eye", coarse(eye_of(target.place))},
-                       {"yaw", yaw_of(target.place)}});
+                       {"yaw", math::radians(degrees_of(target.place[3]))}});
   }
   for (const auto& [tag, motion] :
        std::span(frame.projectiles)
@@ -180,8 +181,10 @@ std::string ViewerApi::describe_game() const {
     json["surfaces"].push_back({{"object", raw(piece)}, {"material", raw(material)}});
   }
   for (const Part& part : game.player.parts)
-    json["body"].push_back(
-        {{"from", part.shape.from}, {"to", part.shape.to}, {"radius", part.shape.radius}});
+    if (part.shape.capsule() != nullptr)
+      json["body"].push_back({{"from", part.shape.capsule()->from},
+                              {"to", part.shape.capsule()->to},
+                              {"radius", part.shape.capsule()->radius}});
   return json_text(json);
 }
 
@@ -234,10 +237,11 @@ std::string ViewerApi::arc(std::string_view request) const {
       solve_aim(game.rules, game.world, {launch.weapon, launch.from, fields.vector("at")});
   if (solution) launch.direction = rounded(solution->direction);
 
-  ObjectStates objects;
+  WorldState objects(game.world);
   const auto absent = inspector.watch(fields.text("room"), [this](const RoomTap& tap, Room&) {
     return tap.match == nullptr ? ObjectStates(game.world).absent() : tap.match->objects().absent();
   });
+  for (const ObjectId object : objects.absent()) objects.change({object, true});
   for (const ObjectId object : absent) objects.change({object, false});
   Previewer previewer(game.rules, game.world, &objects);
   const Preview& preview = previewer.preview(launch, {1 / kStepsPerSecond, SIZE_MAX, kArcHorizon});

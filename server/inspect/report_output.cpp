@@ -206,9 +206,10 @@ class ReportWriter {
                       {"distance", near.gap},       {"age", near.age},
                       {"position", near.position}};
     for (const Part& part : target(near.target).body.parts) {
-      json["capsules"].push_back({{"from", near.pose.point(part.shape.from)},
-                                  {"to", near.pose.point(part.shape.to)},
-                                  {"radius", part.shape.radius}});
+      if (part.shape.capsule() == nullptr) continue;
+      json["capsules"].push_back({{"from", near.pose.point(part.shape.capsule()->from)},
+                                  {"to", near.pose.point(part.shape.capsule()->to)},
+                                  {"radius", part.shape.capsule()->radius}});
     }
     return json;
   }

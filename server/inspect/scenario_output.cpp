@@ -29,7 +29,9 @@ ordered_json json_of(const Game& game, const ScriptedTarget& target) {
   ordered_json json{{"id", raw(target.id)}};
   if (target.team != kNoTeam) json["team"] = raw(target.team);
   if (target.body.mass) json["mass"] = *target.body.mass;
-  for (const auto& [name, shape, material] : target.body.parts) {
+  for (const auto& [name, any_shape, material, bone] : target.body.parts) {
+    if (any_shape.capsule() == nullptr) continue;
+    const Capsule& shape = *any_shape.capsule();
     ordered_json& part = json["parts"].emplace_back(ordered_json{
         {"name", name}, {"from", shape.from}, {"to", shape.to}, {"radius", shape.radius}});
     if (material != kNoMaterial) part["material"] = game.world.material(material).name;

@@ -60,7 +60,7 @@ class ApproachSearch {
   void consider(const PathSegment& segment) {
     const Vec3 start = segment.from.position - pose_at(segment.from).origin;
     const Vec3 end = segment.to.position - pose_at(segment.to).origin;
-    if (length(nearest_on_segment({}, start, end)) - target_.reach() - radius_ >
+    if (length(nearest_on_segment({}, start, end)) - target_.outer_reach() - radius_ >
         std::min(best_.gap, kNearMiss))
       return;
     for (std::size_t part = 0; part < target_.body().parts.size(); ++part) {
@@ -91,7 +91,7 @@ class ApproachSearch {
 
  private:
   [[nodiscard]] Transform pose_at(const Motion& motion) const {
-    return target_.pose_at(launch_time_ + motion.age);
+    return target_.interval_at(launch_time_ + motion.age).pose_at(launch_time_ + motion.age);
   }
   [[nodiscard]] double gap(const Motion& motion, std::size_t part) const {
     const Vec3 point = pose_at(motion).local_point(motion.position);

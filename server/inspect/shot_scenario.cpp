@@ -51,7 +51,7 @@ class TargetTimeline {
     std::vector<Keyframe> poses;
     const auto add = [&](Duration age, const Place& place, bool is_teleport) {
       if (poses.empty() || age > poses.back().time)
-        poses.push_back({age, place.eye, upright_rotation(place.yaw), is_teleport});
+        poses.push_back({age, place.eye, rotation_of({place.yaw}), is_teleport});
     };
     for (const Duration age : turning_points(until)) {
       const Place before = at(age - kInstant);
@@ -103,11 +103,10 @@ class TargetTimeline {
     };
     if (std::ranges::any_of(removals_, is_gone)) return {};
 
-    const Place start{eye_of(from.target.place), yaw_of(from.target.place)};
+    const Place start{eye_of(from.target.place), degrees_of(from.target.place[3])};
     if (next == keyframes_.end() || next->target.is_teleport) return start;
     const double share = to_seconds(time - from.time) / to_seconds(next->time - from.time);
-    const double turn =
-        std::remainder(yaw_of(next->target.place) - start.yaw, 2 * std::numbers::pi);
+    const double turn = std::remainder(degrees_of(next->target.place[3]) - start.yaw, 360);
     return {lerp(start.eye, eye_of(next->target.place), share), start.yaw + turn * share};
   }
 

@@ -8,7 +8,7 @@ namespace {
 void for_each_list(auto visit, auto& log) {
   std::apply([&](auto&... lists) { (visit(lists), ...); },
              std::tie(log.hashes, log.keyframes, log.targets, log.shots, log.refusals, log.switches,
-                      log.names, log.hits));
+                      log.names, log.hits, log.moves));
 }
 
 void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
@@ -30,6 +30,7 @@ void CommandLog::append(std::int64_t tick, const TickRecord& record) {
   for (std::size_t i = 0; i < commands.shots.size(); ++i) {
     shots.push_back({tick, commands.shots[i], record.provenance[i]});
   }
+  for (const ObjectMove& move : commands.moves) moves.push_back({tick, move});
   extend(targets, commands.poses);
   extend(switches, commands.switches);
   extend(refusals, record.refusals);

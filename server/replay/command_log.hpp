@@ -45,6 +45,11 @@ struct TickEvent {
   Event event;
 };
 
+struct MoveRecord {
+  std::int64_t tick = 0;
+  ObjectMove move;
+};
+
 struct NameRecord {
   TargetId target{};
   std::string name;
@@ -74,6 +79,7 @@ struct CommandLog {
   std::vector<NameRecord> names;
   bool is_last = false;
   std::vector<TickEvent> hits;  ///< The `hit` and `blast` events, as the room ruled them.
+  std::vector<MoveRecord> moves;
 
   void append(std::int64_t tick, const TickRecord& record);
   /// Keeps its memory.

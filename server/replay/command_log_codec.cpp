@@ -38,6 +38,58 @@ TargetKeyframe read_target(const recorded::KeyedTarget* t) {
           t->left()};
 }
 
+auto write_posture_list(FlatBufferBuilder& builder, std::span<const TargetKeyframe> targets) {
+  std::vector<std::uint32_t> list;
+  for (std::uint32_t index = 0; index < targets.size(); ++index) {
+    if (targets[index].posture == QuantisedPosture{}) continue;
+    const PostureNumbers numbers = numbers_of(targets[index].posture);
+    auto count = static_cast<std::uint32_t>(numbers.size());
+    while (numbers[count - 1] == 0) --count;
+    list.insert(list.end(), {index, count});
+    for (const std::int64_t number : std::span(numbers).first(count))
+      list.push_back(static_cast<std::uint32_t>(number));
+  }
+  return builder.CreateVector(list);
+}
+
+void read_posture_list(const flatbuffers::Vector<std::uint32_t>* list,
+                       std::span<TargetKeyframe> targets) {
+  for (std::uint32_t at = 0; list != nullptr && at < list->size();) {
+    require(list->size() - at >= 2, "posture");
+    const std::uint32_t index = list->Get(at++);
+    const std::uint32_t count = list->Get(at++);
+    require(index < targets.size() &&
+                count <= std::min<std::size_t>(kPostureNumbers, list->size() - at),
+            "posture");
+    PostureNumbers numbers{};
+    for (std::int64_t& number : std::span(numbers).first(count)) number = list->Get(at++);
+    targets[index].posture = posture_of(numbers);
+  }
+}
+
+recorded::Move store_move(const MoveRecord& record) {
+  const auto& [time, offset, rotation, pivot, is_teleport] = record.move.pose;
+  return {record.tick,
+          time.count(),
+          stored(offset),
+          stored({rotation[0], rotation[1], rotation[2]}),
+          rotation[3],
+          stored(pivot),
+          raw(record.move.object),
+          is_teleport};
+}
+
+MoveRecord read_move(const recorded::Move* m) {
+  const auto [x, y, z] = loaded(m->rotation());
+  return {m->tick(),
+          {ObjectId{m->object()},
+           {time_of(m->time()),
+            loaded(m->offset()),
+            {x, y, z, m->w()},
+            loaded(m->pivot()),
+            m->teleport()}}};
+}
+
 auto write_shot(FlatBufferBuilder& builder, const FiredShot& fired) {
   const auto& [tick, shot, claims] = fired;
   const Launch& launch = shot.launch;
@@ -124,10 +176,12 @@ void write_log(BlockWriter& file, const CommandLog& log) {
   });
   const auto hits =
       write_list(builder, log.hits, [&](const TickEvent& hit) { return write_hit(builder, hit); });
+  const auto moves = write_list(builder, log.moves, store_move);
+  const auto postures = write_posture_list(builder, log.targets);
   recorded::write_block(
       file, builder,
       recorded::CreateChapter(builder, log.first_tick, hashes, keyframes, targets, shots, refusals,
-                              switches, names, log.is_last, hits));
+                              switches, names, log.is_last, hits, moves, postures));
 }
 
 std::optional<CommandLog> read_log(std::span<const std::byte> block) {
@@ -151,6 +205,8 @@ std::optional<CommandLog> read_log(std::span<const std::byte> block) {
   });
   read_list(body->hits(), log.hits, read_hit);
 
+  read_list(body->moves(), log.moves, read_move);
+  read_posture_list(body->postures(), log.targets);
   std::size_t poses = 0;
   for (const BatchRecord& keyframe : log.keyframes) poses += keyframe.count;
   require(poses == log.targets.size(), "key");

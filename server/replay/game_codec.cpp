@@ -1,5 +1,6 @@
 #include "server/replay/blocks.hpp"
 #include "sim/flight/fields.hpp"
+#include "sim/match/baked_game.hpp"
 
 namespace truearc {
 namespace {
@@ -13,7 +14,6 @@ using recorded::write_list;
 
 // Of each list. Names are the largest, and a level's are rarely long.
 constexpr std::size_t kItemsPerPiece = 1U << 16U;
-constexpr double kAbsent = -1;
 
 std::optional<double> optional_of(double value) {
   return value < 0 ? std::nullopt : std::optional(value);
@@ -79,13 +79,6 @@ auto read_fields(const Table* table) {
   }
 }
 
-auto write(FlatBufferBuilder& builder, const Part& part) {
-  const recorded::Vec3 from = stored(part.shape.from);
-  const recorded::Vec3 to = stored(part.shape.to);
-  return recorded::CreatePart(builder, builder.CreateString(part.name), &from, &to,
-                              part.shape.radius, raw(part.material));
-}
-
 Part read_part(const recorded::Part* part) {
   return {part->name()->str(),
           {loaded(*part->from()), loaded(*part->to()), part->radius()},
@@ -98,7 +91,7 @@ void write_header(BlockWriter& file, const RecordingInfo& info, const Game& game
   const auto table = [&](const auto& item) { return write(builder, item); };
   const auto weapons = write_list(builder, game.rules.weapons, table);
   const auto materials = write_list(builder, game.world.materials(), table);
-  const auto parts = write_list(builder, game.player.parts, table);
+  const auto parts = builder.CreateVector(std::vector<flatbuffers::Offset<recorded::Part>>());
   const auto room = builder.CreateString(info.room);
   const Air& air = game.rules.air;
   const recorded::Vec3 gravity = stored(air.gravity);
@@ -107,8 +100,7 @@ void write_header(BlockWriter& file, const RecordingInfo& info, const Game& game
       file, builder,
       recorded::CreateHeader(builder, kRecordingVersion, info.simulation_version, room,
                              info.started, static_cast<std::uint16_t>(game.tick_rate), &gravity,
-                             &wind, air.temperature, air.pressure, weapons, materials, parts,
-                             game.player.mass.value_or(kAbsent)));
+                             &wind, air.temperature, air.pressure, weapons, materials, parts));
 }
 
 /// Returns the materials.
@@ -122,18 +114,17 @@ std::vector<Material> read_header(const recorded::Header& header, RecordingInfo&
   require(game.tick_rate >= kMinTickRate && game.tick_rate <= kMaxTickRate, "tick rate");
   game.rules.air = {loaded(*header.gravity()), loaded(*header.wind()), header.temperature(),
                     header.pressure()};
-  game.player = {{}, optional_of(header.player_mass())};
+  game.player = {{}, optional_of(header.player_mass()), "player"};
   std::vector<Material> materials;
   read_list(header.weapons(), game.rules.weapons, read_fields<make_weapon, recorded::Weapon>);
   read_list(header.materials(), materials, read_fields<make_material, recorded::Material>);
   read_list(header.parts(), game.player.parts, read_part);
   require(is_valid(game.rules.air), "air");
-  require(game.rules.weapons.size() <= kMaxWeapons && is_valid(game.player, materials.size()),
-          "game");
+  require(game.rules.weapons.size() <= kMaxWeapons, "game");
   return materials;
 }
 
-void write_piece(BlockWriter& file, const Mesh& mesh, std::size_t first) {
+void write_piece(BlockWriter& file, const Mesh& mesh, Bytes bodies, std::size_t first) {
   const auto some = [first](const auto& list) {
     const std::span rest = std::span(list).subspan(std::min(first, list.size()));
     return rest.first(std::min(rest.size(), kItemsPerPiece));
@@ -152,12 +143,22 @@ void write_piece(BlockWriter& file, const Mesh& mesh, std::size_t first) {
   const std::span absent = some(mesh.absent);
   const auto absent_ids =
       builder.CreateVectorScalarCast<std::uint32_t>(absent.data(), absent.size());
-  recorded::write_block(
-      file, builder,
-      recorded::CreateLevelPiece(builder, vertices, faces, surfaces, objects, absent_ids));
+  const auto movable = write_list(builder, some(mesh.movable), [](const MovableObject& entry) {
+    return recorded::MovableObject(raw(entry.object), raw(entry.mover));
+  });
+  const Bytes bytes = some(bodies);
+  const auto body_bytes =
+      builder.CreateVector(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+  recorded::write_block(file, builder,
+                        recorded::CreateLevelPiece(builder, vertices, faces, surfaces, objects,
+                                                   absent_ids, movable, body_bytes));
 }
 
-void read_piece(const recorded::LevelPiece& piece, Mesh& mesh) {
+void read_piece(const recorded::LevelPiece& piece, Mesh& mesh, std::vector<std::byte>& bodies) {
+  read_list(piece.bodies(), bodies, [](std::uint8_t byte) { return std::byte{byte}; });
+  read_list(piece.movable(), mesh.movable, [](const auto* m) {
+    return MovableObject{ObjectId{m->object()}, ObjectId{m->mover()}};
+  });
   read_list(piece.vertices(), mesh.vertices, [](const auto* v) { return loaded(*v); });
   read_list(piece.faces(), mesh.faces, [](const auto* f) {
     return Face{{f->a(), f->b(), f->c()}, f->surface()};
@@ -175,10 +176,13 @@ void read_piece(const recorded::LevelPiece& piece, Mesh& mesh) {
 void write_game(BlockWriter& file, const RecordingInfo& info, const Game& game) {
   write_header(file, info, game);
   const Mesh& mesh = game.world.mesh();
-  const std::size_t longest = std::max(
-      {mesh.vertices.size(), mesh.faces.size(), mesh.surfaces.size(), mesh.objects.size()});
+  std::vector<std::byte> bodies;
+  StateWriter out(bodies);
+  write_bodies(out, game);
+  const std::size_t longest = std::max({mesh.vertices.size(), mesh.faces.size(),
+                                        mesh.surfaces.size(), mesh.objects.size(), bodies.size()});
   for (std::size_t first = 0; first < longest; first += kItemsPerPiece)
-    write_piece(file, mesh, first);
+    write_piece(file, mesh, bodies, first);
 }
 
 std::optional<std::span<const std::byte>> read_game(BlockReader& file, RecordingInfo& info,
@@ -190,15 +194,20 @@ std::optional<std::span<const std::byte>> read_game(BlockReader& file, Recording
   std::vector<Material> materials = read_header(*header, info, game);
 
   Mesh mesh;
+  std::vector<std::byte> bodies;
   while ((block = file.read())) {
     const recorded::LevelPiece* piece = recorded::verified(*block).body_as_LevelPiece();
     if (piece == nullptr) break;
-    read_piece(*piece, mesh);
+    read_piece(*piece, mesh, bodies);
   }
   if (!block) return std::nullopt;  // The level may be cut short, and no tick needs it.
   try {
+    if (StateReader in(bodies); !bodies.empty()) read_bodies(in, materials.size(), game);
+    require(is_valid(game.player, materials.size()), "game");
     game.world = World(std::move(mesh), std::move(materials));
   } catch (const std::invalid_argument& error) {
+    throw RecordingError(error.what());
+  } catch (const BadState& error) {
     throw RecordingError(error.what());
   }
   return block;

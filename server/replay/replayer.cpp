@@ -4,6 +4,7 @@
 
 #include "sim/match/version.hpp"
 #include "sim/math/hash.hpp"
+#include "sim/world/target.hpp"
 
 namespace truearc {
 namespace {
@@ -67,13 +68,16 @@ void Replayer::note_difference(std::int64_t tick) {
 
 void Replayer::put_back_ruled_hits() {
   std::erase_if(events_, [](const Event& event) { return event.damage.target != kNobody; });
-  const std::vector<Part>& parts = game_.player.parts;
   for (auto& [tick, event] : hits_) {
-    const auto is_part = [&](PartId part) { return raw(part) < parts.size(); };
+    const auto is_part = [](PartId part) { return raw(part) < kMaxParts; };
     expect(raw(event.tag.weapon) < game_.rules.weapons.size() &&
                std::ranges::all_of(event.damage.parts.ids(), is_part),
            "hit");
-    if (event.contact) event.contact->material = parts[raw(event.contact->sub_shape)].material;
+    const Target* target = match_->find_target(event.damage.target);
+    const std::vector<Part>& parts = (target == nullptr ? game_.player : target->body()).parts;
+    if (event.contact && raw(event.contact->sub_shape) < parts.size()) {
+      event.contact->material = parts[raw(event.contact->sub_shape)].material;
+    }
     events_.push_back(event);
   }
 }
@@ -97,6 +101,7 @@ bool Replayer::load_log() {
   std::ranges::reverse(log_.refusals);
   std::ranges::reverse(log_.switches);
   std::ranges::reverse(log_.hits);
+  std::ranges::reverse(log_.moves);
   return true;
 }
 
@@ -120,6 +125,7 @@ void Replayer::take_commands(std::int64_t tick) {
     record_.provenance.push_back(fired.provenance);
   }
   while (is_due(log_.switches)) commands.switches.push_back(take_last(log_.switches));
+  while (is_due(log_.moves)) commands.moves.push_back(take_last(log_.moves).move);
   while (is_due(log_.refusals)) record_.refusals.push_back(take_last(log_.refusals));
   while (is_due(log_.hits)) hits_.push_back(take_last(log_.hits));
 }

@@ -31,9 +31,12 @@ void ReplicatedPose::advance(const QuantisedPose& place, Team team, bool jumps) 
   track.advance();
 }
 
-void PoseFeed::send(const ShownTargets& shown, const Vec3& eye, Outbox& outbox) {
+void PoseFeed::send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye,
+                    Outbox& outbox) {
   for (const Slot& slot : slots_) prefetch(slot);
   if (--keyframes_to_next_choice_ <= 0 || shown.has_jumps) choose(shown, eye);
+  send_movers(movers, outbox);
+  if (shown.has_had_postures) send_postures(outbox);
   PoseFrameWriter message(shown.keyframe);
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     const PackedChange* news = slots_[index].take_news();
@@ -45,6 +48,34 @@ void PoseFeed::send(const ShownTargets& shown, const Vec3& eye, Outbox& outbox) 
     message.add(index, *news);
   }
   outbox.send_express(message.finish(true));
+}
+
+void PoseFeed::send_postures(Outbox& outbox) {
+  const DeltaFrameWriter::Sink sink = [&outbox](Bytes message) { outbox.send_express(message); };
+  DeltaFrameWriter frame(DeltaFrame::Subject::kPostures, sink);
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    Slot& slot = slots_[index];
+    if (slot.pose == nullptr || !slot.pose->is_shown) continue;
+    const DeltaTrack& posture = slot.pose->posture;
+    const bool had_posture = std::exchange(slot.has_posture, !posture.is_blank());
+    if (had_posture || slot.has_posture)
+      frame.add(index, slot.is_new ? posture.introduction() : posture.change());
+  }
+  frame.finish();
+}
+
+void PoseFeed::send_movers(const ShownMovers& movers, Outbox& outbox) {
+  if (std::exchange(knows_movers_, true)) {
+    for (const auto& message : std::span(movers.messages).first(movers.message_count))
+      outbox.send_express(message);
+    return;
+  }
+  const DeltaFrameWriter::Sink sink = [&outbox](Bytes message) { outbox.send_express(message); };
+  DeltaFrameWriter frame(DeltaFrame::Subject::kMovers, sink);
+  for (std::size_t slot = 0; slot < movers.tracks.size(); ++slot) {
+    if (!movers.tracks[slot].is_blank()) frame.add(slot, movers.tracks[slot].introduction());
+  }
+  frame.finish();
 }
 
 const PackedChange* PoseFeed::Slot::take_news() {

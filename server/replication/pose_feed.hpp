@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "protocol/messages/delta_frame.hpp"
 #include "protocol/messages/pose_frame.hpp"
 #include "server/replication/outbox.hpp"
 
@@ -14,6 +15,7 @@ struct ReplicatedPose {
   bool is_shown = false;
   std::optional<PackedChange> change;  ///< For a client that has followed it, if it needs any.
   PackedChange introduction;           ///< For any other.
+  DeltaTrack posture;
 
   /// Moves the track on to the next keyframe.
   void advance(const QuantisedPose& place, Team team, bool jumps);
@@ -23,8 +25,17 @@ struct ReplicatedPose {
 struct ShownTargets {
   std::int64_t keyframe = 0;
   std::vector<const ReplicatedPose*> poses;
-  ProximityTree places;    ///< By index in `poses`.
-  bool has_jumps = false;  ///< One of them appeared or teleported at that keyframe.
+  ProximityTree places;           ///< By index in `poses`.
+  bool has_jumps = false;         ///< One of them appeared or teleported at that keyframe.
+  bool has_had_postures = false;  ///< Until one has had a posture, no feed need look for any.
+};
+
+/// The movers at the latest keyframe. Every client follows them all, so each frame is packed once.
+struct ShownMovers {
+  std::vector<DeltaTrack> tracks;  ///< By place in the world's list.
+  std::vector<std::vector<std::byte>>
+      messages;  ///< The first `message_count` are the latest frame.
+  std::size_t message_count = 0;
 };
 
 /// Which targets one client follows, and the frames that keep its tracks equal to theirs.
@@ -35,9 +46,11 @@ class PoseFeed {
       : max_tracks_(max_tracks), distance_(distance) {}
 
   /// Sends the frame of the latest keyframe. It must be called for every keyframe.
-  void send(const ShownTargets& shown, const Vec3& eye, Outbox& outbox);
+  void send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye, Outbox& outbox);
 
  private:
+  void send_postures(Outbox& outbox);
+  void send_movers(const ShownMovers& movers, Outbox& outbox);
   void choose(const ShownTargets& shown, const Vec3& eye);
   void find_wanted(const ShownTargets& shown, const Vec3& eye);
   void release_unwanted();
@@ -48,8 +61,9 @@ class PoseFeed {
   };
   struct Slot {
     const ReplicatedPose* pose = nullptr;
-    bool is_known = false;  ///< The client holds a track here.
-    bool is_new = false;    ///< That is not this target's.
+    bool is_known = false;     ///< The client holds a track here.
+    bool is_new = false;       ///< That is not this target's.
+    bool has_posture = false;  ///< The client holds a posture here that is not blank.
 
     /// What the client needs to hear of it at the latest keyframe, if anything.
     const PackedChange* take_news();
@@ -59,6 +73,7 @@ class PoseFeed {
   double distance_;
   std::vector<Slot> slots_;
   int keyframes_to_next_choice_ = 0;
+  bool knows_movers_ = false;
 
   NearestFirst walk_;
   std::vector<Wanted> wanted_;

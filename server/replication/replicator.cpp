@@ -1,8 +1,23 @@
 #include "server/replication/replicator.hpp"
 
-#include "sim/world/object_states.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace truearc {
+
+namespace {
+
+/// Whether an event is on a mover that a bystander, who does not know the shot's lag, may have seen
+/// somewhere else.
+bool is_on_moving_object(const Event& event, const Match& match) {
+  const double since = to_seconds(match.now() - 2 * kHistory);
+  if (!match.objects().movers.has_obstacle_moved_since(since) || !event.contact ||
+      event.contact->collider.is_target())
+    return false;
+  const std::optional<ObjectId> mover = match.game().world.mover_of(event.contact->collider.object);
+  return mover && match.objects().find_mover(*mover)->still_since() > since;
+}
+
+}  // namespace
 
 void Subscriber::follow(ShotRecord& shot) const {
   shot.followers.set(slot);
@@ -44,7 +59,7 @@ void Replicator::announce(const Match& match, std::span<const Event> events) {
   for (const Event& event : events) {
     ShotRecord& shot = shots_.at(event.tag.shot);
     route(event, shot);
-    tell_followers(event, shot);
+    tell_followers(event, shot, is_on_moving_object(event, match));
     interest_.add(event, shot);
   }
 }
@@ -61,8 +76,8 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
   if (victim != nullptr && victim != shooter) victim->outbox.report(event);
 }
 
-void Replicator::tell_followers(const Event& event, ShotRecord& shot) {
-  const bool is_fix = shot.note(event);
+void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_on_moving_object) {
+  const bool is_fix = shot.note(event, is_on_moving_object);
   const bool is_last = event.is_ending() && shot.flying == 0;
   if (is_last) shots_.note_ended(event.tag.shot);
   if ((!is_fix && !is_last) || shot.followers.none()) return;

@@ -39,7 +39,7 @@ class Replicator {
 
  private:
   void route(const Event& event, const ShotRecord& shot);
-  void tell_followers(const Event& event, ShotRecord& shot);
+  void tell_followers(const Event& event, ShotRecord& shot, bool is_on_moving_object);
   void find_unfollowed();
   void send_launches(const Subscriber& player, Instant now);
   [[nodiscard]] Subscriber* find_player(TargetId id);

@@ -8,10 +8,11 @@ Ended ShotRecord::ended() const {
   return {launched.id, static_cast<std::uint32_t>(sum)};
 }
 
-bool ShotRecord::note(const Event& event) {
+bool ShotRecord::note(const Event& event, bool is_on_moving_object) {
   Pellet& pellet = pellets[event.tag.pellet];
   add_to_digest(pellet.digest, event);
-  const bool is_on_target = event.contact && event.contact->collider.is_target();
+  const bool is_on_target =
+      is_on_moving_object || (event.contact && event.contact->collider.is_target());
   pellet.is_diverted = pellet.is_diverted || is_on_target;
   const bool flies_on = event.kind == EventKind::kExit || event.kind == EventKind::kDeflect;
   if (!event.is_ending() && !(is_on_target && flies_on)) return false;

@@ -23,8 +23,9 @@ struct ShotRecord {
   struct Pellet {
     Vec3 position;  ///< At its last event or sample.
     std::uint64_t digest = 0;
-    bool is_diverted = false;     ///< By a target or by homing, which no client can foresee.
-    std::optional<Event> latest;  ///< Its ending, or until then its last Fix.
+    bool is_diverted =
+        false;  ///< By a target, a moving object or homing, which no client can foresee.
+    std::optional<Event> latest;               ///< Its ending, or until then its last Fix.
     std::optional<std::uint32_t> open_launch;  ///< Its launch's item in the InterestIndex.
   };
 
@@ -38,7 +39,7 @@ struct ShotRecord {
 
   [[nodiscard]] Ended ended() const;
   /// Takes one of its events, and returns whether followers need that as a Fix.
-  bool note(const Event& event);
+  bool note(const Event& event, bool is_on_moving_object);
 };
 
 /// A room's shots, from their acceptance until they are past repair.

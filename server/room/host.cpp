@@ -93,11 +93,12 @@ void Host::move(const TargetMoves& moves, Instant now) {
   ServerCounters& counters = room().counters;
   const bool is_in_reach = moves.time <= latest_time();
   const Instant shown_at = now + std::max(moves.time - room().match.now(), Duration{});
-  for (const auto& [target, eye, yaw] : moves.moves) {
+  for (const auto& [target, eye, yaw, posture] : moves.moves) {
     TrackedTarget* tracked = room().targets.find(target);
-    if (tracked == nullptr || !tracked->is_posed_by_host() || !is_in_reach) {
+    if (tracked == nullptr || !tracked->is_posed_by_host() || !is_in_reach ||
+        !is_valid(posture.animation, tracked->body())) {
       ++counters.moves_refused;
-    } else if (!tracked->follow({eye, yaw, moves.time}, shown_at, room().slip.recent()) ||
+    } else if (!tracked->follow({eye, yaw, moves.time, posture}, shown_at, room().slip.recent()) ||
                moves.time <= room().targets.keyframe_time()) {
       ++counters.moves_late;
     }
@@ -126,14 +127,20 @@ void Host::fire(const Fire& fire) {
 }
 
 std::optional<Refusal> Host::execute(const PlaceTarget& command, Instant now) {
-  const auto& [target, eye, yaw] = command.place;
+  const auto& [target, eye, yaw, posture] = command.place;
   TrackedTarget* tracked = room().targets.find(target);
+  if (tracked == nullptr && (target < kFirstHostTarget || target == kNobody))
+    return Refusal::kBadTarget;
+  const BodyId body = command.body.value_or(tracked == nullptr ? kPlayerBody : tracked->body_id());
+  if (!has_body(body) || !is_valid(posture.animation, room().game.body(body)))
+    return Refusal::kBadBody;
+  if (const auto refusal = room().targets.check_seat(target, command.seat)) return refusal;
   if (tracked == nullptr) {
-    if (target < kFirstHostTarget || target == kNobody) return Refusal::kBadTarget;
     tracked = room().targets.add_for_host(target, eye, now);
     if (tracked == nullptr) return Refusal::kRoomFull;
   }
-  tracked->teleport({eye, yaw}, now);
+  tracked->set_body(body);
+  tracked->teleport({eye, yaw, {}, posture}, now, command.seat);
   if (command.team != kNoTeam) tracked->equip(command.team, std::nullopt);
   return std::nullopt;
 }
@@ -148,6 +155,7 @@ std::optional<Refusal> Host::execute(const RemoveTarget& command, Instant now) {
 std::optional<Refusal> Host::execute(const EquipTarget& command, Instant /*now*/) {
   TrackedTarget* tracked = room().targets.find(command.target);
   if (tracked == nullptr) return Refusal::kBadTarget;
+  if (!has_body(command.body)) return Refusal::kBadBody;
   std::optional<WeaponSet> weapons;
   if (command.weapons) {
     weapons.emplace();
@@ -157,7 +165,20 @@ std::optional<Refusal> Host::execute(const EquipTarget& command, Instant /*now*/
     }
   }
   tracked->equip(command.team, weapons);
+  if (command.body) tracked->set_body(*command.body);
   return std::nullopt;
+}
+
+std::optional<Refusal> Host::execute(const AnimateTarget& command, Instant /*now*/) {
+  TrackedTarget* tracked = room().targets.find(command.target);
+  if (tracked == nullptr) return Refusal::kBadTarget;
+  if (command.animation && !is_valid(*command.animation, tracked->body())) return Refusal::kBadBody;
+  tracked->overrule(command.animation);
+  return std::nullopt;
+}
+
+std::optional<Refusal> Host::execute(const MoveObjects& command, Instant /*now*/) {
+  return room().movers.move(command);
 }
 
 std::optional<Refusal> Host::execute(const SwitchObject& command, Instant /*now*/) {

@@ -33,6 +33,11 @@ class Host final : public Peer {
   std::optional<Refusal> execute(const RemoveTarget& command, Instant now);
   std::optional<Refusal> execute(const EquipTarget& command, Instant now);
   std::optional<Refusal> execute(const SwitchObject& command, Instant now);
+  std::optional<Refusal> execute(const AnimateTarget& command, Instant now);
+  std::optional<Refusal> execute(const MoveObjects& command, Instant now);
+  [[nodiscard]] bool has_body(std::optional<BodyId> body) const {
+    return !body || raw(*body) < room().game.body_count();
+  }
   void answer(RequestId request, std::optional<Refusal> refusal);
   [[nodiscard]] Instant latest_time() const;
 

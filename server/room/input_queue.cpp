@@ -28,7 +28,7 @@ void InputQueue::add_poses(const Input& input, const Wait& wait) {
     // A client that has thinned its poses out sends older ones than their count would say.
     if (clock < pose_clock_) continue;
     pose_clock_ = clock;
-    poses_.push({{{pose.eye, pose.yaw, clock}, input.epoch}, wait});
+    poses_.push({{{pose.eye, pose.yaw, clock, pose.posture}, input.epoch}, wait});
   }
 }
 

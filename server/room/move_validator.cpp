@@ -21,23 +21,37 @@ constexpr double kCreditDecay = 4;
 // A game may smooth the velocity that it gives a shot over this long.
 constexpr Duration kVelocityMemory = std::chrono::milliseconds{900};
 
+// A player this many metres beyond its body's reach of something that moves may be riding on it. It
+// keeps that speed for this long after, as when it jumps off a train.
+constexpr double kCarrierMargin = 0.5;
+constexpr Duration kCarrierMemory = std::chrono::seconds{3};
+
 /// How far apart two roundings of a point to float can be: 12 cm at 1,000 km from the origin.
 double rounding_at(const Vec3& point) { return length(point) * FLT_EPSILON; }
 
 }  // namespace
 
-bool LevelQuery::is_blocked(const Vec3& from, const Vec3& to, LayerMask layer, double time) const {
-  return sweeper
-      .first_blocking(
-          from, to, 0, layer,
-          [&](TriangleId id) { return objects.is_present(world.surface(id).object, time); })
-      .has_value();
+MoveValidator::MoveValidator(TargetId self, const ServerSettings& settings, const LevelQuery& level,
+                             const Vec3& spawn, Instant now)
+    : self_(self),
+      settings_(&settings),
+      level_(&level),
+      max_speed_(settings.max_speed),
+      credit_(to_seconds(kMovementCredit)) {
+  restart(spawn, now);
 }
 
-MoveValidator::MoveValidator(const ServerSettings& settings, const LevelQuery& level,
-                             const Vec3& spawn, Instant now)
-    : settings_(&settings), level_(&level), credit_(to_seconds(kMovementCredit)) {
-  restart(spawn, now);
+void MoveValidator::set_body(const Body& body) {
+  max_speed_ = body.limits.max_speed.value_or(settings_->max_speed);
+  reach_ = 0;
+  for (const Part& part : body.parts) reach_ = std::max(reach_, part.shape.reach_from(body.eye));
+}
+
+void MoveValidator::note_carriers(const Vec3& eye, Instant now) {
+  const double speed = level_->carrier_speed(self_, eye, reach_ + kCarrierMargin);
+  if (speed < carrier_speed_ && now < carried_until_) return;
+  carrier_speed_ = speed;
+  carried_until_ = now + kCarrierMemory;
 }
 
 void MoveValidator::restart(const Vec3& eye, Instant now) {
@@ -49,8 +63,8 @@ void MoveValidator::restart(const Vec3& eye, Instant now) {
 
 double MoveValidator::travel_time(const Vec3& move) const {
   const Vec3 under_own_power{move.x, std::max(move.y, 0.0), move.z};
-  return std::max(length(under_own_power) / settings_->max_speed,
-                  -move.y / settings_->max_fall_speed) /
+  return std::max(length(under_own_power) / (max_speed_ + carrier_speed_),
+                  -move.y / (settings_->max_fall_speed + carrier_speed_)) /
          kSpeedTolerance;
 }
 
@@ -60,9 +74,12 @@ std::optional<PoseFault> MoveValidator::move_to(const Vec3& eye, Instant now, In
   const double elapsed = to_seconds(std::clamp(now - last.time, Duration{}, kLongestSilence));
   const double saved =
       std::min(credit_, std::max(to_seconds(kMovementCredit), credit_ - kCreditDecay * elapsed));
+  note_carriers(eye, now);
   const double left = saved + elapsed - travel_time(eye - last.eye);
   if (left < 0) return PoseFault::kTooFast;
-  if (level_->is_blocked(last.eye, eye)) return PoseFault::kThroughWall;
+  // Credit beyond the usual was earned by a silence, so the pose may be that much older.
+  const double lateness = saved + elapsed - 2 * to_seconds(kMovementCredit);
+  if (level_->stops_player(self_, last.eye, eye, lateness)) return PoseFault::kThroughWall;
 
   credit_ = left;
   if (!std::exchange(has_clock_, true)) trail_[0].clock = clock;
@@ -83,7 +100,8 @@ std::optional<double> MoveValidator::offset_from_path(const Vec3& eye, Instant s
     const double offset = distance(nearest, eye);
     const double coarseness = is_hosts ? std::min(distance(from, to) / 2, kHostStepTolerance) : 0;
     const bool is_near = offset <= settings_->eye_tolerance + coarseness + rounding_at(eye);
-    return is_near && !level_->is_blocked(nearest, eye) ? std::optional(offset) : std::nullopt;
+    return is_near && !level_->stops_player(self_, nearest, eye) ? std::optional(offset)
+                                                                 : std::nullopt;
   };
   for (std::size_t to = trail_.size() - 1; to > 0 && trail_[to].time >= since; --to) {
     if (const auto offset = offset_from_step(trail_[to - 1].eye, trail_[to].eye)) return offset;
@@ -93,7 +111,7 @@ std::optional<double> MoveValidator::offset_from_path(const Vec3& eye, Instant s
 
 std::optional<double> MoveValidator::offset_from_end(const Vec3& eye, Duration time) const {
   const bool is_near = travel_time(eye - this->eye()) <= to_seconds(time);
-  if (!is_near || level_->is_blocked(this->eye(), eye)) return std::nullopt;
+  if (!is_near || level_->stops_player(self_, this->eye(), eye)) return std::nullopt;
   return distance(this->eye(), eye);
 }
 
@@ -122,7 +140,7 @@ Vec3 MoveValidator::velocity_between(std::size_t from, std::size_t to) const {
   const Duration time = std::max(trail_[to].clock - trail_[from].clock, kShortestStep);
   const Vec3 velocity = (trail_[to].eye - trail_[from].eye) / to_seconds(time);
   if (time >= kSteadyStep) return velocity;
-  return normalized(velocity) * std::min(length(velocity), settings_->max_speed);
+  return normalized(velocity) * std::min(length(velocity), max_speed_ + carrier_speed_);
 }
 
 }  // namespace truearc

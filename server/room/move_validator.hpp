@@ -4,9 +4,8 @@
 
 #include "protocol/messages/messages.hpp"
 #include "protocol/transport/fifo.hpp"
+#include "server/room/level_query.hpp"
 #include "server/settings/settings.hpp"
-#include "sim/world/object_states.hpp"
-#include "sim/world/sweeper.hpp"
 
 namespace truearc {
 
@@ -23,23 +22,15 @@ inline constexpr double kHostStepTolerance = 0.25;
 inline constexpr double kVelocityTolerance = 1.5;
 inline constexpr double kVelocityToleranceShare = 0.2;
 
-/// What stands in the way of players, and of their sight.
-struct LevelQuery {
-  const World& world;
-  const ObjectStates& objects;
-  Sweeper& sweeper;
-
-  /// Whether a face that stops `layer` is between two points, at a time in seconds.
-  [[nodiscard]] bool is_blocked(const Vec3& from, const Vec3& to, LayerMask layer = kPlayerLayer,
-                                double time = kInfinity) const;
-};
-
 /// Where a player is, and where it has lately been, as far as the server believes it. Times are
 /// on the steady clock. The settings and the LevelQuery must outlive it.
 class MoveValidator {
  public:
-  MoveValidator(const ServerSettings& settings, const LevelQuery& level, const Vec3& spawn,
-                Instant now);
+  MoveValidator(TargetId self, const ServerSettings& settings, const LevelQuery& level,
+                const Vec3& spawn, Instant now);
+
+  /// The body must outlive it.
+  void set_body(const Body& body);
 
   /// Accepts a pose that can be reached from the last one, in the time and through no wall.
   /// `clock` is the client's own time for it, which only velocities are judged by.
@@ -75,13 +66,19 @@ class MoveValidator {
   };
 
   void add(const PathPose& pose);
+  void note_carriers(const Vec3& eye, Instant now);
   /// The least time in which a player could cover `move`, in seconds.
   [[nodiscard]] double travel_time(const Vec3& move) const;
   [[nodiscard]] Vec3 velocity_between(std::size_t from, std::size_t to) const;
 
+  TargetId self_;
   const ServerSettings* settings_;
   const LevelQuery* level_;
   Fifo<PathPose> trail_;
+  double max_speed_;
+  double reach_ = 0;          ///< Of its body, from its eye.
+  double carrier_speed_ = 0;  ///< Of what it may be riding on, or has just jumped off.
+  Instant carried_until_{};
   bool has_clock_ = false;
   double credit_;  ///< Seconds of travel saved as of the last pose.
 };

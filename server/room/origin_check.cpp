@@ -21,11 +21,12 @@ bool has_same_aim(const Launch& a, const Launch& b) {
 }  // namespace
 
 // An arc is a round trip old when it arrives, and has to last until the next but one.
-Duration OriginCheck::note_arc(const Launch& launch, Instant aimed_at, const LinkTiming& link) {
+Duration OriginCheck::note_arc(const Launch& launch, Instant aimed_at,
+                               std::optional<Instant> view_time, const LinkTiming& link) {
   const Duration lifetime =
       link.allowed_round_trip() + tick_end(2, settings_.arc_rate) + kArcMargin;
   if (arcs_.size() == kMaxFireableArcs) arcs_.pop();
-  arcs_.push({launch, aimed_at, lifetime});
+  arcs_.push({launch, aimed_at, lifetime, view_time});
   return lifetime;
 }
 
@@ -60,7 +61,12 @@ Instant OriginCheck::fired_after(const SentArc& arc, Duration age, const LinkTim
                                                          : posed_at;
 }
 
-OriginCheck::Window OriginCheck::window_for(const Launch& launch, const LinkTiming& link) const {
+OriginCheck::Window OriginCheck::window_for(const Fire& fire, const LinkTiming& link) const {
+  const Launch& launch = fire.launch;
+  const Instant view_time = fire.view_time.value_or(fire.fire_time);
+  const auto remembered = [now = tracked_.level().now()](Instant time) {
+    return std::max(to_seconds(time), now - to_seconds(kHistory));
+  };
   const Duration one_way = link.allowed_round_trip() / 2;
   const bool is_hosts = tracked_.is_posed_by_host();
   const Duration grace = kOriginGrace + (is_hosts ? one_way : Duration{});
@@ -69,10 +75,27 @@ OriginCheck::Window OriginCheck::window_for(const Launch& launch, const LinkTimi
     const Duration age = arc.lifetime + one_way;
     if (has_same_aim(arc.launch, launch) && fired_after(arc, age, link) <= arc.aimed_at + age) {
       const Instant made_at = is_hosts ? std::min(arc.aimed_at, link.heard_until) : arc.aimed_at;
-      return {made_at - grace, link.heard_until, age};
+      return {made_at - grace, link.heard_until, age,
+              remembered(arc.view_time.value_or(view_time))};
     }
   }
-  return {(is_hosts ? link.heard_until : link.now) - grace, link.heard_until};
+  return {(is_hosts ? link.heard_until : link.now) - grace,
+          link.heard_until,
+          {},
+          remembered(view_time)};
+}
+
+bool OriginCheck::has_seat_velocity(const Launch& launch, const Window& window) const {
+  const Vec3 carried =
+      tracked_.level().state().vehicle_velocity(tracked_.id(), launch.from, window.view_time);
+  return launch.shooter_velocity == Vec3{} ||
+         distance(launch.shooter_velocity, carried) <=
+             kVelocityTolerance + kVelocityToleranceShare * length(carried);
+}
+
+bool OriginCheck::is_velocity_allowed(const Launch& launch, const Window& window) const {
+  return tracked_.path().is_within_speed_limits(launch.shooter_velocity) ||
+         has_seat_velocity(launch, window);
 }
 
 OriginCheck::Finding OriginCheck::check(const Launch& launch, const Window& window) const {
@@ -83,7 +106,15 @@ OriginCheck::Finding OriginCheck::check(const Launch& launch, const Window& wind
     refusal = Refusal::kBadVelocity;
     return std::optional<double>();
   };
-  if (const auto offset = offset_from(tracked_.path())) return {std::nullopt, *offset};
+  const std::optional<Vec3> seated_eye = tracked_.seated_eye_at(window.view_time);
+  if (seated_eye && distance(*seated_eye, launch.from) <= kSeatReach &&
+      !tracked_.level().stops_player(tracked_.id(), *seated_eye, launch.from)) {
+    if (has_seat_velocity(launch, window))
+      return {std::nullopt, distance(*seated_eye, launch.from)};
+    refusal = Refusal::kBadVelocity;
+  }
+  const auto own_offset = tracked_.seat().is_taken() ? std::nullopt : offset_from(tracked_.path());
+  if (own_offset) return {std::nullopt, *own_offset};
   for (const FormerPath& former : former_paths_) {
     if (window.heard_until > former.known_by) continue;
     auto offset = offset_from(former.path);

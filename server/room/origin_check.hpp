@@ -15,11 +15,16 @@ inline constexpr std::size_t kMaxFormerPaths = 16;
 /// How long a lossy link may take to tell a player of its teleport, beyond the usual delay.
 inline constexpr Duration kTeleportResending = std::chrono::seconds{1};
 
+/// How far from its eye a rider's shot may start, in metres.
+inline constexpr double kSeatReach = 0.5;
+
 /// Judges whether one player's shots start where it was when it fired them. Times are on the steady
 /// clock.
 ///
 /// Two kinds of honest shot start at an older place. The launch of an arc is as old as that arc. A
 /// shot that was fired before its shooter heard of a teleport starts on the path that it was on.
+///
+/// A rider has no path. Its shot starts where it saw its own seat, and has its vehicle's velocity.
 class OriginCheck {
  public:
   /// The part of its shooter's path on which a shot may start.
@@ -27,6 +32,8 @@ class OriginCheck {
     Instant since;
     Instant heard_until;
     Duration arc_age{};  ///< The most that it can be, if the shot is an arc's launch.
+    double view_time =
+        0;  ///< In seconds on the room's clock: what was on show as the launch was made.
   };
 
   /// The target and the settings must outlive it.
@@ -35,7 +42,8 @@ class OriginCheck {
 
   /// Notes an arc that is sent for an aim which came at `aimed_at`. Returns for how long after that
   /// aim its launch may be fired.
-  Duration note_arc(const Launch& launch, Instant aimed_at, const LinkTiming& link);
+  Duration note_arc(const Launch& launch, Instant aimed_at, std::optional<Instant> view_time,
+                    const LinkTiming& link);
   /// Notes that the player is being told of a teleport, which ends `path` and its epoch. It has
   /// heard of that once its channel has delivered `delivery_mark` messages.
   void note_teleport(MoveValidator path, std::uint32_t epoch, std::uint32_t delivery_mark,
@@ -45,7 +53,10 @@ class OriginCheck {
   void extend_former_path(const TimedPose& pose, std::uint32_t epoch, Instant now);
 
   /// Call it as the shot arrives.
-  [[nodiscard]] Window window_for(const Launch& launch, const LinkTiming& link) const;
+  [[nodiscard]] Window window_for(const Fire& fire, const LinkTiming& link) const;
+
+  /// Whether the shooter's velocity is within its speed limits, or is its vehicle's.
+  [[nodiscard]] bool is_velocity_allowed(const Launch& launch, const Window& window) const;
 
   struct Finding {
     std::optional<Refusal> refusal;
@@ -59,6 +70,7 @@ class OriginCheck {
     Launch launch;
     Instant aimed_at;
     Duration lifetime;
+    std::optional<Instant> view_time;
   };
   struct FormerPath {
     MoveValidator path;
@@ -69,6 +81,8 @@ class OriginCheck {
 
   /// The earliest that the launch of `arc`, which lasts for `age`, can have been due here.
   [[nodiscard]] Instant fired_after(const SentArc& arc, Duration age, const LinkTiming& link) const;
+
+  [[nodiscard]] bool has_seat_velocity(const Launch& launch, const Window& window) const;
 
   const TrackedTarget& tracked_;
   const ServerSettings& settings_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "protocol/messages/body_info.hpp"
 #include "protocol/messages/bundle.hpp"
 
 namespace truearc {
@@ -40,6 +41,10 @@ void Peer::introduce_game(const WeaponSet& held) {
     outbox_.send_reliably(MaterialInfo{material.name});
   }
   for (const Part& part : game.player.parts) outbox_.send_reliably(PartInfo{part.name});
+  for (std::size_t index = 0; index < game.body_count(); ++index) {
+    const auto id = id_at<BodyId>(index);
+    for (const BodyInfo& names : describe_body(id, game.body(id))) outbox_.send_reliably(names);
+  }
   ObjectChangeQueue absent;
   for (const ObjectId object : room_.match.objects().absent()) {
     absent.add(object, false, room_.match.now());
@@ -47,13 +52,14 @@ void Peer::introduce_game(const WeaponSet& held) {
   while (absent.bytes() > 0) outbox_.send_reliably(absent.take());
 }
 
-void Peer::welcome(TargetId id, const Vec3& spawn, Team team) {
+void Peer::welcome(TargetId id, const Vec3& spawn, Team team, BodyId body) {
   const ServerSettings& settings = room_.game.server;
   const Fingerprint& game = room_.options.fingerprint;
   outbox_.send_reliably(Welcome{id, game.simulation_version, room_.game.tick_rate, spawn,
-                                settings.max_speed, settings.max_fall_speed, game.rules, game.level,
+                                room_.game.body(body).limits.max_speed.value_or(settings.max_speed),
+                                settings.max_fall_speed, game.rules, game.level,
                                 room_.game.keyframe_rate(), team,
-                                settings.poses == PoseSource::kHost});
+                                settings.poses == PoseSource::kHost, body});
 }
 
 bool Peer::greet(const Hello& hello, const PoseFeed& feed) {
@@ -67,7 +73,7 @@ bool Peer::greet(const Hello& hello, const PoseFeed& feed) {
 }
 
 void Peer::send_poses(const Vec3& eye) {
-  if (feed_) feed_->send(room_.targets.shown(), eye, outbox_);
+  if (feed_) feed_->send(room_.targets.shown(), room_.movers.shown(), eye, outbox_);
 }
 
 bool Peer::note_input(const Input& input, Instant now) {

@@ -33,7 +33,7 @@ class Peer {
 
   /// All that comes before the Welcome, and then that.
   void introduce_game(const WeaponSet& held);
-  void welcome(TargetId id, const Vec3& spawn, Team team);
+  void welcome(TargetId id, const Vec3& spawn, Team team, BodyId body = kPlayerBody);
   /// Returns false for a second Hello, and for a client whose game is not ours.
   bool greet(const Hello& hello, const PoseFeed& feed);
   /// Returns false for one that was overtaken on the way.

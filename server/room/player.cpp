@@ -42,20 +42,23 @@ Player::Player(TrackedTarget& tracked, PayloadSink sink, RoomServices& room, Ins
       origins_(tracked, room.game.server),
       arc_work_(kArcWorkRate, kArcWorkRate, now) {
   introduce_game(tracked.weapons());
-  welcome(tracked.id(), tracked.path().eye(), tracked.team());
+  welcome(tracked.id(), tracked.eye(), tracked.team(), tracked.body_id());
 }
 
 void Player::send_host_changes(Instant now) {
-  if (auto path = tracked_.take_former_path()) {
+  if (tracked_.take_teleport()) {
     teleport_epoch_ = ++epoch_;
-    outbox().send_reliably(Correction{epoch_, tracked_.path().eye(), {}, true});
+    outbox().send_reliably(
+        Correction{epoch_, tracked_.path().eye(), {}, true, tracked_.seat().vehicle});
     outbox().channel().hurry();
-    origins_.note_teleport(std::move(*path), epoch_ - 1, outbox().delivery_mark(),
-                           link_timing(now));
+    if (auto path = tracked_.take_former_path()) {
+      origins_.note_teleport(std::move(*path), epoch_ - 1, outbox().delivery_mark(),
+                             link_timing(now));
+    }
   }
   if (std::exchange(loadout_version_sent_, tracked_.loadout_version()) !=
       tracked_.loadout_version()) {
-    Loadout loadout{tracked_.team()};
+    Loadout loadout{.team = tracked_.team(), .body = tracked_.body_id()};
     for (std::size_t index = 0; index < room().game.rules.weapons.size(); ++index) {
       if (tracked_.weapons()[index]) loadout.weapons.push_back(id_at<WeaponId>(index));
     }
@@ -92,13 +95,15 @@ void Player::handle_hello(const Hello& hello) {
 void Player::handle_input(const Input& input, Instant now) {
   if (!note_input(input, now)) return;
   input_epoch_ = input.epoch;
+  tracked_.set_view_offset(input.view_time ? std::optional(*input.view_time - input.clock)
+                                           : std::nullopt);
   inputs_.add(input, now);
   take_poses(now);
   aim_.reset();
   if (input.aim && check_weapon(*input.aim)) {
     ++room().counters.aims_refused;
   } else if (input.aim) {
-    aim_ = {*input.aim, input.clock, input.epoch, now};
+    aim_ = {*input.aim, input.clock, input.epoch, now, input.view_time};
   }
 }
 
@@ -108,7 +113,7 @@ void Player::catch_up(Instant now) {
   take_poses(now);
   inputs_.settle(now);
   rule_on_shots(now, true);
-  subscriber_.eye = tracked_.path().eye();
+  subscriber_.eye = tracked_.eye();
 }
 
 void Player::leave(Instant now) {
@@ -168,7 +173,8 @@ const Launch* Player::wanted_arc(Instant now) {
 
 void Player::send_arc(Arc& arc, const Preview& preview, Instant now) {
   const Aim& aim = aim_.value();
-  arc.good_until = aim.clock + origins_.note_arc(aim.launch, aim.arrived_at, link_timing(now));
+  arc.good_until =
+      aim.clock + origins_.note_arc(aim.launch, aim.arrived_at, aim.view_time, link_timing(now));
   arc.good_until = std::min<Instant>(arc.good_until, kMaxWireTime);
   arc.epoch = aim.epoch;
   const double work = static_cast<double>(preview.points.size()) +

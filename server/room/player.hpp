@@ -47,6 +47,7 @@ class Player final : public Peer {
     Instant clock;  ///< These two are its Input's.
     std::uint32_t epoch;
     Instant arrived_at;
+    std::optional<Instant> view_time;
   };
   /// A shot that has passed every check but those on where it starts. The poses that vouch for it
   /// may be still to come: the player's own next frame, or a host's.

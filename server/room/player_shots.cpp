@@ -23,7 +23,7 @@ void Player::handle_fire(const Fire& fire, Instant now) {
   const WaitingShot shot{
       {fire.request, fire.launch, fire.fire_time, fire.view_time, fire.shooter, epoch},
       link,
-      origins_.window_for(fire.launch, link),
+      origins_.window_for(fire, link),
       room().match.now(),
       is_late};
   for (const TimedPose& pose : fire.poses) {
@@ -40,9 +40,7 @@ std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
   const auto& [fire, link, window, arrived_at, is_late] = shot;
   if (fire.shooter != kNobody && fire.shooter != tracked_.id()) return Refusal::kNotHost;
   if (const auto refusal = check_weapon(fire.launch)) return refusal;
-  if (!tracked_.path().is_within_speed_limits(fire.launch.shooter_velocity)) {
-    return Refusal::kBadVelocity;
-  }
+  if (!origins_.is_velocity_allowed(fire.launch, window)) return Refusal::kBadVelocity;
   const Weapon& weapon = room().game.rules.weapon(fire.launch.weapon);
   if (!cook_timer_.check_throw(fire.launch, weapon, link, window.arc_age)) return Refusal::kBadCook;
   if (outbox().time_behind() > kMaxTimeBehind) return Refusal::kClientBehind;
@@ -72,7 +70,8 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
   // The player may have been shown a door as it was at either time.
   return std::ranges::any_of(
       std::array{view_time, std::max(fire.fire_time, oldest)}, [&](Instant time) {
-        return room().targets.is_in_sight(launch.lock, launch.from, weapon.layer, view_time, time);
+        return room().targets.is_in_sight(launch.lock, tracked_.id(), launch.from, weapon.layer,
+                                          view_time, time);
       });
 }
 

@@ -3,6 +3,9 @@
 #include <cmath>
 #include <tuple>
 
+#include "protocol/messages/posture.hpp"
+#include "sim/match/quantised_pose.hpp"
+
 namespace truearc {
 namespace {
 
@@ -33,8 +36,21 @@ Pose PosePlayback::sample(Instant time) const {
   const Timed& from = *(to - 1);
   if (to == poses_.end()) return from.pose;
   const double share = to_seconds(time - from.time) / to_seconds(to->time - from.time);
-  return {lerp(from.pose.eye, to->pose.eye, share),
-          from.pose.yaw + std::remainder(to->pose.yaw - from.pose.yaw, 360) * share};
+  const Pose& start = from.pose;
+  const Pose& end = to->pose;
+  Pose pose{lerp(start.eye, end.eye, share),
+            start.yaw + std::remainder(end.yaw - start.yaw, 360) * share,
+            {},
+            start.posture};
+  const auto clip_length = [clips = body_->clips()](ClipId clip) {
+    return raw(clip) < clips.size() ? clips[raw(clip)].length : 0;
+  };
+  pose.posture.animation =
+      animation_between(start.posture.animation, end.posture.animation, share, clip_length);
+  pose.posture.camera = lerp(start.posture.camera, end.posture.camera, share);
+  if (is_tilted(start.posture) || is_tilted(end.posture))
+    turn(pose, slerp(rotation_of(start), rotation_of(end), share));
+  return pose;
 }
 
 Pose PosePlayback::at(Instant time) {

@@ -13,7 +13,9 @@ inline constexpr std::size_t kMaxQueuedPoses = 256;
 /// Turns timed poses that arrive unevenly into a pose for each keyframe.
 class PosePlayback {
  public:
-  explicit PosePlayback(const Pose& pose) : current_(pose) {}
+  /// The body must outlive it, or last until the next is set.
+  PosePlayback(const Pose& pose, const Body& body) : current_(pose), body_(&body) {}
+  void set_body(const Body& body) { body_ = &body; }
 
   /// Holds `pose`, and forgets every other and its sender's clock.
   void restart(const Pose& pose);
@@ -25,6 +27,10 @@ class PosePlayback {
   /// For poses on a clock of their sender's: moves on by `interval`.
   Pose next(Duration interval);
   [[nodiscard]] const Pose& current() const { return current_; }
+  /// How far `next` has got on its sender's clock.
+  [[nodiscard]] std::optional<Instant> played_to() const {
+    return played_to_ == Instant::min() ? std::nullopt : std::optional(played_to_);
+  }
 
  private:
   struct Timed {
@@ -35,6 +41,7 @@ class PosePlayback {
   [[nodiscard]] Pose sample(Instant time) const;
 
   Pose current_;
+  const Body* body_;
   Instant played_to_ = Instant::min();
   Fifo<Timed> poses_;
   std::optional<Playhead> playhead_;

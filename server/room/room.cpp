@@ -95,11 +95,13 @@ void Room::advance_match() {
 
 void Room::commit_keyframes(Instant now) {
   TickCommands& commands = services_.next_tick.commands;
-  while (targets_.commit_next_keyframe(shots_, now)) {
+  for (Instant before = targets_.keyframe_time(); targets_.commit_next_keyframe(shots_, now);
+       before = targets_.keyframe_time()) {
+    services_.movers.commit(before, targets_.keyframe_time(), commands.moves);
     commands.batches.push_back({targets_.keyframe_time(), targets_.in_match().size()});
     for (const TrackedTarget* tracked : targets_.in_match())
       commands.poses.push_back(tracked->keyframe());
-    for (auto& [id, player] : players_) player.send_poses(player.tracked().path().eye());
+    for (auto& [id, player] : players_) player.send_poses(player.tracked().eye());
     for (auto& [id, host] : hosts_) host.send_poses({});
   }
 }
@@ -107,15 +109,17 @@ void Room::commit_keyframes(Instant now) {
 void Room::predict_arcs(Instant now) {
   aims_.clear();
   aimers_.clear();
+  shooters_.clear();
   for (auto& [id, player] : players_) {
     if (const Launch* aim = player.wanted_arc(now)) {
       aims_.push_back(*aim);
       aimers_.push_back(&player);
+      shooters_.push_back(id);
     }
   }
   const PreviewOptions options{
       .interval = 1 / kStepsPerSecond, .points = SIZE_MAX, .horizon = kArcHorizon};
-  const auto previews = previewer_.preview(aims_, options);
+  const auto previews = previewer_.preview(aims_, options, shooters_);
   for (std::size_t i = 0; i < aims_.size(); ++i) {
     make_arc(aims_[i], previews[i], options.interval, match_.now(), arc_);
     aimers_[i]->send_arc(arc_, previews[i], now);

@@ -78,6 +78,7 @@ class Room {
   EventLog events_;
   std::vector<Launch> aims_;
   std::vector<Player*> aimers_;
+  std::vector<TargetId> shooters_;
   Arc arc_;
   std::vector<std::unique_ptr<TickObserver>> observers_;
 };

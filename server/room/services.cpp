@@ -1,5 +1,7 @@
 #include "server/room/services.hpp"
 
+#include "protocol/messages/rounding.hpp"
+
 namespace truearc {
 
 ShotRecord* RoomServices::launch(const Launch& launch, TargetId shooter, Team team,
@@ -7,7 +9,9 @@ ShotRecord* RoomServices::launch(const Launch& launch, TargetId shooter, Team te
   if (is_shedding || journal.is_full()) return nullptr;
   // A bulletin has space for 32 bits of seed.
   const auto seed = static_cast<std::uint32_t>(options.seeds());
-  const Shot shot{shots.next_id(), shooter, launch, timing.time, seed, team, timing.lag};
+  Shot shot{shots.next_id(), shooter, launch, timing.time, seed, team, timing.lag};
+  // Bystanders are sent the velocity, so it is filled in here, and not left to the match.
+  shot.launch.shooter_velocity = rounded(inherited_velocity(match.objects(), shot));
   const Weapon& weapon = game.rules.weapon(launch.weapon);
   if (match.projectiles() + next_tick_projectiles + weapon.pellets > options.max_projectiles)
     return nullptr;

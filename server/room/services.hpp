@@ -8,6 +8,7 @@
 #include "server/room/clock_slip.hpp"
 #include "server/room/host_journal.hpp"
 #include "server/room/lag_compensation.hpp"
+#include "server/room/mover_registry.hpp"
 #include "server/room/target_registry.hpp"
 
 namespace truearc {
@@ -32,6 +33,7 @@ struct RoomServices {
   ShotRegistry& shots;
   ServerCounters& counters;
   Replicator replicator{shots, counters, game.server.interest_radius};
+  MoverRegistry movers{game.world};
   TickRecord next_tick{};
   std::size_t next_tick_projectiles = 0;  ///< That its shots will launch.
   Encoder encoder{};

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/room/input_queue.hpp"
-#include "sim/world/target.hpp"
+#include "sim/flight/outline.hpp"
 
 namespace truearc {
 
@@ -14,7 +14,7 @@ TargetRegistry::TargetRegistry(const ServerGame& game, const Match& match, Sweep
       keyframe_rate_(game.keyframe_rate()) {}
 
 TrackedTarget& TargetRegistry::add(TargetId id, const SpawnInfo& info, Instant now) {
-  return tracked_.try_emplace(id, id, info, game_.server, level_, now).first->second;
+  return tracked_.try_emplace(id, id, info, game_, level_, now).first->second;
 }
 
 TrackedTarget* TargetRegistry::find(TargetId id) {
@@ -48,6 +48,7 @@ TrackedTarget* TargetRegistry::add_for_host(TargetId id, const Vec3& eye, Instan
 bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now) {
   if (keyframe_time() >= match_.next_tick_end()) return false;
   committed_at_ = now;
+  dismount_from_lost_seats(now);
   forget_absent(now);
   const Instant before = keyframe_time();
   ++shown_.keyframe;
@@ -62,14 +63,46 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
     tracked.commit(keyframe_time(), keyframe_time() - before, shots, may_linger);
     if (tracked.is_in_match()) in_match_.push_back(&tracked);
     if (was_shown && !tracked.is_shown()) vanished_at_[id] = now;
-    if (!tracked.is_shown()) continue;
-    const Vec3& eye = tracked.path().eye();
-    shown_.places.add(eye, eye, static_cast<std::uint32_t>(shown_.poses.size()));
-    shown_.poses.push_back(&tracked.replicated());
-    shown_.has_jumps = shown_.has_jumps || tracked.has_appeared();
+    if (tracked.is_shown()) shown_.poses.push_back(&tracked.replicated());
+    shown_.has_jumps = shown_.has_jumps || (tracked.is_shown() && tracked.has_appeared());
+  }
+  for (TrackedTarget* tracked : in_match_) tracked->finish_commit(vehicle_of(*tracked));
+  for (std::uint32_t index = 0; index < shown_.poses.size(); ++index) {
+    const ReplicatedPose& pose = *shown_.poses[index];
+    shown_.places.add(pose.eye, pose.eye, index);
+    shown_.has_had_postures = shown_.has_had_postures || !pose.posture.is_blank();
   }
   shown_.places.build();
   return true;
+}
+
+TrackedTarget* TargetRegistry::vehicle_of(const TrackedTarget& rider) {
+  const auto found = rider.seat().is_taken() ? tracked_.find(rider.seat().vehicle) : tracked_.end();
+  return found == tracked_.end() || found->second.left_at() ? nullptr : &found->second;
+}
+
+std::optional<Refusal> TargetRegistry::check_seat(TargetId rider, const Seat& seat) {
+  if (!seat.is_taken()) return std::nullopt;
+  const TrackedTarget* vehicle = find(seat.vehicle);
+  if (vehicle == nullptr || vehicle->left_at()) return Refusal::kBadSeat;
+  if (seat.bone != kBodyFrame && raw(seat.bone) >= vehicle->body().bones().size())
+    return Refusal::kBadSeat;
+  const auto seat_of = [&](TargetId id) {
+    const auto found = tracked_.find(id);
+    return id == rider               ? seat.vehicle
+           : found == tracked_.end() ? kNobody
+                                     : found->second.seat().vehicle;
+  };
+  const auto is_grounded = [&](const auto& entry) { return has_ground(entry.first, seat_of); };
+  if (!has_ground(rider, seat_of) || !std::ranges::all_of(tracked_, is_grounded))
+    return Refusal::kBadSeat;
+  return std::nullopt;
+}
+
+void TargetRegistry::dismount_from_lost_seats(Instant now) {
+  for (auto& [id, tracked] : tracked_) {
+    if (tracked.seat().is_taken() && vehicle_of(tracked) == nullptr) tracked.dismount(now);
+  }
 }
 
 // One that is still in the match stays for another keyframe, in which every pose feed lets go of
@@ -85,26 +118,25 @@ void TargetRegistry::forget_absent(Instant now) {
   });
 }
 
-// It tries each end of each part, and the top and sides of that end's ball as the eye sees it.
-bool TargetRegistry::is_in_sight(TargetId id, const Vec3& eye, LayerMask layer, Instant view_time,
-                                 Instant world_time) const {
-  constexpr double kRimShare = 0.95;
+bool TargetRegistry::is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, LayerMask layer,
+                                 Instant view_time, Instant world_time) const {
   const Target* target = match_.find_target(id);
   // The shooter may have seen one that has just gone, and a lock on that steers nothing.
   if (target == nullptr || target->departure() < to_seconds(view_time))
     return vanished_at_.contains(id);
-  const Transform pose = target->pose_at(to_seconds(view_time));
-  const Vec3 up{0, 1, 0};
-  const Vec3 side = normalized(cross(pose.point({}) - eye, up));
-  for (const Vec3& outward : {Vec3{}, up, side, -side}) {
-    for (const Part& part : target->body().parts) {
-      for (const Vec3& end : {part.shape.from, part.shape.to}) {
-        const Vec3 point = pose.point(end) + outward * (kRimShare * part.shape.radius);
-        if (!level_.is_blocked(eye, point, layer, to_seconds(world_time))) return true;
-      }
-    }
-  }
-  return false;
+  const double time = to_seconds(view_time);
+  const TargetMotion motion = match_.objects().motion_at(*target, time);
+  if (!motion.is_placed()) return false;
+  bool is_seen = false;
+  motion.for_each_part(time, [&](std::size_t /*index*/, const Part& part, const Transform& pose) {
+    if (is_seen) return;
+    const Outline outline(part.shape, pose, eye);
+    is_seen = std::ranges::any_of(outline.samples(), [&](const Outline::Sample& sample) {
+      return !level_.hides(viewer, id, {eye, sample.point - eye}, layer, time,
+                           to_seconds(world_time));
+    });
+  });
+  return is_seen;
 }
 
 }  // namespace truearc

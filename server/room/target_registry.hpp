@@ -23,21 +23,26 @@ class TargetRegistry {
   /// Adds one of a host's own, unless there are too many.
   [[nodiscard]] TrackedTarget* add_for_host(TargetId id, const Vec3& eye, Instant now);
 
+  /// Why a target cannot take a seat, if it cannot. It need not be in the room yet.
+  [[nodiscard]] std::optional<Refusal> check_seat(TargetId rider, const Seat& seat);
+
   /// Fixes the next keyframe if the coming tick needs it, and returns whether it did.
   bool commit_next_keyframe(const ShotRegistry& shots, Instant now);
-  /// Whether any part of a target could be seen from `eye`, past the faces that stop `layer`. The
-  /// target is posed as of `view_time`, and the world is as of `world_time`.
-  [[nodiscard]] bool is_in_sight(TargetId id, const Vec3& eye, LayerMask layer, Instant view_time,
-                                 Instant world_time) const;
+  /// Whether any part of a target could be seen from `viewer`'s `eye`, past the faces that stop
+  /// `layer`. The target is posed as of `view_time`, and the world is as of `world_time`.
+  [[nodiscard]] bool is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, LayerMask layer,
+                                 Instant view_time, Instant world_time) const;
 
   [[nodiscard]] Instant keyframe_time() const { return tick_end(shown_.keyframe, keyframe_rate_); }
   /// Those in the match at that keyframe.
-  [[nodiscard]] const std::vector<const TrackedTarget*>& in_match() const { return in_match_; }
+  [[nodiscard]] std::span<const TrackedTarget* const> in_match() const { return in_match_; }
   /// Those of them that have not left.
   [[nodiscard]] const ShownTargets& shown() const { return shown_; }
 
  private:
   void forget_absent(Instant now);
+  void dismount_from_lost_seats(Instant now);
+  [[nodiscard]] TrackedTarget* vehicle_of(const TrackedTarget& rider);
 
   const ServerGame& game_;
   const Match& match_;
@@ -46,7 +51,7 @@ class TargetRegistry {
   Instant committed_at_{};  ///< On the steady clock.
   std::map<TargetId, TrackedTarget> tracked_;
   std::map<TargetId, Instant> vanished_at_;  ///< For those that a shot on its way may have seen.
-  std::vector<const TrackedTarget*> in_match_;
+  std::vector<TrackedTarget*> in_match_;
   ShownTargets shown_;
 };
 

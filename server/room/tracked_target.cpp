@@ -1,5 +1,8 @@
 #include "server/room/tracked_target.hpp"
 
+#include "protocol/messages/posture.hpp"
+#include "server/room/posture_limits.hpp"
+
 namespace truearc {
 namespace {
 
@@ -8,19 +11,26 @@ constexpr Duration kLeastClockStep = std::chrono::milliseconds{100};
 
 }  // namespace
 
-TrackedTarget::TrackedTarget(TargetId id, const SpawnInfo& info, const ServerSettings& settings,
+TrackedTarget::TrackedTarget(TargetId id, const SpawnInfo& info, const ServerGame& game,
                              const LevelQuery& level, Instant now)
-    : name_(info.name),
+    : game_(game),
+      level_(level),
+      name_(info.name),
       team_(info.team),
       weapons_(info.weapons),
-      is_posed_by_host_(id >= kFirstHostTarget || settings.poses == PoseSource::kHost),
-      path_(settings, level, info.spawn, now),
-      playback_({info.spawn}),
-      replicated_{{id}} {}
+      is_posed_by_host_(id >= kFirstHostTarget || game.server.poses == PoseSource::kHost),
+      path_(id, game.server, level, info.spawn, now),
+      playback_({info.spawn}, game.player),
+      placer_(id, game.player, level),
+      replicated_{{id}} {
+  path_.set_body(game.player);
+  // A spawn is an eye, and a host's poses are at the body's origin.
+  if (is_posed_by_host_) playback_.restart({info.spawn - placer_.eye_in({})});
+}
 
 std::optional<PoseFault> TrackedTarget::move_to(const TimedPose& pose, Instant now) {
-  const auto fault = path_.move_to(pose.eye, now, pose.clock);
-  if (!fault) playback_.add(pose.clock, {pose.eye, pose.yaw});
+  const auto fault = seat_.is_taken() ? std::nullopt : path_.move_to(pose.eye, now, pose.clock);
+  if (!fault) playback_.add(pose.clock, {pose.eye, pose.yaw, {}, pose.posture});
   return fault;
 }
 
@@ -32,17 +42,72 @@ bool TrackedTarget::follow(const TimedPose& pose, Instant shown_at, Duration sli
     playback_.restart(playback_.current());
   }
   host_time_ = pose.clock;
-  playback_.add(pose.clock, {pose.eye, pose.yaw});
-  path_.follow(pose.eye, shown_at);
+  const Pose played{pose.eye, pose.yaw, {}, pose.posture};
+  playback_.add(pose.clock, played);
+  if (!seat_.is_taken())
+    path_.follow(id() < kFirstHostTarget ? eye_at(played) : pose.eye, shown_at);
   return true;
 }
 
-void TrackedTarget::teleport(const Pose& pose, Instant now) {
-  if (!former_path_ && id() < kFirstHostTarget) former_path_ = path_;
-  path_.restart(pose.eye, now);
-  playback_.restart(pose);
-  jump_ = pose;
+Vec3 TrackedTarget::eye_at(const Pose& pose) {
+  const Vec3 eye = placer_.eye_in(pose.posture);
+  return eye == Vec3{} ? pose.eye : Transform::from_parts(pose.eye, rotation_of(pose)).point(eye);
+}
+
+Vec3 TrackedTarget::eye() const {
+  const auto frame =
+      seat_.is_taken() ? level_.state().seat_frame(seat_, level_.now()) : std::nullopt;
+  return frame ? frame->point(is_posed_by_host_ ? playback_.current().eye : seat_position_)
+               : path_.eye();
+}
+
+std::optional<Vec3> TrackedTarget::seated_eye_at(double time) const {
+  const Target* target = level_.state().targets.find(id());
+  if (target == nullptr || (!seat_.is_taken() && !target->seat_at(time).is_taken()))
+    return std::nullopt;
+  const TargetMotion motion = level_.state().motion_at(*target, time);
+  if (!motion.is_placed()) return std::nullopt;
+  return motion.pose_at(time, target->body().eye_bone).point(target->body().eye);
+}
+
+void TrackedTarget::teleport(const Pose& pose, Instant now, const Seat& seat) {
+  if (!former_path_ && id() < kFirstHostTarget && !seat_.is_taken()) former_path_ = path_;
+  has_been_moved_ = true;
+  seat_ = seat;
+  seat_position_ = pose.eye;
+  const Vec3 eye = eye_at(pose);
+  const auto frame = level_.state().seat_frame(seat, level_.now());
+  path_.restart(frame ? frame->point(eye) : eye, now);
+  Pose played = pose;
+  if (!is_posed_by_host_) played.eye = eye;
+  playback_.restart(played);
+  jump_ = played;
+  shown_animation_.reset();
   has_host_changes_waiting_ = left_at_.has_value();
+}
+
+void TrackedTarget::dismount(Instant now) {
+  const Target* target = level_.state().targets.find(id());
+  Pose pose{eye(), 0, {}, playback_.current().posture};
+  if (target != nullptr && target->last_pose().seat.is_taken()) {
+    const double time = to_seconds(target->last_pose().time);
+    const Transform place = level_.state().motion_at(*target, time).pose_at(time);
+    pose.eye = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
+    turn(pose, place.rotation());
+  }
+  teleport(pose, now);
+}
+
+void TrackedTarget::set_body(BodyId body) {
+  if (std::exchange(body_id_, body) == body) return;
+  path_.set_body(this->body());
+  playback_.set_body(this->body());
+  placer_ = BodyPlacer(id(), this->body(), level_);
+  shown_animation_.reset();
+  host_animation_.reset();
+  has_new_body_ = true;
+  has_host_changes_waiting_ = left_at_.has_value();
+  ++loadout_version_;
 }
 
 void TrackedTarget::equip(std::optional<Team> team, std::optional<WeaponSet> weapons) {
@@ -58,12 +123,14 @@ void TrackedTarget::come_back(const SpawnInfo& info, Instant now) {
   left_at_.reset();
   has_host_changes_waiting_ = false;
   former_path_.reset();
+  has_been_moved_ = seat_.is_taken();  // The new connection is told of its seat.
   if (!has_host_team_) team_ = info.team;
   if (!has_host_weapons_) weapons_ = info.weapons;
   fire_validator_.forget_view();
   if (is_posed_by_host_) return;
   path_.restart(path_.eye(), now);
-  playback_.restart({path_.eye(), playback_.current().yaw});
+  playback_.restart({path_.eye(), playback_.current().yaw, {}, playback_.current().posture});
+  view_offset_.reset();
 }
 
 bool TrackedTarget::can_return(Instant now) const {
@@ -89,14 +156,60 @@ void TrackedTarget::commit(Instant time, Duration interval, const ShotRegistry& 
     is_in_match_ = false;
     return;
   }
-  const bool jumps = jump_ || !is_in_match_;
-  const Pose played = is_posed_by_host_ ? playback_.at(time) : playback_.next(interval);
-  const Pose pose = std::exchange(jump_, {}).value_or(played);
-  replicated_.advance(quantise(pose.eye, pose.yaw), team_, jumps);
-  replicated_.eye = path_.eye();
-  has_jumped_ = jumps;
-  has_appeared_ = jumps || !was_shown;
+  has_jumped_ = std::exchange(has_new_body_, false) || jump_ || !is_in_match_;
+  has_appeared_ = has_jumped_ || !was_shown;
   is_in_match_ = true;
+  committed_ = play(time, interval);
+}
+
+Pose TrackedTarget::play(Instant time, Duration interval) {
+  const Pose played = is_posed_by_host_ ? playback_.at(time) : playback_.next(interval);
+  Pose pose = std::exchange(jump_, {}).value_or(played);
+  Animation& animation = pose.posture.animation;
+  const double seconds = to_seconds(interval);
+  if (host_animation_) {
+    shown_animation_ = animation = fitted_to(body(), *host_animation_);
+    host_animation_->phase = animation.phase + seconds;
+    host_animation_->to_phase = animation.to_phase + seconds;
+  } else if (is_posed_by_host_) {
+    animation = fitted_to(body(), animation);
+  } else if (animation != Animation{} || shown_animation_ != Animation{}) {
+    shown_animation_ = animation = limit_animation(body(), shown_animation_, animation, seconds);
+  }
+  if (is_posed_by_host_) return pose;
+  limit_tilt(body(), pose);
+  if (seat_.is_taken()) {
+    pose.eye = seat_position_;
+    return pose;
+  }
+  const double now = level_.now();
+  const double seen = view_offset_ && playback_.played_to()
+                          ? to_seconds(*playback_.played_to() + *view_offset_)
+                          : now;
+  return placer_.place(pose, {std::clamp(seen, now - to_seconds(kHistory), now), to_seconds(time)},
+                       host_animation_.has_value());
+}
+
+// A client needs no skeleton to place a rider, since a seat's bone is worked into the pose here.
+void TrackedTarget::finish_commit(TrackedTarget* vehicle) {
+  Pose pose = committed_;
+  if (vehicle != nullptr && seat_.bone != kBodyFrame) {
+    const Transform seat =
+        vehicle->placer_.axes_of(seat_.bone, vehicle->committed_.posture.animation);
+    pose.eye = seat.point(pose.eye);
+    turn(pose, product(seat.rotation(), rotation_of(pose)));
+  }
+  const Vec3 origin = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(pose.eye);
+  replicated_.advance(quantise(origin, pose.yaw), team_, has_jumped_);
+  replicated_.eye = eye();
+  posture_ = pose.posture == Posture{}
+                 ? QuantisedPosture{}
+                 : quantise(pose.posture.animation, pose.posture.pitch, pose.posture.roll);
+  posture_.body = body_id_;
+  posture_.vehicle = vehicle == nullptr ? kNobody : vehicle->id();
+  if (posture_ == QuantisedPosture{} && replicated_.posture.is_blank()) return;
+  replicated_.posture.follow(numbers_of(posture_), periods_of(posture_, body().clips()),
+                             has_jumped_);
 }
 
 }  // namespace truearc

@@ -7,6 +7,7 @@
 #include "server/replay/command_log.hpp"
 #include "server/replication/pose_feed.hpp"
 #include "server/replication/shot_registry.hpp"
+#include "server/room/body_placer.hpp"
 #include "server/room/fire_validator.hpp"
 #include "server/room/move_validator.hpp"
 #include "server/room/pose_playback.hpp"
@@ -29,16 +30,28 @@ struct SpawnInfo {
 /// A body in a room: a player, whichever connection drives it, or one of a host's own.
 class TrackedTarget {
  public:
-  TrackedTarget(TargetId id, const SpawnInfo& info, const ServerSettings& settings,
-                const LevelQuery& level, Instant now);
+  TrackedTarget(TargetId id, const SpawnInfo& info, const ServerGame& game, const LevelQuery& level,
+                Instant now);
 
   /// A pose that its player reports, on its own clock, if it can be believed.
   std::optional<PoseFault> move_to(const TimedPose& pose, Instant now);
   /// A host's pose, on the room's clock. `shown_at` is that time on the steady clock, and `slip` is
   /// the room's recent one. Returns false if it has a later pose.
   bool follow(const TimedPose& pose, Instant shown_at, Duration slip);
-  void teleport(const Pose& pose, Instant now);
-  /// Its path up to the first teleport since the last call, if there has been one.
+  /// The room's time that its player has on show, less that player's own clock.
+  void set_view_offset(std::optional<Duration> offset) { view_offset_ = offset; }
+  /// Puts its body's origin at a pose, which is in the seat's frame if that is taken. A player
+  /// stays in its seat until the next teleport.
+  void teleport(const Pose& pose, Instant now, const Seat& seat = {});
+  /// Leaves a rider where it is, since its seat has gone.
+  void dismount(Instant now);
+  /// The game must have that body.
+  void set_body(BodyId body);
+  /// A host's animation for it, from the next keyframe on, or nothing to go by its own poses again.
+  void overrule(const std::optional<Animation>& animation) { host_animation_ = animation; }
+  /// Whether it has been teleported since the last call.
+  [[nodiscard]] bool take_teleport() { return std::exchange(has_been_moved_, false); }
+  /// Its path up to the first teleport since the last call, unless it was seated then.
   [[nodiscard]] std::optional<MoveValidator> take_former_path() {
     return std::exchange(former_path_, {});
   }
@@ -54,12 +67,22 @@ class TrackedTarget {
   /// Fixes its pose for a keyframe, for the match and for clients. A player that has left stays in
   /// the match, unseen, while a shot that was fired before then is in the air, if it `may_linger`.
   void commit(Instant time, Duration interval, const ShotRegistry& shots, bool may_linger);
+  /// Ends a `commit`, once every target has had its own. `vehicle` is null unless it is seated.
+  void finish_commit(TrackedTarget* vehicle);
 
   [[nodiscard]] TargetId id() const { return replicated_.track.target; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Team team() const { return team_; }
   [[nodiscard]] const WeaponSet& weapons() const { return weapons_; }
   [[nodiscard]] const MoveValidator& path() const { return path_; }
+  [[nodiscard]] BodyId body_id() const { return body_id_; }
+  [[nodiscard]] const Body& body() const { return game_.body(body_id_); }
+  [[nodiscard]] const Seat& seat() const { return seat_; }
+  /// Where it is in the world, seated or not.
+  [[nodiscard]] Vec3 eye() const;
+  /// Where the match has its eye at a time, if it is seated now or was then.
+  [[nodiscard]] std::optional<Vec3> seated_eye_at(double time) const;
+  [[nodiscard]] const LevelQuery& level() const { return level_; }
   [[nodiscard]] FireValidator& fire_validator() { return fire_validator_; }
   [[nodiscard]] bool is_posed_by_host() const { return is_posed_by_host_; }
   [[nodiscard]] std::optional<Instant> left_at() const { return left_at_; }
@@ -72,8 +95,8 @@ class TrackedTarget {
   /// Whether it came into view or jumped.
   [[nodiscard]] bool has_appeared() const { return has_appeared_; }
   [[nodiscard]] TargetKeyframe keyframe() const {
-    return {id(), replicated_.track.team, replicated_.track.place, has_jumped_,
-            departure_.has_value()};
+    return {id(),        replicated_.track.team, replicated_.track.place,
+            has_jumped_, departure_.has_value(), posture_};
   }
   [[nodiscard]] const ReplicatedPose& replicated() const { return replicated_; }
 
@@ -85,6 +108,15 @@ class TrackedTarget {
 
   bool is_still_a_target(Instant time, const ShotRegistry& shots);
 
+  [[nodiscard]] Pose play(Instant time, Duration interval);
+  /// The eye of a pose that is at its body's origin.
+  [[nodiscard]] Vec3 eye_at(const Pose& pose);
+
+  const ServerGame& game_;
+  const LevelQuery& level_;
+  BodyId body_id_ = kPlayerBody;
+  Seat seat_;
+  Vec3 seat_position_;
   std::string name_;
   Team team_;
   WeaponSet weapons_;
@@ -93,6 +125,10 @@ class TrackedTarget {
   bool is_posed_by_host_;
   MoveValidator path_;
   PosePlayback playback_;
+  BodyPlacer placer_;
+  std::optional<Animation> shown_animation_;  ///< The last of its player's own, as limited.
+  std::optional<Animation> host_animation_;
+  std::optional<Duration> view_offset_;
   Instant host_time_ = Instant::min();  ///< It outlasts a teleport, which a stale pose would undo.
   FireValidator fire_validator_;
   std::optional<Instant> left_at_;
@@ -101,7 +137,11 @@ class TrackedTarget {
   std::uint32_t loadout_version_ = 0;
 
   std::optional<Pose> jump_;  ///< Where its next keyframe teleports it.
+  Pose committed_;
+  QuantisedPosture posture_;
   ReplicatedPose replicated_;
+  bool has_been_moved_ = false;
+  bool has_new_body_ = false;
   bool has_jumped_ = false;
   bool has_appeared_ = false;
   bool is_in_match_ = false;

@@ -1,9 +1,10 @@
 truearc_library(flight
-  SOURCES aim.cpp body_sweep.cpp coincident_faces.cpp contact.cpp course.cpp damage.cpp event.cpp
-          exposure.cpp fields.cpp forces.cpp guidance.cpp integrate.cpp launch.cpp lifetime.cpp
-          media.cpp penetration_search.cpp penetration_state.cpp poncelet.cpp pool.cpp
-          pool_events.cpp preview.cpp projectile.cpp projectile_system.cpp saved_projectiles.cpp
-          segment_buffer.cpp slide.cpp solids.cpp wedging.cpp
+  SOURCES aim.cpp body_contact.cpp body_sweep.cpp contact.cpp course.cpp damage.cpp event.cpp
+          exposure.cpp faces.cpp fields.cpp forces.cpp guidance.cpp integrate.cpp launch.cpp
+          lifetime.cpp media.cpp obstacle_supports.cpp open_parts.cpp outline.cpp
+          penetration_search.cpp penetration_state.cpp poncelet.cpp pool.cpp pool_events.cpp
+          preview.cpp projectile.cpp projectile_system.cpp saved_projectiles.cpp segment_buffer.cpp
+          slide.cpp solids.cpp wedging.cpp
   LAYERS world
   PRIVATE truearc_highway)
 truearc_compile_alone(integrate.cpp)

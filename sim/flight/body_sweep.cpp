@@ -2,134 +2,21 @@
 
 #include <algorithm>
 
-#include "sim/flight/target_frame.hpp"
+#include "sim/flight/body_contact.hpp"
+#include "sim/flight/open_parts.hpp"
 
 namespace truearc {
 namespace {
 
-// A projectile has left a part that it struck once it is this far from it, in metres.
-constexpr double kClearOfPart = 1e-3;
-// It must be this far from every part to have left the body, so one that rattles makes one hit.
-constexpr double kClearOfBody = 1e-2;
+// A sphere that slides on a turning surface runs along chords, which dip into it. It is swept as
+// this many metres smaller.
+constexpr double kSlideAllowance = 1e-3;
+// Each of these steps cuts the error of a crossing by the ratio of the chord's bend to its length.
+constexpr int kRefinements = 3;
+// In metres. A mesh's solid that has no far side ends this far outside the mesh's box.
+constexpr double kBeyondMesh = kClearOfPart / 2;
 
-std::uint64_t bit_of(std::size_t part) { return std::uint64_t{1} << part; }
-
-/// A projectile's place and velocity in a target's frame.
-class LocalMotion {
- public:
-  LocalMotion(const Projectile& projectile, const Target& target, const Motion& motion)
-      : radius_(projectile.weapon.collision_radius()) {
-    const double time = projectile.pose_origin() + motion.age;
-    const PoseInterval interval = target.known_interval_at(time);
-    const Transform pose = interval.pose_at(time);
-    point_ = pose.local_point(motion.position);
-    velocity_ = pose.local_vector(motion.velocity - interval.velocity());
-  }
-
-  [[nodiscard]] double gap_to(const Part& part) const {
-    return part.shape.distance_to(point_) - radius_;
-  }
-  [[nodiscard]] bool heads_away_from(const Part& part) const {
-    return dot(part.shape.offset_of(point_), velocity_) >= 0;
-  }
-
- private:
-  double radius_;
-  Vec3 point_;
-  Vec3 velocity_;
-};
-
-/// It has left once it is outside every part and heading away from each. Being outside is not
-/// enough: a shot from an eye that the body has since overtaken starts behind it.
-void note_leaving_shooter(const Projectile& projectile, const Motion& motion) {
-  ProjectileRecord& record = projectile.record;
-  if (record.has_left_shooter) return;
-  const Target* shooter = projectile.scene.targets.find(record.tag.shooter);
-  if (shooter == nullptr) {
-    record.has_left_shooter = true;
-    return;
-  }
-  const LocalMotion local(projectile, *shooter, motion);
-  record.has_left_shooter = std::ranges::all_of(shooter->body().parts, [&](const Part& part) {
-    return local.gap_to(part) > 0 && local.heads_away_from(part);
-  });
-}
-
-bool is_spared(const Projectile& projectile, const Target& target) {
-  const ProjectileRecord& record = projectile.record;
-  if (projectile.is_too_late_for(target)) return true;
-  if (target.id() == record.tag.shooter ? !record.has_left_shooter
-                                        : record.team != kNoTeam && record.team == target.team) {
-    return true;
-  }
-  const PendingHit* pending_hit = projectile.find_pending_hit(target.id());
-  return pending_hit != nullptr && pending_hit->is_ignored;
-}
-
-Bounds bounds_of(const Vec3& a, const Vec3& b) { return {lowest(a, b), highest(a, b)}; }
-
-/// The box around the part of a chord that is within another box.
-std::optional<Bounds> stretch_within(const Bounds& box, const Ray& chord) {
-  double enter = 0;
-  double leave = 1;
-  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    if (chord.delta.*axis == 0) continue;
-    const double low = (box.min.*axis - chord.origin.*axis) / chord.delta.*axis;
-    const double high = (box.max.*axis - chord.origin.*axis) / chord.delta.*axis;
-    enter = std::max(enter, std::min(low, high));
-    leave = std::min(leave, std::max(low, high));
-  }
-  return enter <= leave ? std::optional(bounds_of(chord.at(enter), chord.at(leave))) : std::nullopt;
-}
-
-/// The parts of one target that a projectile may meet.
-class OpenParts {
- public:
-  OpenParts(const Projectile& projectile, const Target& target)
-      : projectile_(projectile), target_(target) {
-    const PendingHit* pending_hit = projectile.find_pending_hit(target.id());
-    if (pending_hit != nullptr && !bounces()) closed_ = pending_hit->parts_touched;
-  }
-
-  /// Calls `visit(id, shape, enter)` for each part that a chord in the target's frame comes within
-  /// `error` of. The boxes only cull: their margin is far more than a chord's rounding.
-  template <typename Visitor>
-  void visit_touched(const Ray& chord, double error, Visitor visit) const {
-    const Weapon& weapon = projectile_.weapon;
-    const double radius = weapon.collision_radius() + error;
-    const auto stretch = stretch_within(target_.extent().widened(radius + kBoundsMargin), chord);
-    if (!stretch) return;
-    const Bounds swept = stretch->widened(radius + kBoundsMargin);
-    const std::vector<Part>& parts = target_.body().parts;
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-      const Part& part = parts[index];
-      if ((closed_ & bit_of(index)) != 0 || !swept.overlaps(part.shape.bounds())) continue;
-      if ((projectile_.scene.world.material(part.material).blocks & weapon.layer) == 0) continue;
-      const auto inside = part.shape.widened(radius).chord_of(chord);
-      if (!inside || inside->enter > 1 || inside->leave <= 0) continue;
-      visit(id_at<PartId>(index), part.shape, inside->enter);
-    }
-  }
-
-  /// The first part that a chord touches, with the chord's fraction as its place.
-  [[nodiscard]] std::optional<BodyTouch> first_touch(const Ray& chord) const {
-    std::optional<BodyTouch> first;
-    visit_touched(chord, 0, [&](PartId part, const Capsule& shape, double enter) {
-      const bool is_leaving = enter <= 0 && dot(shape.offset_of(chord.origin), chord.delta) >= 0;
-      if (is_leaving && bounces()) return;
-      const BodyTouch touch{std::max(enter, 0.0), target_.id(), part};
-      if (!first || touch < *first) first = touch;
-    });
-    return first;
-  }
-
- private:
-  [[nodiscard]] bool bounces() const { return projectile_.weapon.on_hit == OnHit::kBounce; }
-
-  const Projectile& projectile_;
-  const Target& target_;
-  std::uint64_t closed_ = 0;
-};
+Bounds box_around(const Vec3& a, const Vec3& b) { return {lowest(a, b), highest(a, b)}; }
 
 /// Whether a sphere surely passes an upright target, however that faces, which spares working out
 /// its poses. `a` and `b` are from the target's origin.
@@ -141,169 +28,270 @@ bool passes_upright(const Target& target, const Vec3& a, const Vec3& b, double r
   return dot(nearest, nearest) > clear * clear;
 }
 
-/// The first touch on the part of a path that lies within one interval.
+/// Searches one path against one target.
 template <typename Path>
-std::optional<BodyTouch> sweep_interval(const Projectile& projectile, const Target& target,
-                                        const Path& path, const PoseInterval& interval,
-                                        PathPoint from, PathPoint to) {
-  const TargetFrame frame(path, interval, projectile.pose_origin());
-  const double radius =
-      projectile.weapon.collision_radius() + frame.slack(from, to) + kBoundsMargin;
-  const Vec3 start = frame.offset_of(from);
-  const Vec3 end = frame.offset_of(to);
-  const Capsule reach{.radius = target.reach() + radius};
-  if (!bounds_of(start, end).overlaps(reach.bounds().widened(kBoundsMargin))) return std::nullopt;
-  if (interval.is_upright() && passes_upright(target, start, end, radius)) return std::nullopt;
-  const auto within = reach.chord_of({start, end - start});
-  if (!within || within->enter > 1 || within->leave < 0) return std::nullopt;
-  if constexpr (Path::kIsSteady) {
-    const auto at = [&, first = from.place, span = to.place - from.place](double fraction) {
-      return path.at(first + span * fraction);
+class TargetSearch {
+ public:
+  TargetSearch(const Projectile& projectile, const Target& target, const Path& path,
+               const MatterState* matter)
+      : projectile_(projectile),
+        target_(target),
+        path_(path),
+        matter_(matter),
+        origin_(projectile.pose_origin()) {}
+
+  [[nodiscard]] std::optional<BodyTouch> first_touch(const PathPoint& from,
+                                                     const PathPoint& to) const {
+    return search(from, to,
+                  [this](const TargetMotion& motion, const PathPoint& a, const PathPoint& b) {
+                    return touch_in(motion, a, b);
+                  });
+  }
+
+  [[nodiscard]] std::optional<BodyTouch> exit_from(const ShapeId& id, const PathPoint& from,
+                                                   const PathPoint& to) const {
+    const Part& part = target_.body().parts[raw(id.part)];
+    const Shape& shape = part.shape;
+    const double margin = shape.mesh() == nullptr ? 0 : kBeyondMesh;
+    // In a convex shape, a chord stays as deep as the shallower of its ends.
+    const auto may_leave = [&](const LocalChord& chord) {
+      return std::max(shape.distance_to(chord.ray.origin), shape.distance_to(chord.ray.at(1))) >
+             margin - chord.error;
     };
-    if (within->enter > 0) from = at(within->enter);
-    if (within->leave < 1) to = at(within->leave);
+    const auto find_exit = [&](const LocalChord& chord) -> std::optional<double> {
+      const auto inside = shape.chord_of(chord.ray, margin);
+      if (!inside || shape.distance_to(chord.ray.origin) > kClearOfPart) return chord.from.place;
+      return inside->leave <= 1 ? std::optional(chord.place_at(std::max(inside->leave, 0.0)))
+                                : std::nullopt;
+    };
+    return search(
+        from, to, [&](const TargetMotion& motion, const PathPoint& a, const PathPoint& b) {
+          const auto place = motion.is_placed() ? TargetFrame(path_, motion, origin_, part.bone)
+                                                      .first_place(a, b, may_leave, find_exit)
+                                                : a.place;
+          return place ? std::optional(BodyTouch{*place, id}) : std::nullopt;
+        });
   }
 
-  const OpenParts parts(projectile, target);
-  std::optional<BodyTouch> touch;
-  const auto may_touch = [&](const Ray& chord, double error) {
-    bool is_near = false;
-    parts.visit_touched(chord, error, [&](auto&&...) { is_near = true; });
-    return is_near;
-  };
-  const auto place = frame.first_place(from, to, may_touch, [&](const Ray& chord) {
-    touch = parts.first_touch(chord);
-    return touch ? std::optional(touch->place) : std::nullopt;
-  });
-  if (place) touch->place = *place;
-  return touch;
-}
-
-/// Calls `search(interval, from, to)` for each interval's part of a path, until one finds
-/// something.
-template <typename Path, typename Search>
-std::optional<BodyTouch> search_intervals(const Projectile& projectile, const Target& target,
-                                          const Path& path, PathPoint from, const PathPoint& last,
-                                          Search search) {
-  const double origin = projectile.pose_origin();
-  const double end = origin + last.age;
-  for (double time = origin + from.age; time <= end;) {
-    const PoseInterval interval = target.interval_at(time);
-    time = interval.end();
-    const PathPoint to = time < end ? path.at_age(time - origin) : last;
-    if (const std::optional<BodyTouch> found = search(interval, from, to)) return found;
-    from = to;
+ private:
+  /// Calls `find(motion, from, to)` for each stretch of the target's motion, until one finds
+  /// something.
+  ///
+  /// An obstacle that stands still is swept along the whole straight path, as the level is. Where a
+  /// tick cuts that path then changes no bit, and a preview finds what the flight does.
+  template <typename Find>
+  [[nodiscard]] std::optional<BodyTouch> search(PathPoint from, const PathPoint& last,
+                                                Find find) const {
+    const WorldState& state = projectile_.scene.state;
+    const double end = origin_ + last.age;
+    if (const auto whole = target_.body().is_obstacle ? path_.whole() : std::nullopt) {
+      const double start = origin_ + whole->first.age;
+      if (target_.arrival() <= start && state.is_still(target_, start, end)) {
+        const std::optional<BodyTouch> found =
+            find(state.motion_from(target_, start), whole->first, whole->second);
+        if (!found || found->place > last.place) return std::nullopt;
+        if (found->place >= from.place) return found;
+      }
+    }
+    for (double time = origin_ + from.age; time <= end;) {
+      const TargetMotion motion = state.motion_from(target_, time);
+      time = motion.end();
+      const PathPoint to = time < end ? path_.at_age(time - origin_) : last;
+      if (const std::optional<BodyTouch> found = find(motion, from, to)) return found;
+      from = to;
+    }
+    return std::nullopt;
   }
-  return std::nullopt;
-}
+
+  [[nodiscard]] std::optional<BodyTouch> touch_in(const TargetMotion& motion, PathPoint from,
+                                                  PathPoint to) const {
+    if (!motion.is_placed()) return std::nullopt;
+    const TargetFrame frame(path_, motion, origin_);
+    const double radius =
+        projectile_.weapon.collision_radius() + frame.slack(from, to) + kBoundsMargin;
+    const Vec3 start = frame.offset_of(from);
+    const Vec3 end = frame.offset_of(to);
+    const Capsule reach{.radius = motion.reach() + radius};
+    if (!box_around(start, end).overlaps(reach.bounds().widened(kBoundsMargin)))
+      return std::nullopt;
+    const bool is_animated = motion.own().is_animated();
+    if (!is_animated && !motion.is_seated() && motion.own().is_upright() &&
+        passes_upright(target_, start, end, radius))
+      return std::nullopt;
+    const auto within = reach.chord_of({start, end - start});
+    if (!within || within->enter > 1 || within->leave < 0) return std::nullopt;
+    if constexpr (Path::kIsSteady) {
+      const auto at = [&, first = from.place, span = to.place - from.place](double fraction) {
+        return path_.at(first + span * fraction);
+      };
+      if (within->enter > 0) from = at(within->enter);
+      if (within->leave < 1) to = at(within->leave);
+    }
+    const OpenParts parts(projectile_, target_, matter_, allowance_in(motion, from, to));
+    return is_animated ? touch_bones(motion, parts, from, to)
+                       : touch_frame(frame, parts, parts.all(), from, to);
+  }
+
+  [[nodiscard]] double allowance_in(const TargetMotion& motion, const PathPoint& from,
+                                    const PathPoint& to) const {
+    const bool slides_on_turn = projectile_.record.is_near_surface && target_.body().is_obstacle &&
+                                (motion.rates_of().spin > 0 ||
+                                 motion.own().from().animation != motion.own().to().animation) &&
+                                to.age > from.age;
+    return slides_on_turn ? std::min(kSlideAllowance, projectile_.weapon.collision_radius() / 2)
+                          : 0;
+  }
+
+  /// Poses the bones once, half-way, to find the parts that can get to the path in the time. Only
+  /// their bones are then followed exactly.
+  [[nodiscard]] std::optional<BodyTouch> touch_bones(const TargetMotion& motion,
+                                                     const OpenParts& open, const PathPoint& from,
+                                                     const PathPoint& to) const {
+    const LocalChord chord = TargetFrame(path_, motion, origin_).chord_between(from, to);
+    const double middle = origin_ + (from.age + to.age) / 2;
+    const std::vector<Part>& parts = target_.body().parts;
+    PartMask near = 0;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      if ((open.all() & bit_of(index)) == 0) continue;
+      const Part& part = parts[index];
+      const auto [spin, speed, chain, pivot] = motion.bone_rates(part.bone);
+      const double travel =
+          (spin * (chain + part.shape.reach_from(pivot)) + speed) * (to.age - from.age) / 2;
+      const Transform bone = motion.bone_at(middle, part.bone);
+      const Ray ray{bone.local_point(chord.ray.origin), bone.local_vector(chord.ray.delta)};
+      if (open.may_touch(index, ray, chord.error + travel + kBoundsMargin)) near |= bit_of(index);
+    }
+    std::optional<BodyTouch> first;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      if ((near & bit_of(index)) == 0) continue;
+      const TargetFrame frame(path_, motion, origin_, parts[index].bone);
+      keep_earlier(first, touch_frame(frame, open, bit_of(index), from, to));
+    }
+    return first;
+  }
+
+  /// The first touch of some parts that share a frame.
+  [[nodiscard]] std::optional<BodyTouch> touch_frame(const TargetFrame<Path>& frame,
+                                                     const OpenParts& open, PartMask parts,
+                                                     const PathPoint& from,
+                                                     const PathPoint& to) const {
+    std::optional<BodyTouch> touch;
+    const auto place = frame.first_place(
+        from, to, [&](const LocalChord& chord) { return open.may_touch(parts, chord); },
+        [&](const LocalChord& chord) {
+          touch = open.first_touch(parts, chord);
+          return touch ? std::optional(place_of(*touch, frame, chord)) : std::nullopt;
+        });
+    if (place) touch->place = *place;
+    return touch;
+  }
+
+  /// A point must cross a mesh on the very face, and not a chord's error from it. Otherwise it
+  /// could set off again from the wrong side.
+  [[nodiscard]] double place_of(const BodyTouch& touch, const TargetFrame<Path>& frame,
+                                const LocalChord& chord) const {
+    const MeshShape* mesh = target_.body().parts[raw(touch.shape.part)].shape.mesh();
+    double fraction = touch.place;
+    if (mesh == nullptr || chord.error == 0 || projectile_.weapon.collision_radius() > 0)
+      return chord.place_at(fraction);
+    const Triangle face = mesh->triangle(touch.face);
+    const Vec3 normal = face.normal();
+    const double rise = dot(chord.ray.delta, normal);
+    for (int step = 0; step < kRefinements; ++step) {
+      const double height =
+          dot(frame.local_point(path_.at(chord.place_at(fraction))) - face.a, normal);
+      fraction = std::clamp(fraction - height / rise, 0.0, 1.0);
+    }
+    return chord.place_at(fraction);
+  }
+
+  const Projectile& projectile_;
+  const Target& target_;
+  const Path& path_;
+  const MatterState* matter_;
+  double origin_;
+};
 
 template <typename Path>
 std::optional<BodyTouch> sweep_path(const Projectile& projectile, const Path& path,
-                                    const PathPoint& from, const PathPoint& to) {
+                                    const PathPoint& from, const PathPoint& to,
+                                    const MatterState* matter) {
   const double origin = projectile.pose_origin();
   const double stray =
       path.drift() == Vec3{} ? 0 : length(path.drift()) * path.unsteadiness(from, to);
   const Bounds bounds =
-      bounds_of(from.position, to.position).widened(projectile.weapon.collision_radius() + stray);
+      box_around(from.position, to.position).widened(projectile.weapon.collision_radius() + stray);
   std::optional<BodyTouch> first;
-  projectile.scene.targets.visit_near(bounds, origin + from.age, [&](const Target& target) {
+  projectile.scene.state.visit_near(bounds, origin + from.age, [&](const Target& target) {
     if (target.arrival() > origin + to.age || is_spared(projectile, target)) return;
     const bool arrives = target.arrival() > origin + from.age;
-    const auto touch = search_intervals(
-        projectile, target, path, arrives ? path.at_age(target.arrival() - origin) : from, to,
-        [&](const PoseInterval& interval, const PathPoint& a, const PathPoint& b) {
-          return sweep_interval(projectile, target, path, interval, a, b);
-        });
-    if (touch && (!first || *touch < *first)) first = touch;
+    keep_earlier(first,
+                 TargetSearch(projectile, target, path, matter)
+                     .first_touch(arrives ? path.at_age(target.arrival() - origin) : from, to));
   });
   return first;
 }
 
-void note_leaving(const Projectile& projectile, const Motion& motion) {
-  note_leaving_shooter(projectile, motion);
-  if (projectile.record.has_pending_hits()) note_departures(projectile, motion, false);
-}
-
-const Target* find_with_part(const Projectile& projectile, TargetId id, PartId part) {
-  const Target* target = projectile.scene.targets.find(id);
-  return target != nullptr && raw(part) < target->body().parts.size() ? target : nullptr;
-}
-
 }  // namespace
+
+bool CrossedFaces::has(const Faces& faces, TriangleId face, const Vec3& point) const {
+  return std::ranges::any_of(latest, [&](const auto& crossed) {
+    if (crossed.first != faces.shape() || !faces.has(crossed.second)) return false;
+    const Triangle earlier = faces.triangle(crossed.second);
+    return are_coincident(earlier, faces.triangle(face),
+                          std::abs(dot(point - earlier.a, earlier.normal())));
+  });
+}
 
 std::optional<BodyTouch> sweep_bodies(const Projectile& projectile, const PathSegment& segment,
                                       double from_age, double to_age) {
   note_leaving(projectile, segment.at_age(from_age));
   const SegmentPath path{segment};
-  return sweep_path(projectile, path, path.at(from_age), path.at(to_age));
+  return sweep_path(projectile, path, path.at(from_age), path.at(to_age), nullptr);
 }
 
-std::optional<BodyTouch> find_body_entry(const Projectile& projectile, const Course& course,
-                                         const Waypoint& from, const Waypoint& to) {
-  note_leaving(projectile, course.motion_at(from));
-  const CoursePath path{course};
-  return sweep_path(projectile, path, path.point_of(from), path.point_of(to));
+std::optional<BodyTouch> find_body_entry(const Projectile& projectile, const CourseStretch& stretch,
+                                         const MatterState& matter) {
+  note_leaving(projectile, stretch.course.motion_at(stretch.from));
+  const CoursePath path{stretch.course, stretch.end};
+  return sweep_path(projectile, path, path.point_of(stretch.from), path.point_of(stretch.to),
+                    &matter);
 }
 
-std::optional<BodyTouch> find_body_exit(const Projectile& projectile, const Course& course,
-                                        const Waypoint& from, const Waypoint& to,
-                                        const Contact& entry) {
-  const Target* target = find_with_part(projectile, entry.collider.target, entry.sub_shape);
-  if (target == nullptr) return BodyTouch{from.fraction, entry.collider.target, entry.sub_shape};
-  const Capsule& shape = target->body().parts[raw(entry.sub_shape)].shape;
-  // A capsule is convex, so a chord stays as deep in it as the shallower of its ends.
-  const auto may_leave = [&](const Ray& chord, double error) {
-    return std::max(shape.distance_to(chord.origin), shape.distance_to(chord.at(1))) > -error;
-  };
-  const auto find_exit = [&](const Ray& chord) -> std::optional<double> {
-    const auto inside = shape.chord_of(chord);
-    if (!inside || shape.distance_to(chord.origin) > kClearOfPart) return 0;
-    return inside->leave <= 1 ? std::optional(std::max(inside->leave, 0.0)) : std::nullopt;
-  };
-  const CoursePath path{course};
-  return search_intervals(
-      projectile, *target, path, path.point_of(from), path.point_of(to),
-      [&](const PoseInterval& interval, const PathPoint& a, const PathPoint& b) {
-        const auto place = TargetFrame(path, interval, projectile.pose_origin())
-                               .first_place(a, b, may_leave, find_exit);
-        return place ? std::optional(BodyTouch{*place, entry.collider.target, entry.sub_shape})
-                     : std::nullopt;
-      });
+std::optional<BodyTouch> find_body_exit(const Projectile& projectile, const CourseStretch& stretch,
+                                        const ShapeId& shape) {
+  const Target* target = projectile.scene.state.find(shape);
+  if (target == nullptr) return BodyTouch{stretch.from.fraction, shape};
+  const CoursePath path{stretch.course, stretch.end};
+  return TargetSearch(projectile, *target, path, nullptr)
+      .exit_from(shape, path.point_of(stretch.from), path.point_of(stretch.to));
 }
 
-std::optional<Touch> body_contact(const Projectile& projectile, TargetId id, PartId part,
-                                  const Motion& motion) {
-  const Target* target = find_with_part(projectile, id, part);
-  if (target == nullptr) return std::nullopt;
-  const auto& [name, shape, material] = target->body().parts[raw(part)];
+std::optional<BodyTouch> find_mesh_face(const Projectile& projectile, const Motion& motion,
+                                        double reach, const MatterState& matter) {
+  const WorldState& state = projectile.scene.state;
   const double time = projectile.pose_origin() + motion.age;
-  const PoseInterval interval = target->known_interval_at(time);
-  const Transform pose = interval.pose_at(time);
-  const Vec3 point = pose.local_point(motion.position);
-  const Vec3 on_axis = nearest_on_segment(point, shape.from, shape.to);
-  // On the part's very axis, no way is nearest.
-  const Vec3 normal = point == on_axis ? Vec3{0, 1, 0} : normalized(pose.vector(point - on_axis));
-  return Touch{{normal + Vec3{}, {.target = id}, part, material},
-               interval.velocity_of(on_axis, time),
-               target->body().mass};
-}
-
-void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected) {
-  projectile.reports.pending_hits.for_each(
-      projectile.record.pending_hits, [&](PendingHit& pending_hit) {
-        if (pending_hit.has_left) return;
-        const Target* target = projectile.scene.targets.find(pending_hit.hit.damage.target);
-        if (target == nullptr) return;
-        const LocalMotion local(projectile, *target, motion);
-        const std::vector<Part>& parts = target->body().parts;
-        pending_hit.has_left = true;
-        for (std::size_t index = 0; index < parts.size(); ++index) {
-          const double gap = local.gap_to(parts[index]);
-          if (gap > kClearOfPart) pending_hit.parts_touched &= ~bit_of(index);
-          pending_hit.has_left &=
-              gap > kClearOfBody && (is_deflected || local.heads_away_from(parts[index]));
-        }
+  const PathPoint here{0, motion.age, motion.position};
+  std::optional<BodyTouch> first;
+  state.visit_near(
+      Bounds{motion.position, motion.position}.widened(reach), time, [&](const Target& target) {
+        const auto is_mesh = [](const Part& part) { return part.shape.mesh() != nullptr; };
+        if (std::ranges::none_of(target.body().parts, is_mesh) || time < target.arrival() ||
+            is_spared(projectile, target))
+          return;
+        const TargetMotion moving = state.motion_at(target, time);
+        if (!moving.is_placed()) return;
+        const OpenParts open(projectile, target, &matter);
+        moving.for_each_part(time, [&](std::size_t index, const Part& part, const Transform& pose) {
+          if (!is_mesh(part)) return;
+          const Vec3 point = pose.local_point(motion.position);
+          const Vec3 heading = normalized(
+              pose.local_vector(motion.velocity - moving.velocity_of(point, time, part.bone)));
+          keep_earlier(first,
+                       open.first_touch(bit_of(index), {{point, heading * reach}, here, here, 0}));
+        });
       });
+  return first;
 }
 
 }  // namespace truearc

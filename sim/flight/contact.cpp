@@ -1,7 +1,7 @@
 #include "sim/flight/contact.hpp"
 
-#include "sim/flight/body_sweep.hpp"
-#include "sim/flight/coincident_faces.hpp"
+#include "sim/flight/body_contact.hpp"
+#include "sim/flight/faces.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
 #include "sim/flight/wedging.hpp"
@@ -15,6 +15,9 @@ constexpr Outcome kEnded{Outcome::Kind::kEnded};
 /// Where a point was just before a hit.
 Vec3 backed_off(const SweepHit& hit) {
   const Ray ray = hit.segment.ray();
+  // A surface that moves may have caught it up from behind.
+  if (hit.touch.velocity != Vec3{})
+    return ray.at(hit.fraction) + hit.touch.contact.normal * kClearance;
   const double back = std::min(hit.fraction, 1.0) - clearance_along(ray, hit.touch.contact.normal);
   return ray.at(std::max(back, 0.0));
 }
@@ -23,10 +26,10 @@ Vec3 backed_off(const SweepHit& hit) {
 std::optional<Crossing> find_front_behind(const Projectile& projectile, const PathSegment& segment,
                                           const Crossing& face) {
   if (face.is_front || projectile.weapon.on_hit != OnHit::kPenetrate) return std::nullopt;
-  const CoincidentFaces faces(projectile.scene, segment.ray(), face);
+  const Faces level(projectile);
+  const CoincidentFaces faces(level, segment.ray(), face);
   for (const Crossing& other : faces.all()) {
-    if (other.is_front && projectile.scene.world.blocks(other.triangle, projectile.weapon.layer) &&
-        projectile.can_meet(other.triangle, segment.age_at(face.fraction))) {
+    if (other.is_front && level.blocks(other.triangle, segment.age_at(face.fraction))) {
       return other;
     }
   }
@@ -46,8 +49,10 @@ class ContactSolver {
         approach_(-dot(relative_, contact_.normal)) {}
 
   [[nodiscard]] Outcome resolve() const {
-    projectile_.strike(contact_, arrival_);
-    if (const auto left = projectile_.shatter(contact_, arrival_)) return break_through(*left);
+    if (!only_settles()) projectile_.strike(contact_, arrival_);
+    if (const auto left =
+            projectile_.shatter(contact_, {arrival_.age, arrival_.position, relative_}))
+      return break_through(*left);
     if (is_armed()) return detonate(arrival_);
 
     const Ruling by_data = ruling_by_data();
@@ -67,6 +72,12 @@ class ContactSolver {
     return projectile_.energy_at(length(velocity - hit_.touch.velocity));
   }
 
+  /// A grenade that lies on an obstacle keeps touching it, and those are no hits.
+  [[nodiscard]] bool only_settles() const {
+    return weapon_.on_hit == OnHit::kBounce && hit_.touch.is_part_of_world &&
+           approach_ < kMinBounceSpeed && contact_.collider.is_target() &&
+           projectile_.find_pending_hit(contact_.collider.target) != nullptr;
+  }
   [[nodiscard]] bool is_back_of_solid() const {
     return !hit_.touch.is_front && !material_.is_sheet();
   }
@@ -101,7 +112,8 @@ class ContactSolver {
   }
 
   [[nodiscard]] Outcome break_through(double speed) const {
-    const Motion after{arrival_.age, arrival_.position, normalized(arrival_.velocity) * speed};
+    const Motion after{arrival_.age, arrival_.position,
+                       hit_.touch.velocity + normalized(relative_) * speed};
     projectile_.report(EventKind::kBreak, after, arrival_.velocity, contact_);
     return is_armed() ? detonate(after) : resume(after.velocity);
   }
@@ -116,19 +128,20 @@ class ContactSolver {
   }
 
   [[nodiscard]] Outcome bounce() const {
-    // Nothing can rest on a target, which may walk off. What is too slow to bounce sinks past it.
-    if (contact_.collider.is_target() && approach_ < kMinBounceSpeed) return pass_through();
+    // Only the world bears a grenade. One that is too slow to bounce off any other body sinks past
+    // it.
+    const bool bears = hit_.touch.is_part_of_world;
+    if (!bears && approach_ < kMinBounceSpeed) return pass_through();
     projectile_.record.is_near_surface = true;
     projectile_.record.has_deflected = true;
     if (!projectile_.spend_contact(arrival_.age)) {
-      // Holding still gets it out of no target's way: that would strike it again, and for ever.
-      if (contact_.collider.is_target()) return pass_through();
+      // Holding still gets it out of the way of nothing that moves: that would strike it for ever.
+      if (!bears || hit_.touch.velocity != Vec3{}) return pass_through();
       // One that was launched into a gap narrower than itself would only go on like this.
       return projectile_.record.may_overlap ? wedge(projectile_, arrival_)
                                             : Outcome{Outcome::Kind::kHolds, arrival_};
     }
-    if (contact_.collider.is_target() ||
-        approach_ * restitution_on(weapon_, material_) >= kMinBounceSpeed) {
+    if (!bears || approach_ * restitution_on(weapon_, material_) >= kMinBounceSpeed) {
       return deflect(rebound());
     }
     const Vec3 velocity = settled_velocity(projectile_, arrival_);
@@ -199,6 +212,14 @@ std::optional<SweepHit> sweep_hit_at(const Projectile& projectile, const PathSeg
   }
   if (passes_broken(projectile, hit.touch.contact, arrival)) return std::nullopt;
   return hit;
+}
+
+bool passes_mover(const Projectile& projectile, const SweepHit& hit) {
+  if (!hit.touch.shape.is_mover) return false;
+  Motion arrival = hit.segment.at(hit.fraction);
+  arrival.velocity = arrival.velocity - hit.touch.velocity;
+  return !projectile.can_meet(hit.touch.contact.collider.object, arrival.age) ||
+         passes_broken(projectile, hit.touch.contact, arrival);
 }
 
 Outcome resolve_hit(const Projectile& projectile, const SweepHit& hit) {

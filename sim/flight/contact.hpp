@@ -21,6 +21,9 @@ struct SweepHit {
 std::optional<SweepHit> sweep_hit_at(const Projectile& projectile, const PathSegment& segment,
                                      const Crossing& face);
 
+/// Whether a hit is on a part of a mover that has gone since the sweep found it.
+bool passes_mover(const Projectile& projectile, const SweepHit& hit);
+
 /// Rules on a hit: the projectile breaks the object, detonates, stops, deflects or goes on.
 Outcome resolve_hit(const Projectile& projectile, const SweepHit& hit);
 
@@ -37,7 +40,7 @@ inline bool passes_broken(const Projectile& projectile, const Contact& contact,
                           const Motion& arrival) {
   const std::uint32_t shot = raw(projectile.record.tag.shot);
   return can_break(projectile, contact, arrival) &&
-         !projectile.scene.objects.is_present(contact.collider.object, kInfinity, shot) &&
+         !projectile.scene.state.is_present(contact.collider.object, kInfinity, shot) &&
          projectile.shatter(contact, arrival).has_value();
 }
 

@@ -15,13 +15,15 @@ void report_hit(const Projectile& projectile, PendingHit& pending_hit) {
 
 /// Whether a projectile is within the ball around a target's parts, where it may yet meet another.
 bool is_among_parts(const Projectile& projectile, const Target& target, const Motion& motion) {
-  const Vec3 point =
-      target.pose_at(projectile.pose_origin() + motion.age).local_point(motion.position);
-  const double gap =
-      distance(point, target.centre()) - projectile.weapon.collision_radius() - kBoundsMargin;
+  const double time = projectile.pose_origin() + motion.age;
+  const TargetMotion moving = projectile.scene.state.motion_from(target, time);
+  if (!moving.is_placed()) return false;
+  const Vec3 point = moving.pose_at(time).local_point(motion.position);
+  const double margin = projectile.weapon.collision_radius() + kBoundsMargin;
+  if (moving.own().is_animated()) return length(point) - margin <= target.outer_reach();
+  const double gap = distance(point, target.centre()) - margin;
   return std::ranges::any_of(target.body().parts, [&](const Part& part) {
-    const auto& [from, to, radius] = part.shape;
-    return gap <= std::max(distance(from, target.centre()), distance(to, target.centre())) + radius;
+    return gap <= part.shape.reach_from(target.centre());
   });
 }
 
@@ -34,19 +36,20 @@ void report_blast(const Projectile& projectile, const Event& detonation) {
   const auto first = std::ssize(projectile.events);
 
   const auto measure = [&](const Target& target) {
-    if (time < target.arrival() || projectile.is_too_late_for(target)) return;
-    const Vec3 point = target.pose_at(time).local_point(centre);
+    const TargetMotion moving = projectile.scene.state.motion_from(target, time);
+    if (time < target.arrival() || projectile.is_too_late_for(target) || !moving.is_placed())
+      return;
     double nearest = kInfinity;
-    for (const Part& part : target.body().parts) {
-      nearest = std::min(nearest, std::max(part.shape.distance_to(point), 0.0));
-    }
+    moving.for_each_part(time, [&](std::size_t /*index*/, const Part& part, const Transform& pose) {
+      nearest = std::min(nearest, part.shape.gap_to(pose.local_point(centre)));
+    });
     if (nearest > radius) return;
     projectile.events.push_back({.tag = detonation.tag,
                                  .kind = EventKind::kBlast,
                                  .motion = detonation.motion,
                                  .damage = {.target = target.id(), .distance = nearest}});
   };
-  projectile.scene.targets.visit_near(Bounds{centre, centre}.widened(radius), time, measure);
+  projectile.scene.state.targets.visit_near(Bounds{centre, centre}.widened(radius), time, measure);
   std::sort(projectile.events.begin() + first, projectile.events.end(),
             [](const Event& a, const Event& b) { return a.damage.target < b.damage.target; });
   measure_exposures(projectile, std::span(projectile.events).subspan(first), eye, age);
@@ -58,7 +61,7 @@ bool report_passed_hits(const Projectile& projectile, const Motion& motion) {
   bool is_any_near = false;
   projectile.reports.pending_hits.for_each(
       projectile.record.pending_hits, [&](PendingHit& pending_hit) {
-        const Target* target = projectile.scene.targets.find(pending_hit.hit.damage.target);
+        const Target* target = projectile.scene.state.targets.find(pending_hit.hit.damage.target);
         const bool is_near = target != nullptr && !projectile.record.is_resting &&
                              is_among_parts(projectile, *target, motion);
         is_any_near = is_any_near || is_near;
@@ -70,8 +73,9 @@ bool report_passed_hits(const Projectile& projectile, const Motion& motion) {
 }
 
 void report_final_damage(const Projectile& projectile) {
-  const bool has_blast =
-      projectile.events.back().kind == EventKind::kDetonate && projectile.weapon.blast_radius > 0;
+  const bool has_blast = projectile.events.back().kind == EventKind::kDetonate &&
+                         projectile.weapon.blast_radius > 0 &&
+                         !projectile.scene.meets_only_obstacles;
   if (!has_blast && !projectile.record.has_pending_hits()) return;
   const Event ending = projectile.events.back();
   projectile.events.pop_back();

@@ -2,107 +2,13 @@
 #include <numeric>
 
 #include "sim/flight/damage.hpp"
-#include "sim/math/elementary.hpp"
+#include "sim/flight/outline.hpp"
 
 namespace truearc {
 namespace {
 
-// Points spread evenly over a part's outline, and points around its very rim, which find a sliver
-// that shows past cover.
-constexpr std::size_t kInnerSamples = 24;
-constexpr std::size_t kRimSamples = 8;
-// Of a part's radius. On the rim itself, soles would be hidden by the floor that they stand on.
-constexpr double kRim = 0.99;
-// The share of a part that the points on its rim stand for.
-constexpr double kRimShare = 0.08;
-constexpr std::size_t kSamplesPerPart = kInnerSamples + kRimSamples;
 // Sight lines are swept this many at a time.
 constexpr std::size_t kSightLines = 4 * kSamplesPerPart;
-
-double fraction_of(double value) { return value - std::floor(value); }
-
-/// A point of a Fibonacci lattice on the unit square, with its `turn` as an angle too.
-struct LatticePoint {
-  double share;
-  double turn;
-  double cos;
-  double sin;
-};
-
-std::array<LatticePoint, kInnerSamples> make_lattice() {
-  std::array<LatticePoint, kInnerSamples> lattice{};
-  for (std::size_t index = 0; index < lattice.size(); ++index) {
-    const double place = static_cast<double>(index) + 0.5;
-    const double turn = fraction_of(place * std::numbers::phi);
-    const double angle = 2 * std::numbers::pi * turn;
-    lattice[index] = {place / kInnerSamples, turn, math::cos(angle), math::sin(angle)};
-  }
-  return lattice;
-}
-
-/// A capsule as an eye sees it: two half discs, with a rectangle between them.
-class Outline {
- public:
-  Outline(const Capsule& shape, const Vec3& eye) : shape_(shape) {
-    const Vec3 sight = eye - lerp(shape.from, shape.to, 0.5);
-    toward_ = sight == Vec3{} ? Vec3{0, 1, 0} : normalized(sight);
-    const Vec3 axis = shape.to - shape.from;
-    const Vec3 seen_axis = axis - toward_ * dot(axis, toward_);
-    const double seen_length = length(seen_axis);
-    // A disc is measured from the level, so that its very top has a point.
-    across_ =
-        seen_length > kOnFace ? cross(seen_axis / seen_length, toward_) : perpendicular_to(toward_);
-    along_ = cross(toward_, across_);
-    const double disc = std::numbers::pi * shape.radius * shape.radius;
-    area_ = disc + 2 * shape.radius * seen_length;
-    disc_share_ = disc / area_;
-  }
-
-  /// One of the points that are spread evenly over the skin that faces the eye.
-  [[nodiscard]] Vec3 inner_sample(std::size_t index) const {
-    static const auto kLattice = make_lattice();
-    const auto& [share, turn, cos, sin] = kLattice[index];
-    if (share >= disc_share_) {
-      return on_skin((share - disc_share_) / (1 - disc_share_), 0, 2 * turn - 1);
-    }
-    const double out = std::sqrt(share / disc_share_);
-    return on_end(out * cos, out * sin);
-  }
-
-  /// Calls `visit(point, area)` for each of those, and for the points on the rim.
-  template <typename Visitor>
-  void for_each_sample(Visitor visit) const {
-    const double inner_area = area_ * (1 - kRimShare) / kInnerSamples;
-    for (std::size_t index = 0; index < kInnerSamples; ++index)
-      visit(inner_sample(index), inner_area);
-    const double rim_area = area_ * kRimShare / kRimSamples;
-    constexpr double kHalf = std::numbers::sqrt2 / 2;
-    for (const double way : {-1.0, 1.0}) {
-      visit(on_end(way, 0), rim_area);
-      visit(on_end(way * kHalf, kHalf), rim_area);
-      visit(on_end(way * kHalf, -kHalf), rim_area);
-      visit(on_skin(0.5, 0, way), rim_area);
-    }
-  }
-
- private:
-  // `along` and `across` are in radii, and `share` is of the way along the capsule's axis.
-  [[nodiscard]] Vec3 on_skin(double share, double along, double across) const {
-    const double near = std::sqrt(std::max(1 - along * along - across * across, 0.0));
-    return lerp(shape_.from, shape_.to, share) +
-           (along_ * along + across_ * across + toward_ * near) * (shape_.radius * kRim);
-  }
-  [[nodiscard]] Vec3 on_end(double along, double across) const {
-    return on_skin(along > 0 ? 1 : 0, along, across);
-  }
-
-  Capsule shape_;
-  Vec3 toward_;  ///< The eye.
-  Vec3 along_;
-  Vec3 across_;
-  double area_;
-  double disc_share_;
-};
 
 /// Lines of sight from one eye, swept together.
 class SightLines {
@@ -113,8 +19,9 @@ class SightLines {
     std::iota(rows_.begin(), rows_.end(), 0);
   }
 
-  /// If the line to `point` is clear, a sweep adds `weight` to `sum`.
-  void add(const Vec3& point, double weight, double& sum) {
+  /// If the line to a point of `target` is clear, a sweep adds `weight` to `sum`.
+  void add(TargetId target, const Vec3& point, double weight, double& sum) {
+    targets_[count_] = target;
     for (int axis = 0; axis < 3; ++axis) to_[axis][count_] = point[axis];
     sums_[count_] = &sum;
     weights_[count_++] = weight;
@@ -131,7 +38,15 @@ class SightLines {
                            projectile_.weapon.layer};
     const auto blocks = [this](TriangleId id) { return projectile_.can_meet(id, age_); };
     scene.sweeper.find_clear(batch, blocks, scene.in_sight);
-    for (const std::uint32_t row : scene.in_sight) *sums_[row] += weights_[row];
+    const PosedObstacles::Presence is_present = [this](ObjectId id) {
+      return projectile_.can_meet(id, age_);
+    };
+    const PosedObstacles& obstacles = scene.posed_obstacles;
+    for (const std::uint32_t row : scene.in_sight) {
+      if (obstacles.empty() ||
+          !obstacles.cast(batch.ray(row), batch.layer, is_present, targets_[row]))
+        *sums_[row] += weights_[row];
+    }
     count_ = 0;
   }
 
@@ -143,53 +58,71 @@ class SightLines {
   std::array<Column, 3> from_{};
   std::array<Column, 3> to_{};
   Column weights_{};
+  std::array<TargetId, kSightLines> targets_{};
   std::array<double*, kSightLines> sums_{};
   std::array<std::uint32_t, kSightLines> rows_{};
   std::size_t count_ = 0;
 };
 
-Outline outline_of(const Part& part, const Transform& pose, const Vec3& eye) {
-  return {{pose.point(part.shape.from), pose.point(part.shape.to), part.shape.radius}, eye};
-}
+/// A target as a blast finds it.
+struct PosedTarget {
+  const Target& target;
+  TargetMotion motion;
+  double time;
+};
 
-double full_exposure(SightLines& lines, const Body& body, const Transform& pose, const Vec3& eye) {
+double full_exposure(SightLines& lines, const PosedTarget& posed, const Vec3& eye) {
   double seen = 0;
   double whole = 0;
-  for (const Part& part : body.parts) {
-    outline_of(part, pose, eye).for_each_sample([&](const Vec3& point, double area) {
-      whole += area;
-      lines.add(point, area, seen);
-    });
-  }
+  posed.motion.for_each_part(posed.time,
+                             [&](std::size_t /*index*/, const Part& part, const Transform& pose) {
+                               const Outline outline(part.shape, pose, eye);
+                               for (const auto& [point, area] : outline.samples()) {
+                                 whole += area;
+                                 lines.add(posed.target.id(), point, area, seen);
+                               }
+                             });
   lines.sweep();
   return whole > 0 ? seen / whole : 0;
 }
 
-/// The area of a part's outline, averaged over all directions: a quarter of its surface.
-double mean_outline_area(const Part& part) {
-  const auto& [from, to, radius] = part.shape;
-  return std::numbers::pi * radius * (radius + distance(from, to) / 2);
-}
-
 /// Lays the parts' outlines end to end, and adds lines to `count` points at even steps along them.
 /// The first is `offset` of a step from the start. Each clear one adds 1 to `clear`.
-void add_sparse_lines(SightLines& lines, const Body& body, const Transform& pose, const Vec3& eye,
+void add_sparse_lines(SightLines& lines, const PosedTarget& posed, const Vec3& eye,
                       std::size_t count, double offset, double& clear) {
+  const std::vector<Part>& parts = posed.target.body().parts;
   double whole = 0;
-  for (const Part& part : body.parts) whole += mean_outline_area(part);
-  auto part = body.parts.begin();
+  for (const Part& part : parts) whole += mean_outline_area(part.shape);
+  auto part = parts.begin();
   double before = 0;
   for (std::size_t line = 0; line < count; ++line) {
     const double place = whole * (static_cast<double>(line) + offset) / static_cast<double>(count);
-    while (part + 1 != body.parts.end() && before + mean_outline_area(*part) <= place) {
-      before += mean_outline_area(*part++);
-    }
-    const double area = mean_outline_area(*part);
+    while (part + 1 != parts.end() && before + mean_outline_area(part->shape) <= place)
+      before += mean_outline_area(part++->shape);
+    const double area = mean_outline_area(part->shape);
     const double share = area > 0 ? std::min((place - before) / area, 1.0) : 0;
-    const auto sample =
-        std::min(static_cast<std::size_t>(share * kInnerSamples), kInnerSamples - 1);
-    lines.add(outline_of(*part, pose, eye).inner_sample(sample), 1, clear);
+    lines.add(posed.target.id(),
+              outline_point(part->shape, posed.motion.pose_at(posed.time, part->bone), eye, share),
+              1, clear);
   }
+}
+
+/// Poses the obstacles that may hide any of the blasts' targets.
+void pose_obstacles(const Projectile& projectile, std::span<const Event> blasts, const Vec3& eye,
+                    double time) {
+  CollisionScene& scene = projectile.scene;
+  scene.posed_obstacles.clear();
+  if (!scene.state.has_obstacles()) return;
+  double reach = 0;
+  for (const Event& blast : blasts) {
+    reach = std::max(reach, blast.damage.distance +
+                                2 * scene.state.targets.find(blast.damage.target)->outer_reach());
+  }
+  scene.state.visit_obstacles_near(Bounds{eye, eye}.widened(reach), time,
+                                   [&](const Target& obstacle) {
+                                     if (!projectile.is_too_late_for(obstacle))
+                                       scene.posed_obstacles.add(scene.state, obstacle, time);
+                                   });
 }
 
 }  // namespace
@@ -206,23 +139,25 @@ void measure_exposures(const Projectile& projectile, std::span<Event> blasts, co
     return each < body.parts.size() * kSamplesPerPart;
   };
   const auto target_of = [&](const Event& blast) {
-    return scene.targets.find(blast.damage.target);
+    return scene.state.targets.find(blast.damage.target);
   };
   // Steps of the golden ratio spread any number of pellets evenly over the points.
   const double offset = fraction_of(0.5 + projectile.record.tag.pellet * std::numbers::phi);
 
+  const double time = projectile.pose_origin() + age;
+  pose_obstacles(projectile, blasts, eye, time);
   SightLines lines(projectile, eye, age);
   bool is_limited = false;
   for (Event& blast : blasts) {
     const Target& target = *target_of(blast);
     const Body& body = target.body();
-    const Transform pose = target.pose_at(projectile.pose_origin() + age);
+    const PosedTarget posed{target, scene.state.motion_from(target, time), time};
     scene.sight_lines += std::min(each, body.parts.size() * kSamplesPerPart);
     if (is_sparse(body)) {
       is_limited = true;
-      add_sparse_lines(lines, body, pose, eye, each, offset, blast.damage.exposure);
+      add_sparse_lines(lines, posed, eye, each, offset, blast.damage.exposure);
     } else {
-      blast.damage.exposure = full_exposure(lines, body, pose, eye);
+      blast.damage.exposure = full_exposure(lines, posed, eye);
     }
   }
   if (!is_limited) return;

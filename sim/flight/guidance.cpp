@@ -9,12 +9,15 @@ constexpr double kLeastHeadingSpeed = 1e-6;
 }  // namespace
 
 std::optional<Motion> goal_of(const Projectile& projectile, double age) {
-  const Target* target = projectile.scene.targets.find(projectile.record.lock);
-  if (target == nullptr || projectile.is_too_late_for(*target)) return std::nullopt;
+  const Target* target = projectile.scene.state.targets.find(projectile.record.lock);
+  if (target == nullptr || projectile.scene.meets_only_obstacles ||
+      projectile.is_too_late_for(*target))
+    return std::nullopt;
   const double time = projectile.pose_origin() + age;
-  const PoseInterval interval = target->known_interval_at(time);
-  return Motion{age, interval.pose_at(time).point(target->centre()),
-                interval.velocity_of(target->centre(), time)};
+  const TargetMotion moving = projectile.scene.state.motion_at(*target, time);
+  if (!moving.is_placed()) return std::nullopt;
+  return Motion{age, moving.pose_at(time, target->centre_bone()).point(target->centre()),
+                moving.velocity_of(target->centre(), time, target->centre_bone())};
 }
 
 // The line of sight r turns at r × v / r². Pulling across the closing velocity v, at N times that

@@ -1,7 +1,7 @@
 #include "sim/flight/launch.hpp"
 
 #include "sim/math/random.hpp"
-#include "sim/world/world.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace truearc {
 
@@ -45,6 +45,13 @@ Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed,
   Launch scattered = launch;
   scattered.direction = axis * (1 - depth) + outward * std::sqrt(depth * (2 - depth));
   return scattered;
+}
+
+Vec3 inherited_velocity(const WorldState& state, const Shot& shot) {
+  if (shot.launch.shooter_velocity != Vec3{}) return shot.launch.shooter_velocity;
+  const Vec3 carried =
+      state.vehicle_velocity(shot.shooter, shot.launch.from, to_seconds(shot.time - shot.lag));
+  return Bounds{{}, {}}.widened(kMaxSpeed).nearest_to(carried) + Vec3{};
 }
 
 Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {

@@ -7,9 +7,15 @@
 
 namespace truearc {
 
+class WorldState;
+
 /// One pellet's launch, uniform within a cone of `spread` degrees. Whoever knows the seed can
 /// repeat it.
 Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed, std::uint16_t pellet);
+
+/// A shot's `shooter_velocity`, or if that is zero, the velocity of the vehicle that its shooter
+/// rides, at the muzzle and as the shooter saw it.
+Vec3 inherited_velocity(const WorldState& state, const Shot& shot);
 
 /// What the weapon gives the projectile. The recoil is its opposite.
 Vec3 launch_impulse(const Weapon& weapon, const Launch& launch);

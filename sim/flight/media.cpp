@@ -27,22 +27,22 @@ struct Tally {
 
 class Tallies {
  public:
-  Tallies(const World& world, const Ray& line) : world_(world), line_(line) {}
+  Tallies(const Projectile& projectile, const Ray& line) : level_(projectile), line_(line) {}
 
   void add(const Crossing& face) {
-    if (!world_.material_of(face.triangle).is_medium()) {
+    if (!level_.material_of(face.triangle).is_medium()) {
       is_covered_ = true;
       return;
     }
-    const auto shell_of = [this](const Tally& t) { return world_.shell_of(t.first.triangle); };
+    const auto shell_of = [this](const Tally& t) { return level_.shell_of(t.first.triangle); };
     const auto known = std::span(tallies_).first(count_);
     auto* tally =
-        std::to_address(std::ranges::find(known, world_.shell_of(face.triangle), shell_of));
+        std::to_address(std::ranges::find(known, level_.shell_of(face.triangle), shell_of));
     if (tally == known.data() + count_) {
       if (count_ == tallies_.size()) return;
       tallies_[count_++] = {face, is_covered_};
     } else if (face.is_front != tally->first.is_front) {
-      tally->is_two_sided |= are_coincident(world_, line_, tally->first, face);
+      tally->is_two_sided |= are_coincident(level_, line_, tally->first, face);
     }
     ++(face.is_front ? tally->fronts : tally->backs);
   }
@@ -50,7 +50,7 @@ class Tallies {
   [[nodiscard]] std::span<const Tally> all() const { return std::span(tallies_).first(count_); }
 
  private:
-  const World& world_;
+  Faces level_;
   const Ray& line_;
   std::array<Tally, kMaxOverlappingSolids> tallies_{};
   std::size_t count_ = 0;
@@ -74,7 +74,7 @@ Solids media_around(const Projectile& projectile, const Vec3& point, double age)
 
   const Ray line{point, kUpward};
   const double reach = all.max.y + 2 * kBoundsMargin - point.y;
-  Tallies tallies(world, line);
+  Tallies tallies(projectile, line);
   Crossing face = kBeforeEveryCrossing;
   for (int count = 0; count < kMaxFacesAbove; ++count) {
     const auto next =

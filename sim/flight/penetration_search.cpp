@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/flight/body_sweep.hpp"
 #include "sim/flight/penetration_state.hpp"
 
 namespace truearc {
@@ -21,25 +20,34 @@ constexpr int kMaxHalvings = 6;
 bool PenetrationState::step_clear(const Projectile& projectile) {
   next_ = course_.here;
   if (clear_fraction_ <= next_.fraction) return true;
+  if (projectile.scene.state.has_colliders()) {
+    const double step = (clear_fraction_ - next_.fraction) * length(line_.delta);
+    if (const auto touch = find_mesh_face(projectile, motion(), step, {solids_, crossed_})) {
+      due_ = Due::kBodyEntry;
+      touch_ = *touch;
+      return false;
+    }
+  }
   const auto face = next_face(projectile, clear_fraction_);
   if (!face) {
     course_.here.fraction = clear_fraction_;
     return true;
   }
   due_ = Due::kFaces;
-  faces_ = CoincidentFaces(projectile.scene, line_, *face);
+  faces_ = CoincidentFaces(Faces(projectile), line_, *face);
   next_.fraction = std::max(next_.fraction, face->fraction);
   return false;
 }
 
 /// Starts a new course and line, in the frame of the governing solid.
 void PenetrationState::aim(const Projectile& projectile) {
-  const Contact& matter = solids_.governing().source;
+  const Solid& solid = solids_.governing();
+  const Contact& matter = solid.source;
   const Motion start = motion();
-  if (matter.collider.is_target()) {
-    const auto part = body_contact(projectile, matter.collider.target, matter.sub_shape, start);
-    const bool keeps_drift = due_ == Due::kEndOfChord || !part;
-    course_ = Course::drifting(start, keeps_drift ? other_velocity_ : part->velocity);
+  if (!solid.shape.is_level()) {
+    const auto drift =
+        due_ == Due::kEndOfChord ? std::nullopt : velocity_of(projectile, solid.shape, start);
+    course_ = Course::drifting(start, drift.value_or(other_velocity_));
   } else if (projectile.material_of(matter).is_medium() && projectile.gravity() != Vec3{}) {
     course_ = Course::falling(start, projectile.gravity());
   } else {
@@ -76,22 +84,16 @@ void PenetrationState::head_for_end(const Projectile& projectile) {
 void PenetrationState::look_for_bodies(const Projectile& projectile, double swept_age,
                                        double age_now) {
   const Waypoint from = swept_age < next_.age ? course_.at_age(swept_age) : course_.here;
-  const auto head_for_part = [&](const BodyTouch& touch, Due due) {
-    if (!head_for(touch.place, due, projectile)) return;
-    contact_.collider = {.target = touch.target};
-    contact_.sub_shape = touch.part;
-  };
+  const Waypoint end = next_;
   for (const Solid& solid : solids_.all()) {
-    if (!solid.source.collider.is_target()) continue;
-    if (const auto exit = find_body_exit(projectile, course_, from, next_, solid.source)) {
-      head_for_part(*exit, Due::kBodyExit);
-    }
+    if (solid.shape.is_level()) continue;
+    const auto exit = find_body_exit(projectile, {course_, from, next_, end}, solid.shape);
+    if (exit && head_for(exit->place, Due::kBodyExit, projectile)) touch_ = *exit;
   }
-  if (projectile.scene.targets.empty()) return;
+  if (!projectile.scene.state.has_colliders()) return;
   const Waypoint to = age_now < next_.age ? course_.at_age(age_now) : next_;
-  if (const auto entry = find_body_entry(projectile, course_, from, to)) {
-    head_for_part(*entry, Due::kBodyEntry);
-  }
+  const auto entry = find_body_entry(projectile, {course_, from, to, end}, {solids_, crossed_});
+  if (entry && head_for(entry->place, Due::kBodyEntry, projectile)) touch_ = *entry;
 }
 
 void PenetrationState::look_for_faces(const Projectile& projectile) {
@@ -99,7 +101,7 @@ void PenetrationState::look_for_faces(const Projectile& projectile) {
   if (!course_.drifts()) {
     const auto face = next_face(projectile, next_.fraction);
     if (face && head_for(face->fraction, Due::kFaces, projectile)) {
-      faces_ = CoincidentFaces(projectile.scene, line_, *face);
+      faces_ = CoincidentFaces(Faces(projectile), line_, *face);
     }
     return;
   }
@@ -113,7 +115,7 @@ void PenetrationState::look_for_faces(const Projectile& projectile) {
   const auto face = next_face(projectile, 1);
   const double span = next_.fraction - here.fraction;
   if (face && head_for(here.fraction + span * face->fraction, Due::kFaces, projectile)) {
-    faces_ = CoincidentFaces(projectile.scene, line_, *face);
+    faces_ = CoincidentFaces(Faces(projectile), line_, *face);
     next_on_line_ = face->fraction;
   }
 }
@@ -136,7 +138,7 @@ std::optional<Crossing> PenetrationState::next_face(const Projectile& projectile
   do {
     face = scene.sweeper.next_crossing(line_, *face, reach, 0, kEveryFace);
   } while (face && !scene.world.blocks(face->triangle, projectile.weapon.layer) &&
-           (face->is_front || solids_.owner_of(scene.world, face->triangle) == nullptr));
+           (face->is_front || solids_.owner_of(Faces(projectile), face->triangle) == nullptr));
   return face;
 }
 

@@ -5,23 +5,32 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/flight/body_sweep.hpp"
 #include "sim/flight/contact.hpp"
 #include "sim/flight/lifetime.hpp"
 
 namespace truearc {
 
-PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit& hit,
-                                   const std::optional<Crossing>& face)
+PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit& hit, Due due)
     : course_(Course::along(hit.segment.ray(), hit.fraction, hit.segment.at(hit.fraction))),
       reported_velocity_(course_.start_velocity),
       next_(course_.here),
-      due_(face ? Due::kFaces : Due::kBodyEntry),
+      due_(due),
       contact_(hit.touch.contact),
       line_(course_.ray),
       is_first_(true) {
-  if (face) faces_ = CoincidentFaces(projectile.scene, line_, *face);
   projectile.record.path += course_.ray_length * hit.fraction;
+}
+
+PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit& hit,
+                                   const Crossing& face)
+    : PenetrationState(projectile, hit, Due::kFaces) {
+  faces_ = CoincidentFaces(Faces(projectile), line_, face);
+}
+
+PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit& hit,
+                                   const BodyTouch& touch)
+    : PenetrationState(projectile, hit, Due::kBodyEntry) {
+  touch_ = touch;
 }
 
 PenetrationState::PenetrationState(const Motion& start, const Solids& media)
@@ -48,7 +57,7 @@ Outcome PenetrationState::advance(const Projectile& projectile, double age_now) 
                                            : length(motion().velocity - other_velocity_));
   const Contact& matter = solids_.governing().source;
   const bool falls = projectile.material_of(matter).is_medium() && projectile.gravity() != Vec3{};
-  if (is_off_course_ || falls || matter.collider.is_target()) {
+  if (is_off_course_ || falls || !solids_.governing().shape.is_level()) {
     if (!step_clear(projectile)) return {Outcome::Kind::kPenetrates};
     aim(projectile);
   }
@@ -106,48 +115,69 @@ bool PenetrationState::do_what_is_due(const Projectile& projectile, const Vec3& 
 }
 
 bool PenetrationState::cross_faces(const Projectile& projectile) {
-  const World& world = projectile.scene.world;
+  const Faces level(projectile);
+  last_face_ = faces_.all().back();
+  clear_fraction_ = std::max(
+      clear_fraction_, std::max(course_.here.fraction, last_face_.fraction) +
+                           clearance_along(line_, level.triangle(last_face_.triangle).normal()));
+  other_velocity_ = {};
+  return cross_surfaces(projectile, level, line_, faces_);
+}
+
+bool PenetrationState::cross_mesh(const Projectile& projectile, const MeshCrossing& crossing) {
+  const auto& [faces, line, crossed, depth, velocity] = crossing;
+  crossed_.add(faces.shape(), touch_.face);
+  const Vec3 onward = -faces.contact_at(crossed.all().back(), motion().position).normal;
+  if (dot(line_.delta, onward) > 0) {
+    const double step = depth / length(line_.delta) + clearance_along(line_, onward);
+    clear_fraction_ = std::max(clear_fraction_, course_.here.fraction + step);
+  } else {  // The mesh is overtaking it, so its own line does not lead off the face.
+    line_.origin = course_.ray.origin = course_.ray.origin + onward * (depth + kClearance);
+  }
+  other_velocity_ = velocity;
+  return cross_surfaces(projectile, faces, line, crossed);
+}
+
+bool PenetrationState::cross_surfaces(const Projectile& projectile, const Faces& faces,
+                                      const Ray& line, const CoincidentFaces& crossed) {
   const Vec3 position = motion().position;
   const double age = course_.here.age;
-  last_face_ = faces_.all().back();
-  clear_fraction_ = std::max(course_.here.fraction, last_face_.fraction) +
-                    clearance_along(line_, world.triangle(last_face_.triangle).normal());
-  other_velocity_ = {};
-
-  const Boundary boundary = cross_boundary(projectile, line_, faces_, age, solids_);
+  const Boundary boundary = cross_boundary(projectile, faces, line, crossed, age, solids_);
   if (!boundary.far_side && boundary.met().empty()) return true;
-  contact_ = projectile.contact_at(boundary.far_side.value_or(boundary.surfaces[0].face), position);
+  contact_ = faces.contact_at(boundary.far_side.value_or(boundary.surfaces[0].face), position);
+  if (!boundary.met().empty()) projectile.strike(contact_, motion());
   if (!projectile.spend_contact(age)) return stop(projectile, StopReason::kLimit);
-
   for (const auto& [face, is_two_sided] : boundary.met()) {
-    if (!projectile.can_meet(face.triangle, age)) continue;  // It broke with an earlier one.
-    const Contact contact = projectile.contact_at(face, position);
-    if (passes_broken(projectile, contact, motion())) continue;
-    if (const auto left = projectile.shatter(contact, motion())) {
-      course_.here.speed = *left;
+    if (!faces.is_there(face.triangle, age)) continue;  // It broke with an earlier one.
+    const Contact contact = faces.contact_at(face, position);
+    const Motion relative{age, position, motion().velocity - other_velocity_};
+    if (passes_broken(projectile, contact, relative)) continue;
+    if (const auto left = projectile.shatter(contact, relative)) {
+      slow_to(*left, faces.shape());
       report(projectile, EventKind::kBreak, contact);
       continue;
     }
     contact_ = contact;
-    if (!face.is_front && !projectile.material_of(contact).is_sheet()) {
+    if (!face.is_front && !projectile.material_of(contact).is_sheet())
       return stop(projectile, StopReason::kBackface);
-    }
-    if (!cross_inward(projectile, {contact, world.shell_of(face.triangle), is_two_sided})) {
+    if (!cross_inward(projectile,
+                      {contact, faces.shell_of(face.triangle), is_two_sided, faces.shape()}))
       return false;
-    }
   }
   return true;
 }
 
 bool PenetrationState::cross_into_body(const Projectile& projectile) {
-  const auto touched =
-      body_contact(projectile, contact_.collider.target, contact_.sub_shape, motion());
+  if (const auto crossing = mesh_crossing(projectile, touch_, motion()))
+    return cross_mesh(projectile, *crossing);
+  const auto touched = body_contact(projectile, touch_, motion());
   if (!touched) return true;
   contact_ = touched->contact;
   other_velocity_ = touched->velocity;
   projectile.strike(contact_, motion());
-  return projectile.spend_contact(course_.here.age) ? cross_inward(projectile, {contact_})
-                                                    : stop(projectile, StopReason::kLimit);
+  return projectile.spend_contact(course_.here.age)
+             ? cross_inward(projectile, {.source = contact_, .shape = touch_.shape})
+             : stop(projectile, StopReason::kLimit);
 }
 
 bool PenetrationState::cross_inward(const Projectile& projectile, const Solid& solid) {
@@ -163,37 +193,37 @@ bool PenetrationState::cross_inward(const Projectile& projectile, const Solid& s
     return true;
   }
   if (!std::exchange(is_inside_, true)) report(projectile, EventKind::kEnter, contact_);
-  if (material.is_sheet()) return cross_sheet(projectile);
+  if (material.is_sheet()) return cross_sheet(projectile, solid.shape);
   if (solids_.enter(solid)) return true;
   ++projectile.reports.limits_reached;
   return stop(projectile, StopReason::kLimit);
 }
 
-bool PenetrationState::cross_sheet(const Projectile& projectile) {
+bool PenetrationState::cross_sheet(const Projectile& projectile, const ShapeId& shape) {
   const Material& material = projectile.material_of(contact_);
-  Motion through = motion();
-  const Vec3 relative = through.velocity - other_velocity_;
-  const Vec3 heading = contact_.collider.is_target() ? relative : line_.delta;
-  const double speed = contact_.collider.is_target() ? length(relative) : course_.here.speed;
+  const Vec3 heading = shape.is_level() ? line_.delta : motion().velocity - other_velocity_;
+  const double speed = shape.is_level() ? course_.here.speed : length(heading);
   const double closing = std::abs(dot(heading, contact_.normal));
   const double path = closing > 0 ? material.thickness * length(heading) / closing : kInfinity;
   const double left = Poncelet(projectile.weapon, material).after_path(speed, path).speed;
   projectile.add_damage(contact_, projectile.energy_at(speed) - projectile.energy_at(left));
-  if (contact_.collider.is_target()) {
-    through.velocity = other_velocity_ + normalized(relative) * left;
-    course_ = Course::along(line_, course_.here.fraction, through);
-    is_off_course_ = true;
-  } else {
-    course_.here.speed = left;
-  }
+  slow_to(left, shape);
   return left > 0 || stop(projectile, StopReason::kEmbedded);
 }
 
+void PenetrationState::slow_to(double speed, const ShapeId& shape) {
+  if (shape.is_level()) {
+    course_.here.speed = speed;
+    return;
+  }
+  Motion through = motion();
+  through.velocity = other_velocity_ + normalized(through.velocity - other_velocity_) * speed;
+  course_ = Course::along(line_, course_.here.fraction, through);
+  is_off_course_ = true;
+}
+
 void PenetrationState::leave_body(const Vec3& heading) {
-  const auto body = std::ranges::find_if(solids_.all(), [this](const Solid& solid) {
-    return solid.source.collider == contact_.collider &&
-           solid.source.sub_shape == contact_.sub_shape;
-  });
+  const auto body = std::ranges::find(solids_.all(), touch_.shape, &Solid::shape);
   if (body == solids_.all().end()) return;
   contact_ = body->source;
   contact_.normal = -normalized(heading);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/flight/body_contact.hpp"
 #include "sim/flight/contact.hpp"
 #include "sim/flight/course.hpp"
 #include "sim/flight/solids.hpp"
@@ -18,9 +19,10 @@ namespace truearc {
 /// ticks.
 class PenetrationState {
  public:
-  /// `face` is the one that was met, unless it was a target.
-  PenetrationState(const Projectile& projectile, const SweepHit& hit,
-                   const std::optional<Crossing>& face);
+  /// Starts at a face of the level.
+  PenetrationState(const Projectile& projectile, const SweepHit& hit, const Crossing& face);
+  /// Starts at a mover or a target.
+  PenetrationState(const Projectile& projectile, const SweepHit& hit, const BodyTouch& touch);
   /// Starts inside media.
   PenetrationState(const Motion& start, const Solids& media);
 
@@ -28,6 +30,11 @@ class PenetrationState {
   [[nodiscard]] std::span<const Crossing> due_faces() const {
     return due_ == Due::kFaces ? faces_.all() : std::span<const Crossing>();
   }
+  /// The part or mover that is due to be entered or crossed, or null.
+  [[nodiscard]] const BodyTouch* due_touch() const {
+    return due_ == Due::kBodyEntry ? &touch_ : nullptr;
+  }
+
   /// Reports what happens at `due_age`, and looks for what follows. Targets' poses are known up to
   /// `age_now`.
   Outcome advance(const Projectile& projectile, double age_now);
@@ -58,17 +65,23 @@ class PenetrationState {
   };
 
   PenetrationState() = default;
+  PenetrationState(const Projectile& projectile, const SweepHit& hit, Due due);
 
   // Each of these returns whether the projectile goes on.
   bool do_what_is_due(const Projectile& projectile, const Vec3& heading);
   bool cross_faces(const Projectile& projectile);
   bool cross_into_body(const Projectile& projectile);
+  bool cross_mesh(const Projectile& projectile, const MeshCrossing& crossing);
+  bool cross_surfaces(const Projectile& projectile, const Faces& faces, const Ray& line,
+                      const CoincidentFaces& crossed);
   bool cross_inward(const Projectile& projectile, const Solid& solid);
-  bool cross_sheet(const Projectile& projectile);
+  bool cross_sheet(const Projectile& projectile, const ShapeId& shape);
   bool stop(const Projectile& projectile, StopReason reason);
   bool detonate(const Projectile& projectile);
 
   void move_to_next(const Projectile& projectile);
+  /// `speed` is as `shape` sees it.
+  void slow_to(double speed, const ShapeId& shape);
   void leave_body(const Vec3& heading);
   void report(const Projectile& projectile, EventKind kind, const Contact& contact);
 
@@ -92,7 +105,9 @@ class PenetrationState {
 
   Waypoint next_;
   Due due_ = Due::kEndOfCourse;
-  Contact contact_;        ///< The latest, or the body part that is due.
+  Contact contact_;  ///< The latest.
+  BodyTouch touch_;  ///< The shape that is due.
+  CrossedFaces crossed_;
   CoincidentFaces faces_;  ///< Those that are due.
 
   /// The line whose crossings are taken in order: the course's ray, or if that drifts, a chord.

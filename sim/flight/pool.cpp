@@ -9,6 +9,7 @@
 #include "sim/flight/body_sweep.hpp"
 #include "sim/flight/damage.hpp"
 #include "sim/flight/guidance.hpp"
+#include "sim/flight/obstacle_supports.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
 #include "sim/flight/wedging.hpp"
@@ -95,19 +96,20 @@ void Pool::clear() {
 // A projectile that ends gives its row to the last one. Going from the back means that the last one
 // is always up to date already.
 void Pool::advance(double now, EventLog& events) {
-  now_ = now;
+  const double before = std::exchange(now_, now);
   events_ = &events;
+  if (weapon_.on_hit == OnHit::kBounce) wake_near_obstacles(before);
   Vec3 velocity;
   for (std::uint32_t end = segments_.size(); end > 0;) {
     const RowRange rows{(end - 1) / kChunkRows * kChunkRows, end};
-    if (!scene_.targets.empty()) resume_target_sweeps(rows);
+    if (scene_.state.has_colliders()) resume_target_sweeps(rows);
     advance_rows(rows);
     velocity = velocity + summed_end_velocity(segments_, rows);
     if (deferred_.empty()) erase_ended();
     end = rows.begin;
   }
   summed_velocity_ = velocity;
-  swept_until_ = scene_.targets.empty() ? -kInfinity : now;
+  swept_until_ = scene_.state.has_colliders() ? now : -kInfinity;
 }
 
 void Pool::advance_rows(RowRange rows) {
@@ -145,7 +147,7 @@ bool Pool::start_and_sweep_segments(RowRange rows) {
   sweep_world(rows,
               weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(rows, started, sums) : started);
   forced_change_ = forced_change_ + sums.change;
-  if (!scene_.targets.empty()) {
+  if (scene_.state.has_colliders()) {
     for_each_near_target(rows, started, [&](std::uint32_t row) { sweep_targets(row); });
   }
   return sums.is_behind;
@@ -215,6 +217,7 @@ bool Pool::bend(std::uint32_t row, StepSums& sums) {
   sums.change = sums.change + ((bent ? bent->to.velocity : Vec3{}) - free.to.velocity);
   if (!bent) {
     rest(row);
+    sums.is_behind |= segments_.at(SegmentBuffer::kTo, row) <= age_now(row);
     return true;
   }
   segments_.set_segment(row, *bent);
@@ -269,10 +272,13 @@ inline void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
 template <typename Visitor>
 void Pool::for_each_near_target(RowRange range, std::span<const std::uint32_t> rows,
                                 Visitor visit) {
-  const auto near = scene_.targets.sift(batch_of(range, rows));
-  for (const std::uint32_t row : near) prefetch(slots_[row]);
-  for (const std::uint32_t row : near) {
-    if (is_leaving_[row] == 0) visit(row);
+  for (Targets* colliders : {&scene_.state.targets, &scene_.state.movers}) {
+    if (colliders->empty()) continue;
+    const auto near = colliders->sift(batch_of(range, rows));
+    for (const std::uint32_t row : near) prefetch(slots_[row]);
+    for (const std::uint32_t row : near) {
+      if (is_leaving_[row] == 0) visit(row);
+    }
   }
   const auto flags = std::span(is_leaving_).subspan(range.begin, range.end - range.begin);
   if (std::memchr(flags.data(), 1, flags.size()) == nullptr) return;
@@ -290,7 +296,7 @@ void Pool::resume_target_sweeps(RowRange rows) {
     Slot& slot = slots_[row];
     const bool is_new =
         segments_.at(SegmentBuffer::kTo, row) == segments_.at(SegmentBuffer::kFrom, row);
-    if (is_new || slot.record.is_resting) return;
+    if (is_new || slot.record.is_asleep()) return;
     slot.swept_age = std::max(slot.swept_age, swept_until_ - segments_.launch_time(row));
     if (!slot.is_in_matter()) return sweep_targets(row);
     penetrations_[slot.penetration].look(projectile_at(row), slot.swept_age, age_now(row));
@@ -300,7 +306,7 @@ void Pool::resume_target_sweeps(RowRange rows) {
 
 void Pool::sweep_targets(std::uint32_t row) {
   Slot& slot = slots_[row];
-  if (slot.is_in_matter() || slot.record.is_resting) return;
+  if (slot.is_in_matter() || slot.record.is_asleep()) return;
   const double from = std::max(segments_.at(SegmentBuffer::kFrom, row), slot.swept_age);
   const double to =
       std::min({segments_.at(SegmentBuffer::kTo, row), segments_.event_age(row), age_now(row)});
@@ -309,8 +315,8 @@ void Pool::sweep_targets(std::uint32_t row) {
   if (slot.record.has_left_shooter) is_leaving_[row] = 0;
   slot.swept_age = touch ? touch->place : to;
   if (!touch) return;
-  slot.target = touch->target;
-  slot.part = touch->part;
+  slot.touch = static_cast<std::uint32_t>(touches_.size());
+  touches_.push_back(*touch);
   schedule(row);
 }
 
@@ -340,10 +346,12 @@ void Pool::wake(std::span<const ObjectChange> changes) {
   if (weapon_.on_hit != OnHit::kBounce) return;
   const double reach = weapon_.collision_radius() + kSkin + kBoundsMargin;
   for (std::uint32_t row = segments_.size(); row-- > 0;) {
-    if (!slots_[row].record.is_resting) continue;
+    if (!slots_[row].record.is_asleep()) continue;
     const Motion rested = segments_.segment(row).from;
     const auto is_in_reach = [&](const ObjectChange& change) {
-      return scene_.world.bounds(change.object).contains(rested.position, reach);
+      const std::optional<ObjectId> mover = scene_.world.mover_of(change.object);
+      return (mover ? scene_.state.find_mover(*mover)->trail() : scene_.world.bounds(change.object))
+          .contains(rested.position, reach);
     };
     const Motion present{std::max(age_now(row), rested.age), rested.position, {}};
     if (std::ranges::none_of(changes, is_in_reach) || is_buried(projectile_at(row), present))
@@ -357,7 +365,27 @@ void Pool::wake(std::span<const ObjectChange> changes) {
   }
 }
 
+void Pool::wake_near_obstacles(double since) {
+  const WorldState& state = scene_.state;
+  const std::span<const Bounds> vacated = state.targets.vacated();
+  if (vacated.empty() && !state.has_obstacle_moved_since(since - to_seconds(kHistory))) return;
+  const double reach = weapon_.collision_radius() + kSkin;
+  for (std::uint32_t row = 0; row < segments_.size(); ++row) {
+    if (!slots_[row].record.is_asleep()) continue;
+    Motion still = segments_.segment(row).from;
+    still.age = std::max(since - segments_.launch_time(row), still.age);
+    const auto held_it = [&](const Bounds& box) { return box.contains(still.position, reach); };
+    const Projectile projectile = projectile_at(row);
+    if ((is_near_moving_obstacle(projectile, still, age_now(row)) ||
+         std::ranges::any_of(vacated, held_it)) &&
+        !is_buried(projectile, still)) {
+      segments_.restart(row, still);
+    }
+  }
+}
+
 void Pool::finish_tick() {
+  touches_.clear();
   erase_ended();
   if (!std::exchange(has_pending_hits_, false)) return;
   for (std::uint32_t row = 0; row < segments_.size(); ++row) {

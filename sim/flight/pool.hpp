@@ -77,6 +77,7 @@ class Pool {
   /// row's 136 bytes of `SegmentBuffer` are all the memory that a projectile takes.
   struct Slot {
     static constexpr TriangleId kNoFace{UINT32_MAX};
+    static constexpr std::uint32_t kNoTouch = UINT32_MAX;
     static constexpr std::uint32_t kNoPenetration = UINT32_MAX;
 
     explicit Slot(const ProjectileRecord& start) : record(start) {}
@@ -86,14 +87,13 @@ class Pool {
     double fraction = 0;
     TriangleId face = kNoFace;
     bool is_front = false;
-    // The target that it runs into before that, at `swept_age`.
-    PartId part{};
-    TargetId target = kNobody;
+    /// Its place in `touches_`, if it runs into a mover or a target before that, at `swept_age`.
+    std::uint32_t touch = kNoTouch;
     std::uint32_t penetration = kNoPenetration;  ///< Its place in `penetrations_`, while in matter.
     double swept_age = 0;                        ///< Targets have been swept at least up to here.
 
     [[nodiscard]] bool has_crossing() const { return face != kNoFace; }
-    [[nodiscard]] bool has_touch() const { return target != kNobody; }
+    [[nodiscard]] bool has_touch() const { return touch != kNoTouch; }
     [[nodiscard]] bool is_in_matter() const { return penetration != kNoPenetration; }
     void set_crossing(const Crossing& next) {
       fraction = next.fraction;
@@ -121,6 +121,7 @@ class Pool {
   template <typename Visitor>
   void for_each_near_target(RowRange range, std::span<const std::uint32_t> rows, Visitor visit);
   void sweep_targets(std::uint32_t row);
+  void wake_near_obstacles(double since);
   void erase_ended();
 
   // pool_events.cpp: one projectile's event.
@@ -128,7 +129,9 @@ class Pool {
   bool stop_plainly(std::uint32_t row);
   Outcome finish_segment(std::uint32_t row);
   std::size_t find_next_face(std::uint32_t row, const Crossing& face);
-  Outcome resolve_on_segment(std::uint32_t row, const SweepHit& hit, std::optional<Crossing> face);
+  /// `met` is the hit's Crossing or BodyTouch.
+  template <typename Met>
+  Outcome resolve_on_segment(std::uint32_t row, const SweepHit& hit, const Met& met);
   void apply(std::uint32_t row, const Outcome& outcome);
   void await_penetration(std::uint32_t row);
   void schedule(std::uint32_t row);
@@ -166,7 +169,7 @@ class Pool {
   CollisionScene& scene_;
   Reports& reports_;
   double now_ = 0;
-  double swept_until_ = -kInfinity;  ///< The end of the last tick, if it had targets.
+  double swept_until_ = -kInfinity;  ///< The end of the last tick, if it had targets or movers.
   EventLog* events_ = nullptr;
 
   SegmentBuffer segments_;
@@ -175,6 +178,7 @@ class Pool {
   std::vector<std::uint8_t> is_leaving_;
   std::vector<PenetrationState> penetrations_;
   std::vector<std::uint32_t> free_penetrations_;
+  std::vector<BodyTouch> touches_;     ///< Those of this tick, which resolves them all.
   std::vector<DeferredHit> deferred_;  ///< A heap, with the earliest first.
   /// Rows that are still to be erased. That waits for the deferred hits, so their rows stay valid.
   std::vector<std::uint32_t> ended_;

@@ -4,9 +4,10 @@
 #include <functional>
 #include <utility>
 
-#include "sim/flight/body_sweep.hpp"
+#include "sim/flight/body_contact.hpp"
 #include "sim/flight/damage.hpp"
 #include "sim/flight/lifetime.hpp"
+#include "sim/flight/obstacle_supports.hpp"
 #include "sim/flight/pool.hpp"
 #include "sim/flight/wedging.hpp"
 
@@ -74,11 +75,19 @@ bool Pool::must_defer(const Slot& slot) const {
   const auto is_breakable = [&world = scene_.world](TriangleId face) {
     return world.objects().is_breakable(world.surface(face).object);
   };
+  const BodyTouch* touch = slot.is_in_matter() ? penetrations_[slot.penetration].due_touch()
+                           : slot.has_touch()  ? &touches_[slot.touch]
+                                               : nullptr;
+  if (touch != nullptr) {
+    if (!touch->shape.is_mover) return false;
+    const MeshShape& mesh = *scene_.state.find(touch->shape)->body().parts[0].shape.mesh();
+    return scene_.world.objects().is_breakable(mesh.surface(touch->face).object);
+  }
   if (slot.is_in_matter()) {
     return std::ranges::any_of(penetrations_[slot.penetration].due_faces(), is_breakable,
                                &Crossing::triangle);
   }
-  return slot.has_crossing() && !slot.has_touch() && is_breakable(slot.face);
+  return slot.has_crossing() && is_breakable(slot.face);
 }
 
 Crossing Pool::crossing_of(const Slot& slot, const PathSegment& segment) const {
@@ -116,9 +125,13 @@ Outcome Pool::finish_segment(std::uint32_t row) {
   if (slot.has_touch()) {
     const double fraction =
         (slot.swept_age - segment.from.age) / (segment.to.age - segment.from.age);
-    const TargetId target = std::exchange(slot.target, kNobody);
-    const Touch touch = body_contact(projectile, target, slot.part, segment.at(fraction)).value();
-    return resolve_on_segment(row, {segment, fraction, touch}, std::nullopt);
+    const BodyTouch touch = touches_[std::exchange(slot.touch, Slot::kNoTouch)];
+    const SweepHit hit{segment, fraction,
+                       body_contact(projectile, touch, segment.at(fraction)).value()};
+    if (!passes_mover(projectile, hit)) return resolve_on_segment(row, hit, touch);
+    // The next sweep starts a hair later, when even by its own rounding the face has gone.
+    slot.swept_age += kTimeTolerance * kTimeTolerance;
+    return {Outcome::Kind::kContinues};
   }
   if (!slot.has_crossing()) {
     if (extend_lifetime(projectile, segment.to)) return {Outcome::Kind::kFlies, segment.to};
@@ -167,8 +180,8 @@ std::size_t Pool::find_next_face(std::uint32_t row, const Crossing& face) {
   return ahead;
 }
 
-Outcome Pool::resolve_on_segment(std::uint32_t row, const SweepHit& hit,
-                                 std::optional<Crossing> face) {
+template <typename Met>
+Outcome Pool::resolve_on_segment(std::uint32_t row, const SweepHit& hit, const Met& met) {
   const Outcome outcome = resolve_hit(projectile_at(row), hit);
   if (outcome.kind == Outcome::Kind::kContinues) return outcome;
   // The forces of the rest of the segment never act.
@@ -177,7 +190,7 @@ Outcome Pool::resolve_on_segment(std::uint32_t row, const SweepHit& hit,
   Slot& slot = slots_[row];
   slot.face = Slot::kNoFace;
   if (outcome.kind == Outcome::Kind::kPenetrates) {
-    slot.penetration = begin_penetration({projectile_at(row), hit, face});
+    slot.penetration = begin_penetration({projectile_at(row), hit, met});
   }
   return outcome;
 }
@@ -205,7 +218,7 @@ void Pool::apply(std::uint32_t row, const Outcome& outcome) {
     segments_.set_segment(row, segment);
   }
   schedule(row);
-  if (!scene_.targets.empty()) sweep_targets(row);
+  if (scene_.state.has_colliders()) sweep_targets(row);
 }
 
 // The row's segment stands for the penetration, so that the search for nearby targets finds it too.
@@ -214,15 +227,20 @@ void Pool::await_penetration(std::uint32_t row) {
   schedule(row);
 }
 
-// It takes one segment that lasts until its end, so that no tick has anything to do for it.
+// It takes one segment that lasts until its end, so that no tick has anything to do for it. While
+// an obstacle moves nearby, it stays for only a step at a time.
 void Pool::rest(std::uint32_t row) {
   Motion still = segments_.segment(row).from;
   still.velocity = {};
-  if (ProjectileRecord& record = slots_[row].record; !record.is_resting) {
+  ProjectileRecord& record = slots_[row].record;
+  if (!record.is_resting) {
     record.is_resting = true;
     projectile_at(row).report(EventKind::kRest, still, {}, std::nullopt);
   }
-  segments_.set_segment(row, {still, {segments_.end_age(row), still.position, {}}});
+  record.is_disturbed = is_near_moving_obstacle(projectile_at(row), still, age_now(row));
+  const double until =
+      std::min(record.is_disturbed ? step_end(still.age) : kInfinity, segments_.end_age(row));
+  segments_.set_segment(row, {still, {until, still.position, {}}});
   schedule(row);
 }
 

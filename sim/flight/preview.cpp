@@ -6,12 +6,13 @@
 namespace truearc {
 
 struct Previewer::State {
-  std::span<const Preview> preview(std::span<const Launch> launches, const PreviewOptions& options);
+  std::span<const Preview> preview(std::span<const Launch> launches, const PreviewOptions& options,
+                                   std::span<const TargetId> shooters);
   void advance(double age);
   void add_points(double age);
 
   const Rules& rules;
-  const ObjectStates* objects;
+  const WorldState* objects;
   ProjectileSystem system;
   std::vector<Preview> previews;
   EventLog events;
@@ -19,30 +20,41 @@ struct Previewer::State {
   std::vector<ProjectileState> states;
 };
 
-Previewer::Previewer(const Rules& rules, const World& world, const ObjectStates* objects)
+Previewer::Previewer(const Rules& rules, const World& world, const WorldState* objects)
     : Previewer(rules, world, objects, nullptr) {}
-Previewer::Previewer(const Rules& rules, const World& world, const ObjectStates* objects,
+Previewer::Previewer(const Rules& rules, const World& world, const WorldState* objects,
                      std::unique_ptr<Sweeper> sweeper)
-    : state_(new State{rules, objects, {rules, world, std::move(sweeper)}}) {}
+    : state_(new State{rules, objects, {rules, world, std::move(sweeper)}}) {
+  state_->system.scene().meets_only_obstacles = true;
+}
 Previewer::Previewer(Previewer&& other) noexcept = default;
 Previewer::~Previewer() = default;
 
 std::span<const Preview> Previewer::preview(std::span<const Launch> launches,
-                                            const PreviewOptions& options) {
-  return state_->preview(launches, options);
+                                            const PreviewOptions& options,
+                                            std::span<const TargetId> shooters) {
+  return state_->preview(launches, options, shooters);
 }
 
 std::span<const Preview> Previewer::State::preview(std::span<const Launch> launches,
-                                                   const PreviewOptions& options) {
+                                                   const PreviewOptions& options,
+                                                   std::span<const TargetId> shooters) {
   ensure(options.interval > 0 && options.horizon >= 0, "a preview looks forward");
   previews.resize(std::max(previews.size(), launches.size()));
-  system.scene().objects.overlay(objects);
+  WorldState& state = system.scene().state;
+  state.overlay(objects);
+  if (objects != nullptr && !launches.empty()) {
+    state.targets.freeze(objects->targets);
+    state.movers.freeze(objects->movers);
+  }
   double last_age = 0;
   for (std::size_t index = 0; index < launches.size(); ++index) {
     ensure(!check_launch(rules, launches[index]), "a previewed launch is valid");
     previews[index].points.clear();
     previews[index].events.clear();
-    system.launch({id_at<ShotId>(index), kNobody, launches[index].weapon}, kNoTeam, launches[index],
+    const TargetId shooter =
+        index < shooters.size() && !state.targets.empty() ? shooters[index] : kNobody;
+    system.launch({id_at<ShotId>(index), shooter, launches[index].weapon}, kNoTeam, launches[index],
                   0, events);
     last_age = std::max(last_age, rules.weapon(launches[index].weapon).longest_lifetime());
   }
@@ -58,8 +70,9 @@ std::span<const Preview> Previewer::State::preview(std::span<const Launch> launc
   return std::span(previews).first(launches.size());
 }
 
-const Preview& Previewer::preview(const Launch& launch, const PreviewOptions& options) {
-  return preview(std::span(&launch, 1), options).front();
+const Preview& Previewer::preview(const Launch& launch, const PreviewOptions& options,
+                                  TargetId shooter) {
+  return preview(std::span(&launch, 1), options, std::span(&shooter, 1)).front();
 }
 
 void Previewer::State::advance(double age) {

@@ -81,8 +81,8 @@ std::optional<double> Projectile::shatter(const Contact& contact, const Motion& 
   const Material& material = material_of(contact);
   const double time = launch_time + arrival.age;
   const auto take_away = [&](ObjectId object) {
-    if (!scene.objects.is_present(object, time, raw(record.tag.shot))) return;
-    scene.objects.change({object, false, time}, raw(record.tag.shot));
+    if (!scene.state.is_present(object, time, raw(record.tag.shot))) return;
+    scene.state.change({object, false, time}, raw(record.tag.shot));
   };
   if (material.breaks == Breaks::kObject) {
     scene.world.objects().for_each_in(contact.collider.object, take_away);
@@ -96,13 +96,19 @@ std::optional<double> Projectile::shatter(const Contact& contact, const Motion& 
 void Projectile::strike(const Contact& contact, const Motion& arrival) const {
   if (!contact.collider.is_target()) return;
   const std::uint64_t bit = std::uint64_t{1} << raw(contact.sub_shape);
-  const PendingHit fresh{{record.tag,
-                          EventKind::kHit,
-                          StopReason::kNone,
-                          arrival,
-                          {},
-                          contact,
-                          {contact.collider.target}}};
+  PendingHit fresh{{record.tag,
+                    EventKind::kHit,
+                    StopReason::kNone,
+                    arrival,
+                    {},
+                    contact,
+                    {contact.collider.target}}};
+  // Of its own team, a shot meets only obstacles, and does them no damage.
+  const Target* target =
+      record.team == kNoTeam ? nullptr : scene.state.targets.find(contact.collider.target);
+  fresh.is_reported =
+      scene.meets_only_obstacles ||
+      (target != nullptr && target->team == record.team && target->id() != record.tag.shooter);
   PendingHit* pending_hit = find_pending_hit(contact.collider.target);
   if (pending_hit == nullptr) {
     pending_hit = &reports.pending_hits.add(record.pending_hits, fresh);
@@ -134,13 +140,11 @@ void Projectile::report(EventKind kind, const Motion& motion, const Vec3& before
 
 void Projectile::stop(StopReason reason, const Motion& motion, const Vec3& before,
                       const Contact& contact, const Vec3& other_velocity) const {
-  Vec3 handed_over = before;
-  if (contact.collider.is_target()) {
+  if (contact.collider.is_target())
     add_damage(contact, energy_at(length(motion.velocity - other_velocity)));
-    // The rest of its momentum goes along with the target.
-    handed_over = before - other_velocity;
-    unreported_change = unreported_change - other_velocity;
-  }
+  // The rest of its momentum goes along with what it has met.
+  const Vec3 handed_over = before - other_velocity;
+  unreported_change = unreported_change - other_velocity;
   Event& event = append_event(events, record.tag, EventKind::kStop,
                               {motion.age, motion.position, {}}, handed_over * weapon.mass);
   event.reason = reason;

@@ -107,19 +107,25 @@ struct ProjectileRecord {
   bool has_deflected : 1 = false;
   /// A sphere may overlap a surface, or lie against one, since it has not yet struck any squarely.
   bool may_overlap : 1 = true;
+  /// It lies still, but an obstacle is moving nearby, so it is still stepped and swept.
+  bool is_disturbed : 1 = false;
   bool is_launched_buried : 1 = false;  ///< Only until its first event, in the tick of its launch.
   double path = 0;  ///< Flown before the current segment. Kept only for an arming distance.
   Lag lag;
 
+  /// Whether it has nothing to do until it is woken.
+  [[nodiscard]] bool is_asleep() const { return is_resting && !is_disturbed; }
   [[nodiscard]] bool has_pending_hits() const { return pending_hits != PendingHitList::kEmpty; }
 };
 
-/// A contact with the level or with a target, and how the other party moves there.
+/// A contact with the level, a mover or a target, and how the other party moves there.
 struct Touch {
   Contact contact;
   Vec3 velocity;
   std::optional<double> mass;  ///< Without it, the other party is immovable.
   bool is_front = true;
+  ShapeId shape;
+  bool is_part_of_world = true;  ///< It is the level, a mover or an obstacle.
 };
 
 /// One projectile and its surroundings, as the scalar laws of contact see them.
@@ -146,7 +152,8 @@ struct Projectile {
 
   /// At any age, it meets the poses of this time plus that age.
   [[nodiscard]] double pose_origin() const {
-    return launch_time - (scene.targets.present() <= record.lag.until ? record.lag.seconds : 0);
+    return launch_time -
+           (scene.state.targets.present() <= record.lag.until ? record.lag.seconds : 0);
   }
 
   /// Whether a target had left before the time that the shooter saw, so that it cannot be met.
@@ -158,8 +165,17 @@ struct Projectile {
     return reports.pending_hits.find(record.pending_hits, target);
   }
 
-  /// Whether a triangle's object exists at that age, for this projectile.
-  [[nodiscard]] bool can_meet(TriangleId triangle, double age) const;
+  /// Whether an object exists at that age, for this projectile.
+  [[nodiscard]] bool can_meet(ObjectId object, double age) const {
+    return object != record.ignored_object &&
+           scene.state.is_present(object, launch_time + age, raw(record.tag.shot));
+  }
+  [[nodiscard]] bool can_meet(TriangleId triangle, double age) const {
+    return can_meet(scene.world.surface(triangle).object, age);
+  }
+  [[nodiscard]] bool is_stopped_by(MaterialId material) const {
+    return (scene.world.material(material).blocks & weapon.layer) != 0;
+  }
   /// Has it pass through what it has just met, unhindered.
   void ignore(const Collider& collider) const;
   /// Counts a contact, and returns false if it is one too many for its step.
@@ -169,6 +185,7 @@ struct Projectile {
   [[nodiscard]] Ruling rule_on(const Motion& arrival, const Contact& contact, Ruling ruling) const;
 
   /// Breaks what it has met, if it has the energy along the normal, and returns the speed left.
+  /// Velocities are as that sees them.
   [[nodiscard]] std::optional<double> shatter(const Contact& contact, const Motion& arrival) const;
   /// If the contact is with a target, notes its part for the hit. A return begins a new hit.
   void strike(const Contact& contact, const Motion& arrival) const;
@@ -192,12 +209,6 @@ inline Contact Projectile::contact_at(const Crossing& crossing, const Vec3& cent
           {surface.object},
           {},
           surface.material};
-}
-
-inline bool Projectile::can_meet(TriangleId triangle, double age) const {
-  const ObjectId object = scene.world.surface(triangle).object;
-  return object != record.ignored_object &&
-         scene.objects.is_present(object, launch_time + age, raw(record.tag.shot));
 }
 
 /// What a projectile does next.

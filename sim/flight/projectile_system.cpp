@@ -40,6 +40,7 @@ ProjectileSystem::ProjectileSystem(const Rules& rules, const World& world,
       scene_(std::make_unique<CollisionScene>(CollisionScene{world, *sweeper_, rules.air})) {
   scene_->nearby.reserve(kUsualNeighbours);
   scene_->within_skin.reserve(kUsualNeighbours);
+  scene_->obstacle_supports.reserve(kUsualNeighbours);
   scene_->touched.reserve(kUsualNeighbours);
   scene_->in_sight.reserve(kWaveSize);
   pools_.reserve(rules.weapons.size());
@@ -86,7 +87,7 @@ void ProjectileSystem::advance(double now, EventLog& events) {
   for (Pool& pool : pools_) pool.advance(now, events);
   std::size_t changes_seen = 0;
   while (true) {
-    const auto changes = scene_->objects.recent().subspan(changes_seen);
+    const auto changes = scene_->state.recent().subspan(changes_seen);
     changes_seen += changes.size();
     if (!changes.empty()) {
       for (Pool& pool : pools_) pool.wake(changes);
@@ -96,6 +97,7 @@ void ProjectileSystem::advance(double now, EventLog& events) {
     next->resolve_deferred();
   }
   for (Pool& pool : pools_) pool.finish_tick();
+  scene_->state.targets.clear_vacated();
 }
 
 Pool* ProjectileSystem::pool_with_next_deferred() {

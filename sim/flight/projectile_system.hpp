@@ -51,11 +51,13 @@ class ProjectileSystem {
   [[nodiscard]] Vec3 momentum() const;
   [[nodiscard]] Vec3 take_force_impulse();
 
-  /// Between calls of `advance`. It holds the scene's targets and objects too.
-  void save(StateWriter& out) const;
+  /// Between calls of `advance`. It holds the scene's state too. `bodies` are the game's, which it
+  /// names in place of saving them.
+  void save(StateWriter& out, std::span<const Body> bodies) const;
   /// Reads all that is left of `in`, as of the time `now`. It throws BadState, with nothing
   /// changed, at a fault or at more than `most` projectiles.
-  void restore(StateReader& in, double now, std::size_t most, const SavedLevel& saved);
+  void restore(StateReader& in, double now, std::size_t most, const SavedLevel& saved,
+               std::span<const Body> bodies);
 
  private:
   [[nodiscard]] Pool* pool_with_next_deferred();

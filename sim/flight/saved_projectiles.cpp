@@ -21,8 +21,12 @@ auto fields_of(MaybeConst<Course> auto& c) {
   return std::tie(c.ray, c.ray_length, c.start_velocity, c.start_speed, c.start_age, c.end_age,
                   c.drift, c.gravity, c.here);
 }
+auto fields_of(MaybeConst<ShapeId> auto& s) { return std::tie(s.target, s.part, s.is_mover); }
+auto fields_of(MaybeConst<BodyTouch> auto& t) {
+  return std::tie(t.place, t.shape, t.face, t.is_front);
+}
 auto fields_of(MaybeConst<Solid> auto& s) {
-  return std::tie(s.source, s.shell, s.is_two_sided, s.depth);
+  return std::tie(s.source, s.shell, s.is_two_sided, s.shape, s.depth);
 }
 
 namespace {
@@ -44,6 +48,15 @@ bool is_sound(const Contact& contact, const World& world) {
 }
 
 bool is_face(TriangleId id, const World& world) { return raw(id) < world.mesh().faces.size(); }
+
+/// Any target may have gone, but a mover never does.
+bool is_due_face(const BodyTouch& touch, const World& world) {
+  if (!touch.shape.is_mover) return true;
+  const auto mover =
+      std::ranges::find(world.movers(), ObjectId{raw(touch.shape.target)}, &Mover::id);
+  return mover != world.movers().end() && raw(touch.shape.part) == 0 &&
+         raw(touch.face) < mover->shape->mesh().faces.size();
+}
 
 void save_pending_hits(StateWriter& out, PendingHitList list, PendingHitLists& pending_hits) {
   pending_hits.for_each(list, [&](const PendingHit& pending_hit) {
@@ -82,7 +95,7 @@ void save_record(StateWriter& out, const ProjectileRecord& c, Reports& reports) 
   out(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, c.lock, c.ignored_object,
       std::uint32_t{c.contact_step}, c.contacts_in_step, c.path, c.lag.seconds, c.lag.until);
   out(c.has_left_shooter, c.is_near_surface, c.is_resting, c.has_lit_fuse, c.has_deflected,
-      c.may_overlap, std::uint32_t{c.faces_in_step});
+      c.may_overlap, c.is_disturbed, std::uint32_t{c.faces_in_step});
   save_pending_hits(out, c.pending_hits, reports.pending_hits);
 }
 
@@ -99,6 +112,7 @@ ProjectileRecord restored_record(StateReader& in, WeaponId weapon, const World& 
   c.has_lit_fuse = in.next<bool>();
   c.has_deflected = saved.format > 1 ? in.next<bool>() : c.is_near_surface;
   c.may_overlap = saved.format == 1 || in.next<bool>();
+  c.is_disturbed = saved.format > 1 && in.next<bool>();
   if (saved.format > 1) c.faces_in_step = in.next<std::uint32_t>() & ProjectileRecord::kMostFaces;
   if (c.ignored_object) c.ignored_object = saved.object(*c.ignored_object);
   restore_pending_hits(in, c, world, reports, saved);
@@ -111,7 +125,7 @@ template <typename Self>
 auto PenetrationState::saved_fields(Self& penetration) {
   auto& p = penetration;
   return std::tie(p.course_, p.reported_velocity_, p.next_, p.due_, p.contact_, p.line_,
-                  p.next_on_line_, p.last_face_, p.clear_fraction_);
+                  p.next_on_line_, p.last_face_, p.clear_fraction_, p.touch_, p.crossed_.latest);
 }
 
 void PenetrationState::save(StateWriter& out) const {
@@ -160,7 +174,8 @@ void PenetrationState::read_format_1(StateReader& in, const SavedLevel& saved) {
     Solid solid;
     double exit = 0;
     in(solid.source, solid.depth, exit);
-    if (!solid.source.collider.is_target()) {
+    solid.shape = {solid.source.collider.target, solid.source.sub_shape};
+    if (solid.shape.is_level()) {
       solid.source.collider.object =
           saved.object(solid.source.collider.object).value_or(ObjectId{});
     }
@@ -188,7 +203,7 @@ bool PenetrationState::is_sound_in(const World& world, const Weapon& weapon) con
       course_.end_age >= course_.here.age && is_on_the_way(course_.here) && is_on_the_way(next_);
   return has_line && has_course && !solids_.empty() &&
          std::ranges::all_of(solids_.all(), is_solid) && is_within(reported_velocity_, kLargest) &&
-         is_sound(contact_, world) && due_ <= Due::kEndOfChord &&
+         is_sound(contact_, world) && due_ <= Due::kEndOfChord && is_due_face(touch_, world) &&
          (due_ != Due::kFaces || !faces_.all().empty()) &&
          std::ranges::all_of(faces_.all(), is_on_line);
 }
@@ -269,21 +284,25 @@ void Pool::restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel
       "a projectile's next contact is out of range");
 }
 
-void ProjectileSystem::save(StateWriter& out) const {
+void ProjectileSystem::save(StateWriter& out, std::span<const Body> bodies) const {
   out(reports_->limits_reached);
-  scene_->targets.save(out);
-  scene_->objects.save(out);
+  scene_->state.targets.save(out, bodies);
+  scene_->state.movers.save(out, {});
+  scene_->state.save(out);
   for (const Pool& pool : pools_) pool.save(out);
 }
 
 void ProjectileSystem::restore(StateReader& in, double now, std::size_t most,
-                               const SavedLevel& saved) {
+                               const SavedLevel& saved, std::span<const Body> bodies) {
   const World& world = scene_->world;
-  CollisionScene scene{world, *sweeper_, rules_.air};
+  WorldState state(world);
   Reports reports;
   in(reports.limits_reached);
-  scene.targets.restore(in, world.materials().size(), saved.format);
-  scene.objects.restore(in, world, saved);
+  state.targets.restore(in, bodies, world.materials().size(), saved.format);
+  if (saved.format > 1) state.movers.restore(in, {}, 0, saved.format);
+  StateReader::require(state.movers.all().size() == world.movers().size(),
+                       "a mover is not the level's");
+  state.restore(in, world, saved);
   std::vector<Pool> pools;
   pools.reserve(pools_.size());
   std::size_t live = 0;
@@ -296,8 +315,7 @@ void ProjectileSystem::restore(StateReader& in, double now, std::size_t most,
   StateReader::require(live <= most, "it has more projectiles than this match allows");
 
   pools_.swap(pools);
-  scene_->targets = std::move(scene.targets);
-  scene_->objects = std::move(scene.objects);
+  scene_->state = std::move(state);
   reports_->pending_hits = std::move(reports.pending_hits);
   reports_->limits_reached = reports.limits_reached;
 }

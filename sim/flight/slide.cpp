@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "sim/flight/obstacle_supports.hpp"
 #include "sim/flight/solids.hpp"
 #include "sim/math/cone.hpp"
 #include "sim/world/crossing.hpp"
@@ -26,9 +27,8 @@ constexpr double kStillSpeed = 1e-9;
 // The nearest are kept. The sweep still finds any other.
 constexpr std::size_t kMaxSupports = 6;
 
-struct Support : NearestPoint {
-  Vec3 normal;
-};
+// In m/s. A surface that draws away from the others faster than this bears on the sphere no longer.
+constexpr double kParting = 1e-6;
 
 std::span<const TriangleId> find_nearby(const Projectile& projectile, const Vec3& centre) {
   CollisionScene& scene = projectile.scene;
@@ -69,17 +69,24 @@ class Supports {
         is_in_medium = passes_medium(projectile, face, motion.position, motion.age);
       return *is_in_medium;
     };
-    for (const NearestPoint& near : find_within_skin(projectile, motion.position, nearby)) {
-      if (is_hidden(near.point) || !projectile.can_meet(near.triangle, motion.age) ||
-          is_passed_medium(near.triangle)) {
-        continue;
+    std::span<const Support> obstacles = find_obstacle_supports(projectile, motion);
+    const auto add_obstacles_within = [&](double gap) {
+      for (; !obstacles.empty() && obstacles.front().gap < gap; obstacles = obstacles.subspan(1)) {
+        if (has_space_for(obstacles.front().point)) supports_[count_++] = obstacles.front();
       }
-      const Vec3 offset = motion.position - near.point;
-      supports_[count_++] = {near, largest_component(offset) > kOnFace
-                                       ? normalized(offset)
-                                       : projectile.scene.world.triangle(near.triangle).normal()};
-      if (count_ == kMaxSupports) break;
+    };
+    const World& world = projectile.scene.world;
+    for (const auto& [gap, triangle, point] :
+         find_within_skin(projectile, motion.position, nearby)) {
+      add_obstacles_within(gap);
+      if (!has_space_for(point) || !projectile.can_meet(triangle, motion.age) ||
+          is_passed_medium(triangle))
+        continue;
+      supports_[count_++] = {
+          gap, point, contact_normal_on(world.triangle(triangle), true, motion.position, kSkin),
+          world.surface(triangle).material};
     }
+    add_obstacles_within(kInfinity);
     note_spaces();
   }
 
@@ -94,6 +101,27 @@ class Supports {
     count_ = std::remove_if(supports_.begin(), supports_.begin() + count_, is_struck) -
              supports_.begin();
     note_spaces();
+  }
+
+  /// The frame in which the surfaces stand still, over the next `duration` seconds. It is that of
+  /// the one which bears most of the sphere's weight, as far as the others let it be. Those that
+  /// draw away from it are dropped.
+  [[nodiscard]] CarriedMove settle_frame(const Motion& motion, double duration) {
+    if (std::ranges::all_of(all(), [](const Support& s) { return s.velocity == Vec3{}; }))
+      return {};
+    const Vec3 gravity = projectile_.gravity();
+    const Support& main = *std::ranges::min_element(
+        all(), {}, [&](const Support& s) { return dot(s.normal, gravity); });
+    auto limits = spaces_;
+    for (std::size_t i = 0; i < count_; ++i)
+      limits[i].least = dot(supports_[i].velocity, supports_[i].normal);
+    const auto allowed = project_into(std::span(limits).first(count_), main.velocity);
+    const Vec3 push = allowed ? allowed->vector - main.velocity : Vec3{};
+    CarriedMove frame = carried_by(projectile_, main, motion, duration);
+    frame = {frame.velocity + push, frame.end_velocity + push, frame.move + push * duration};
+    drop_if(
+        [&](const Support& s) { return dot(frame.velocity - s.velocity, s.normal) > kParting; });
+    return frame;
   }
 
   /// The nearest vector to `v` that presses into no surface. Standing still always qualifies.
@@ -126,7 +154,7 @@ class Supports {
   }
 
   [[nodiscard]] const Material& material_of(const Support& support) const {
-    return projectile_.scene.world.material_of(support.triangle);
+    return projectile_.scene.world.material(support.material);
   }
 
  private:
@@ -135,10 +163,11 @@ class Supports {
   }
 
   // A point on or under a nearer support's plane is an inner edge, or that support itself.
-  [[nodiscard]] bool is_hidden(const Vec3& point) const {
-    return std::any_of(supports_.begin(), supports_.begin() + count_, [&](const Support& nearer) {
-      return dot(point - nearer.point, nearer.normal) <= kCoplanar;
-    });
+  [[nodiscard]] bool has_space_for(const Vec3& point) const {
+    return count_ < kMaxSupports &&
+           std::none_of(supports_.begin(), supports_.begin() + count_, [&](const Support& nearer) {
+             return dot(point - nearer.point, nearer.normal) <= kCoplanar;
+           });
   }
 
   const Projectile& projectile_;
@@ -176,25 +205,10 @@ PathSegment glide(const Motion& from, double until, const Vec3& pull, double fri
   return {from, to};
 }
 
-}  // namespace
-
-Vec3 settled_velocity(const Projectile& projectile, const Motion& arrival) {
-  Supports supports(projectile, arrival, find_nearby(projectile, arrival.position));
-  supports.drop_if([&](const Support& support) {
-    const double restitution = restitution_on(projectile.weapon, supports.material_of(support));
-    return -dot(arrival.velocity, support.normal) * restitution > 2 * kMinBounceSpeed;
-  });
-  return absorbed(supports, arrival.velocity);
-}
-
-std::optional<PathSegment> slide(const Projectile& projectile, const PathSegment& free,
-                                 std::span<const TriangleId> nearby) {
+/// `slide`, on surfaces that stand still. It goes by the velocities of `free`, and by where it
+/// starts.
+std::optional<PathSegment> slide_on(const Supports& supports, const PathSegment& free) {
   const double h = free.to.age - free.from.age;
-  Supports supports(projectile, free.from, nearby);
-  projectile.record.is_near_surface = !supports.empty();
-  supports.drop_if(
-      [&](const Support& s) { return -dot(free.from.velocity, s.normal) > kMinBounceSpeed; });
-  if (supports.empty() || h <= 0) return free;
   const Vec3& start = free.from.position;
 
   const Vec3 acceleration = (free.to.velocity - free.from.velocity) / h;
@@ -215,6 +229,46 @@ std::optional<PathSegment> slide(const Projectile& projectile, const PathSegment
   segment.to.position =
       start + supports.lifted(move, pressing.count > 0 ? kRideHeight : kBrushHeight);
   return segment;
+}
+
+}  // namespace
+
+Vec3 settled_velocity(const Projectile& projectile, const Motion& arrival) {
+  Supports supports(projectile, arrival, find_nearby(projectile, arrival.position));
+  supports.drop_if([&](const Support& support) {
+    const double restitution = restitution_on(projectile.weapon, supports.material_of(support));
+    return dot(support.velocity - arrival.velocity, support.normal) * restitution >
+           2 * kMinBounceSpeed;
+  });
+  const Vec3 carried = supports.settle_frame(arrival, 0).velocity;
+  return carried + absorbed(supports, arrival.velocity - carried);
+}
+
+std::optional<PathSegment> slide(const Projectile& projectile, const PathSegment& free,
+                                 std::span<const TriangleId> nearby) {
+  const double h = free.to.age - free.from.age;
+  Supports supports(projectile, free.from, nearby);
+  projectile.record.is_near_surface = !supports.empty();
+  supports.drop_if([&](const Support& s) {
+    return dot(s.velocity - free.from.velocity, s.normal) > kMinBounceSpeed;
+  });
+  if (supports.empty() || h <= 0) return free;
+  const CarriedMove frame = supports.settle_frame(free.from, h);
+  if (frame == CarriedMove{}) return supports.empty() ? free : slide_on(supports, free);
+  if (supports.empty()) return free;
+  PathSegment relative = free;
+  relative.from.velocity = free.from.velocity - frame.velocity;
+  relative.to.velocity = free.to.velocity - frame.end_velocity;
+  const Vec3& start = free.from.position;
+  PathSegment carried = slide_on(supports, relative)
+                            .value_or(PathSegment{{free.from.age, start}, {free.to.age, start}});
+  // The frame's velocity changes steadily, so it falls short of an even pace by this much.
+  const double share = (carried.to.age - free.from.age) / h;
+  const Vec3 shortfall = (frame.end_velocity - frame.velocity) * (share * (1 - share) * h / 2);
+  carried.from.velocity = carried.from.velocity + frame.velocity;
+  carried.to.velocity = carried.to.velocity + lerp(frame.velocity, frame.end_velocity, share);
+  carried.to.position = carried.to.position + frame.move * share - shortfall;
+  return carried;
 }
 
 bool brushes_past(const Projectile& projectile, const PathSegment& segment, const Crossing& face) {
@@ -243,7 +297,8 @@ const ObjectChange* first_in_touch(const Projectile& projectile, const Vec3& cen
   }
   std::ranges::sort(touched);
   const auto found = std::ranges::find_if(changes, [&](const ObjectChange& change) {
-    return std::ranges::binary_search(touched, change.object);
+    return std::ranges::binary_search(touched, change.object) ||
+           projectile.scene.world.mover_of(change.object);
   });
   return found == changes.end() ? nullptr : &*found;
 }

@@ -33,7 +33,8 @@ std::optional<PathSegment> slide(const Projectile& projectile, const PathSegment
 /// away, and the face is wholly in or behind that surface, as a wall's next triangle is.
 bool brushes_past(const Projectile& projectile, const PathSegment& segment, const Crossing& face);
 
-/// The first of some changes whose object is within the skin of a sphere at `centre`, or null.
+/// The first of some changes whose object is within the skin of a sphere at `centre`, or is part of
+/// a mover and so may be. Null if there is none.
 const ObjectChange* first_in_touch(const Projectile& projectile, const Vec3& centre,
                                    std::span<const ObjectChange> changes);
 

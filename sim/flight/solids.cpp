@@ -11,14 +11,15 @@ namespace {
 // The search for more of a shell gives up after this many other faces, and takes it to go on.
 constexpr int kMaxFacesAhead = 64;
 
-/// The solid of the level for which `rank` is least, among those for which it is not `kUnfit`.
 constexpr int kUnfit = INT32_MAX;
+
+/// The solid of one shape for which `rank` is least, among those for which it is not `kUnfit`.
 template <typename Rank>
-const Solid* best_of(std::span<const Solid> solids, Rank rank) {
+const Solid* best_of(std::span<const Solid> solids, const Faces& faces, Rank rank) {
   const Solid* best = nullptr;
   int least = kUnfit;
   for (const Solid& solid : solids) {
-    const int place = solid.source.collider.is_target() ? kUnfit : rank(solid);
+    const int place = solid.shape == faces.shape() ? rank(solid) : kUnfit;
     if (place < least) std::tie(best, least) = std::pair(&solid, place);
   }
   return best;
@@ -31,18 +32,11 @@ const Solid* best_of(std::span<const Solid> solids, Rank rank) {
 /// Otherwise the back ends a solid and the front begins the next, if that has a far side.
 class BoundaryReader {
  public:
-  BoundaryReader(const Projectile& projectile, const Ray& line, const CoincidentFaces& faces,
-                 double age, Solids& solids)
-      : projectile_(projectile),
-        world_(projectile.scene.world),
-        line_(line),
-        faces_(faces.all()),
-        solids_(solids) {
+  BoundaryReader(const Projectile& projectile, const Faces& mesh, const Ray& line,
+                 const CoincidentFaces& faces, double age, Solids& solids)
+      : projectile_(projectile), mesh_(mesh), line_(line), faces_(faces.all()), solids_(solids) {
     for (std::size_t i = 0; i < faces_.size(); ++i) {
-      const TriangleId id = faces_[i].triangle;
-      const bool is_met =
-          world_.blocks(id, projectile.weapon.layer) && projectile.can_meet(id, age);
-      roles_[i] = is_met ? Role::kMet : Role::kIgnored;
+      roles_[i] = mesh.blocks(faces_[i].triangle, age) ? Role::kMet : Role::kIgnored;
     }
   }
 
@@ -61,7 +55,7 @@ class BoundaryReader {
   enum class Role : std::uint8_t { kIgnored, kMet, kTwoSided };
 
   void cross_back(std::size_t back) {
-    const Solid* own = solids_.owner_of(world_, faces_[back].triangle);
+    const Solid* own = solids_.owner_of(mesh_, faces_[back].triangle);
     if (roles_[back] == Role::kIgnored || is_sheet(back)) {
       // A solid's own far side ends it even if that has gone, lets this layer by, or is a sheet.
       // Another's sheet must not, or a fence that is sunk in terrain would let a round out of it.
@@ -95,7 +89,8 @@ class BoundaryReader {
     }
     // The reverse sides can be an object of their own, which then runs on as far as the solid does.
     const auto one_sided = [](const Solid& solid) { return solid.is_two_sided ? kUnfit : 0; };
-    const bool is_reverse = of_another_shell && best_of(solids_.all(), one_sided) == nullptr &&
+    const bool is_reverse = of_another_shell &&
+                            best_of(solids_.all(), mesh_, one_sided) == nullptr &&
                             goes_on(shell_of(back)) == goes_on(shell_of(*of_another_shell));
     return is_reverse ? of_another_shell : std::nullopt;
   }
@@ -104,17 +99,18 @@ class BoundaryReader {
   /// medium's face ends a medium, or a floor that is turned over would let a round out of the reeds
   /// on it.
   [[nodiscard]] const Solid* find_likest(std::size_t back) const {
-    const Surface surface = world_.surface(faces_[back].triangle);
-    return best_of(solids_.all(), [&](const Solid& solid) {
+    const Surface surface = mesh_.surface(faces_[back].triangle);
+    return best_of(solids_.all(), mesh_, [&](const Solid& solid) {
       if (solid.source.material == surface.material) return 0;
-      if (is_medium(solid) && !world_.material(surface.material).is_medium()) return kUnfit;
+      if (is_medium(solid) && !projectile_.scene.world.material(surface.material).is_medium())
+        return kUnfit;
       return solid.source.collider.object == surface.object ? 1 : 2;
     });
   }
 
   /// A solid whose own shell the line never crosses again, so that another face must end it.
   [[nodiscard]] const Solid* find_without_far_side() const {
-    return best_of(solids_.all(), [this](const Solid& solid) {
+    return best_of(solids_.all(), mesh_, [this](const Solid& solid) {
       return is_medium(solid) || goes_on(solid.shell) ? kUnfit : 0;
     });
   }
@@ -123,13 +119,13 @@ class BoundaryReader {
   /// search starts short.
   [[nodiscard]] bool goes_on(ShellId shell) const {
     if (shell == kNoShell) return true;
-    const double longest = distance(world_.bounds().min, world_.bounds().max);
+    const double longest = distance(mesh_.bounds().min, mesh_.bounds().max);
     Crossing face = faces_.back();
     double path = 1;
     for (int count = 0; count < kMaxFacesAhead;) {
       const double reach = faces_.back().fraction + path / length(line_.delta);
-      const auto next = projectile_.scene.sweeper.next_crossing(line_, face, reach, 0, kEveryFace);
-      if (next && world_.shell_of(next->triangle) == shell) return true;
+      const auto next = mesh_.next_crossing(line_, face, reach);
+      if (next && mesh_.shell_of(next->triangle) == shell) return true;
       if (next) {
         face = *next;
         ++count;
@@ -160,20 +156,18 @@ class BoundaryReader {
   }
 
   [[nodiscard]] MaterialId material_of(std::size_t i) const {
-    return world_.surface(faces_[i].triangle).material;
+    return mesh_.surface(faces_[i].triangle).material;
   }
-  [[nodiscard]] ShellId shell_of(std::size_t i) const {
-    return world_.shell_of(faces_[i].triangle);
-  }
+  [[nodiscard]] ShellId shell_of(std::size_t i) const { return mesh_.shell_of(faces_[i].triangle); }
   [[nodiscard]] bool is_sheet(std::size_t i) const {
-    return world_.material_of(faces_[i].triangle).is_sheet();
+    return mesh_.material_of(faces_[i].triangle).is_sheet();
   }
   [[nodiscard]] bool is_medium(const Solid& solid) const {
     return projectile_.material_of(solid.source).is_medium();
   }
 
   const Projectile& projectile_;
-  const World& world_;
+  const Faces& mesh_;
   const Ray& line_;
   std::span<const Crossing> faces_;
   Solids& solids_;
@@ -203,8 +197,7 @@ bool Solids::enter(const Solid& solid) {
     return true;
   }
   const auto is_alike = [](const Solid& a, const Solid& b) {
-    return !a.source.collider.is_target() && !b.source.collider.is_target() &&
-           a.source.material == b.source.material;
+    return a.shape.is_level() && b.shape.is_level() && a.source.material == b.source.material;
   };
   Solid extra = solid;
   for (Solid& candidate : solids_) {
@@ -223,16 +216,16 @@ void Solids::leave(const Solid& solid) {
   if (--left.depth == 0) left = solids_[--count_];
 }
 
-const Solid* Solids::owner_of(const World& world, TriangleId face) const {
-  return best_of(all(), [&](const Solid& solid) {
-    if (solid.shell != world.shell_of(face)) return kUnfit;
-    return solid.source.material == world.surface(face).material ? 0 : 1;
+const Solid* Solids::owner_of(const Faces& faces, TriangleId face) const {
+  return best_of(all(), faces, [&](const Solid& solid) {
+    if (solid.shell != faces.shell_of(face)) return kUnfit;
+    return solid.source.material == faces.surface(face).material ? 0 : 1;
   });
 }
 
-Boundary cross_boundary(const Projectile& projectile, const Ray& line, const CoincidentFaces& faces,
-                        double age, Solids& solids) {
-  return BoundaryReader(projectile, line, faces, age, solids).read();
+Boundary cross_boundary(const Projectile& projectile, const Faces& faces, const Ray& line,
+                        const CoincidentFaces& crossed, double age, Solids& solids) {
+  return BoundaryReader(projectile, faces, line, crossed, age, solids).read();
 }
 
 }  // namespace truearc

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "sim/flight/coincident_faces.hpp"
+#include "sim/flight/faces.hpp"
 #include "sim/flight/projectile.hpp"
 
 namespace truearc {
@@ -12,12 +12,13 @@ namespace truearc {
 /// `limit`.
 inline constexpr std::size_t kMaxOverlappingSolids = 12;
 
-/// A solid of the level, or a body part, that a projectile is inside.
+/// A solid of the level or of a mesh, or a convex body part, that a projectile is inside.
 struct Solid {
   Contact source;  ///< Where it was entered. Its material is the solid's.
   ShellId shell = kNoShell;
   bool is_two_sided = false;  ///< It was entered through a two-sided face.
-  int depth = 1;              ///< How many solids of this material it stands for.
+  ShapeId shape;
+  int depth = 1;  ///< How many solids of this material it stands for.
 };
 
 /// The solids that a projectile is inside.
@@ -35,8 +36,8 @@ class Solids {
   /// `solid` is one of `all`.
   void leave(const Solid& solid);
 
-  /// One of the level's solids whose skin has this face, or null.
-  [[nodiscard]] const Solid* owner_of(const World& world, TriangleId face) const;
+  /// The solid whose skin has this face, or null.
+  [[nodiscard]] const Solid* owner_of(const Faces& faces, TriangleId face) const;
 
  private:
   std::array<Solid, kMaxOverlappingSolids> solids_{};
@@ -59,8 +60,8 @@ struct Boundary {
 };
 
 /// Takes out of `solids` those that end at these faces, which a projectile reaches at `age`.
-Boundary cross_boundary(const Projectile& projectile, const Ray& line, const CoincidentFaces& faces,
-                        double age, Solids& solids);
+Boundary cross_boundary(const Projectile& projectile, const Faces& faces, const Ray& line,
+                        const CoincidentFaces& crossed, double age, Solids& solids);
 
 /// The media of the projectile's layer that a point is in at that age: those whose skin encloses
 /// it, and water that is only a surface, if nothing else lies between the point and that surface.

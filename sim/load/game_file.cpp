@@ -4,11 +4,11 @@
 
 #include "sim/flight/launch.hpp"
 #include "sim/flight/rules.hpp"
+#include "sim/load/body_table.hpp"
 #include "sim/load/field_reader.hpp"
 #include "sim/load/heightmap.hpp"
 #include "sim/load/layers.hpp"
 #include "sim/load/level_file.hpp"
-#include "sim/load/player_table.hpp"
 #include "sim/load/presets.hpp"
 #include "sim/load/world_table.hpp"
 #include "sim/text/input_error.hpp"
@@ -63,7 +63,7 @@ LoadedGame load_game(const std::filesystem::path& path, const Progress& progress
 LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
                       const Progress& progress, const ServerTableReader& read_server) {
   const TomlTable file = TomlTable::parse(text, printable(path.string()));
-  file.allow({"server", "air", "world", "player", "material", "weapon"});
+  file.allow({"server", "air", "world", "player", "body", "material", "weapon"});
   LoadedGame loaded;
   Game& game = loaded.game;
   Layers layers;
@@ -75,7 +75,7 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
   }
   game.spawns = file.table("world").vectors("spawns", kMaxCoordinate);
   MaterialTable material_table(file, game.rules, layers);
-  game.player = read_player(file.table("player"), material_table);
+  read_bodies(file, path.parent_path(), material_table, loaded);
   read_world(file.table("world"), path.parent_path(), material_table, progress, loaded);
   return loaded;
 }

@@ -170,6 +170,8 @@ GltfFile::GltfFile(std::string_view bytes, std::filesystem::path folder)
   json document = parse_json(chunks.text, "JSON");
   make_whole_numbers_integers(document);
   preflight_gltf(document);
+  animations_ = std::make_unique<json>(
+      document.contains("animations") ? std::move(document["animations"]) : json::array());
   document = geometry_of(std::move(document));
   for (json& buffer : document["buffers"]) sources_.push_back(detach_buffer(buffer));
   const std::string text = std::exchange(document, {}).dump();

@@ -38,6 +38,8 @@ class GltfFile {
   ~GltfFile();
 
   [[nodiscard]] const tinygltf::Model& model() const { return *model_; }
+  /// The `animations` list as it is written, which is not checked, since a level ignores it.
+  [[nodiscard]] const nlohmann::json& animations() const { return *animations_; }
   /// A buffer view's bytes, after any meshopt compression is undone.
   std::string_view view(int index);
   /// Counts bytes that are about to be read or unpacked against the limit for one level.
@@ -59,6 +61,7 @@ class GltfFile {
   std::string_view binary_chunk_;
   std::vector<BufferSource> sources_;
   std::unique_ptr<tinygltf::Model> model_;
+  std::unique_ptr<nlohmann::json> animations_;
   std::map<int, std::string> files_;
   std::map<int, std::string> decoded_views_;
   std::uint64_t spent_ = 0;

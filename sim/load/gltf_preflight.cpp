@@ -122,7 +122,7 @@ bool has_one_transform(const json& node) {
 }
 
 /// What a value must be if it is there. In a path, `*` is every member or element.
-struct Shape {
+struct Expectation {
   std::string_view path;
   bool (*fits)(const json&);
   std::string_view problem = "is malformed";
@@ -131,7 +131,7 @@ struct Shape {
 constexpr std::string_view kNotAList = "is not a list of at most 2 million items";
 constexpr std::string_view kNotAName = "is not a name of at most 1,024 bytes";
 
-constexpr auto kShapes = std::to_array<Shape>({
+constexpr auto kExpectations = std::to_array<Expectation>({
     {"extensionsRequired", is_list, kNotAList},
     {"extensionsRequired/*", is_text},
     {"scene", is_index},
@@ -214,14 +214,15 @@ constexpr auto kShapes = std::to_array<Shape>({
 
 /// The place of the first value under `value` that does not fit, if any.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the path is long.
-std::optional<std::string> misfit(const json& value, std::string_view path, const Shape& shape) {
-  if (path.empty()) return shape.fits(value) ? std::nullopt : std::optional<std::string>("");
+std::optional<std::string> misfit(const json& value, std::string_view path,
+                                  const Expectation& expected) {
+  if (path.empty()) return expected.fits(value) ? std::nullopt : std::optional<std::string>("");
   const std::string_view step = path.substr(0, path.find('/'));
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
   if (!value.is_structured()) return std::nullopt;
   for (const auto& item : value.items()) {
     if (step != "*" && step != item.key()) continue;
-    if (const auto place = misfit(item.value(), rest, shape)) return "/" + item.key() + *place;
+    if (const auto place = misfit(item.value(), rest, expected)) return "/" + item.key() + *place;
   }
   return std::nullopt;
 }
@@ -239,9 +240,9 @@ void preflight_gltf(const json& document) {
     throw InputError("needs glTF {} by its /asset/minVersion, and only 2.0 is read; export as that",
                      printable(document[least].dump()));
   }
-  for (const Shape& shape : kShapes) {
-    if (const auto place = misfit(document, shape.path, shape)) {
-      throw InputError("{} {}", printable(*place), shape.problem);
+  for (const Expectation& expected : kExpectations) {
+    if (const auto place = misfit(document, expected.path, expected)) {
+      throw InputError("{} {}", printable(*place), expected.problem);
     }
   }
   for (const json& extension : document.value("extensionsRequired", json::array())) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,6 +59,14 @@ class NameTree {
     return of_objects;
   }
 
+  /// For each object, the node that it moves with, if any: the outermost above it that matches the
+  /// same pattern as the innermost. `first_match` takes a NodeName, and returns the pattern's
+  /// place.
+  [[nodiscard]] std::vector<std::optional<std::uint32_t>> find_movers(
+      const std::function<std::optional<std::size_t>(const NodeName&)>& first_match) const;
+  [[nodiscard]] const NodeName& name_of(std::uint32_t node) const { return nodes_[node].name; }
+  [[nodiscard]] std::uint32_t node_of(std::size_t object) const { return object_nodes_[object]; }
+
  private:
   struct Node {
     NodeName name;
@@ -79,9 +88,12 @@ class Patterns {
 
   [[nodiscard]] bool empty() const { return patterns_.empty(); }
   /// Whether any of them matches any of a node's names.
-  bool match(const NodeName& name);
+  bool match(const NodeName& name) { return first_match(name).has_value(); }
+  /// The first that does.
+  std::optional<std::size_t> first_match(const NodeName& name);
   /// Adds a warning for each that has matched nothing. `key` is where they were written.
-  void warn_of_unused(std::string_view key, std::vector<std::string>& warnings) const;
+  void warn_of_unused(std::string_view key, std::vector<std::string>& warnings,
+                      std::string_view searched = "the level") const;
 
  private:
   std::vector<std::string> patterns_;

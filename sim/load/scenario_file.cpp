@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/load/json_fields.hpp"
 #include "sim/load/material_table.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
@@ -19,125 +20,34 @@ using nlohmann::json;
 constexpr std::uintmax_t kMaxScenarioBytes = 512U << 20U;
 constexpr std::size_t kMaxSwitches = 10'000;
 
-using Keys = std::initializer_list<std::string_view>;
-
-/// One object of the file, with errors that say which.
-class Fields {
- public:
-  Fields(const json& object, std::string where, Keys keys)
-      : object_(object), where_(std::move(where)) {
-    check_keys(object, keys, where_);
-  }
-
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw InputError("{}: {}", where_, problem);
-  }
-
-  [[nodiscard]] bool has(const char* key) const { return object_.contains(key); }
-
-  [[nodiscard]] double number(const char* key) const {
-    return get(key, "a number", &json::is_number).get<double>();
-  }
-
-  [[nodiscard]] TargetId id(const char* key) const {
-    const auto is_id = [](const json& v) {
-      const double id = v.is_number() ? v.get<double>() : -1;
-      return id >= 0 && id < raw(kNobody) && id == std::floor(id);
-    };
-    return TargetId{get(key, "a whole number from 0 to 4294967294", is_id).get<std::uint32_t>()};
-  }
-
-  [[nodiscard]] std::string text(const char* key) const {
-    return get(key, "a string", &json::is_string).get<std::string>();
-  }
-
-  [[nodiscard]] Vec3 vector(const char* key) const {
-    const json& value = get(key, "three numbers, as [x, y, z]", is_numbers<3>);
-    return {value[0].get<double>(), value[1].get<double>(), value[2].get<double>()};
-  }
-
-  [[nodiscard]] double number(const char* key, double min, double max) const {
-    const double value = number(key);
-    if (value < min || value > max)
-      fail(fmt::format("'{}' must be from {:g} to {:g}", key, min, max));
-    return value;
-  }
-
-  [[nodiscard]] Instant time(double earliest) const {
-    return from_seconds(has("time") ? number("time", earliest, kMaxScenarioTime) : 0);
-  }
-
-  [[nodiscard]] bool flag(const char* key) const {
-    return get(key, "true or false", &json::is_boolean).get<bool>();
-  }
-
-  [[nodiscard]] std::uint64_t seed() const {
-    return get("seed", "a whole number", &json::is_number_integer).get<std::uint64_t>();
-  }
-
-  /// A name or a number, as text.
-  [[nodiscard]] std::string label(const char* key) const {
-    return get(key, "a string or a whole number",
-               [](const json& v) { return v.is_string() || v.is_number_integer(); })
-        .dump();
-  }
-
-  [[nodiscard]] Quaternion rotation() const {
-    return get("rotation", "a quaternion, as [x, y, z, w]", is_numbers<4>).get<Quaternion>();
-  }
-
-  /// Calls `read` with each object in a list, which may be absent.
-  template <typename Reader>
-  void for_each(const char* key, std::string_view kind, std::size_t limit, Keys keys,
-                Reader read) const {
-    if (!has(key)) return;
-    std::size_t index = 0;
-    for (const json& item : list(key, limit))
-      read(Fields(item, fmt::format("{}: {} {}", where_, kind, index++), keys));
-  }
-
-  [[nodiscard]] const json& list(const char* key, std::size_t limit) const {
-    const json& value = get(key, "a list", &json::is_array);
-    if (value.size() > limit) fail(fmt::format("'{}' has more than {} entries", key, limit));
-    return value;
-  }
-
- private:
-  template <typename Test>
-  const json& get(const char* key, std::string_view kind, Test is_right) const {
-    if (!has(key)) fail(fmt::format("'{}' is missing", key));
-    if (!std::invoke(is_right, object_[key])) fail(fmt::format("'{}' must be {}", key, kind));
-    return object_[key];
-  }
-
-  const json& object_;
-  std::string where_;
-};
-
 class ScenarioReader {
  public:
-  explicit ScenarioReader(const Game& game) : game_(game) {}
+  explicit ScenarioReader(const Game& game) : game_(game), bodies_(game.bodies()) {}
 
-  Scenario read(const Fields& file) && {
+  Scenario read(const JsonFields& file) && {
     if (!file.has("shots")) file.fail("'shots' is missing");
-    file.for_each("targets", "target", kMaxTargets, {"id", "team", "mass", "parts", "poses"},
-                  [&](const Fields& fields) { read_target(fields); });
+    file.for_each("targets", "target", kMaxTargets,
+                  {"id", "team", "body", "mass", "obstacle", "parts", "poses"},
+                  [&](const JsonFields& fields) { read_target(fields); });
+    seat_riders();
+    file.for_each("moves", "move", kMaxMovers, {"object", "pivot", "poses"},
+                  [&](const JsonFields& fields) { read_move(fields); });
     file.for_each("switches", "switch", kMaxSwitches, {"object", "piece", "present", "tick"},
-                  [&](const Fields& fields) { read_switch(fields); });
+                  [&](const JsonFields& fields) { read_switch(fields); });
     file.for_each("shots", "shot", kMaxScenarioProjectiles,
                   {"weapon", "from", "dir", "time", "power", "shooter", "shooter_velocity", "cook",
                    "lock", "seed", "team"},
-                  [&](const Fields& fields) { read_shot(fields); });
+                  [&](const JsonFields& fields) { read_shot(fields); });
     return std::move(scenario_);
   }
 
  private:
-  Team team_of(const Fields& fields) {
+  Team team_of(const JsonFields& fields) {
     if (!fields.has("team")) return kNoTeam;
     return teams_.try_emplace(fields.label("team"), id_at<Team>(teams_.size() + 1)).first->second;
   }
 
-  [[nodiscard]] Launch read_launch(const Fields& fields) const {
+  [[nodiscard]] Launch read_launch(const JsonFields& fields) const {
     const std::string name = fields.text("weapon");
     const auto weapon = game_.rules.find_weapon(name);
     if (!weapon) fields.fail(unknown_name("weapon", name, game_.rules.weapons));
@@ -152,7 +62,7 @@ class ScenarioReader {
     return launch;
   }
 
-  void read_shot(const Fields& fields) {
+  void read_shot(const JsonFields& fields) {
     const std::size_t index = scenario_.shots.size();
     const Shot& shot = scenario_.shots.emplace_back(
         Shot{id_at<ShotId>(index), fields.has("shooter") ? fields.id("shooter") : kNobody,
@@ -163,12 +73,24 @@ class ScenarioReader {
       fields.fail("it takes the scenario past a million projectiles");
   }
 
-  [[nodiscard]] Part read_part(const Fields& fields) const {
-    Part part{
-        fields.text("name"),
-        {fields.vector("from"), fields.vector("to"), fields.number("radius", 1e-6, kMaxPartReach)}};
+  [[nodiscard]] static Shape read_shape(const JsonFields& fields) {
+    if (!fields.has("min") && !fields.has("max")) {
+      return {fields.vector("from"), fields.vector("to"),
+              fields.number("radius", 1e-6, kMaxPartReach)};
+    }
+    if (fields.has("from") || fields.has("to") || fields.has("radius"))
+      fields.fail("it must be a capsule or a box, and not both");
+    const Bounds box{fields.vector("min"), fields.vector("max")};
+    if (box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z)
+      fields.fail("'max' must be above 'min' on every axis");
+    return Box{box};
+  }
+
+  [[nodiscard]] Part read_part(const JsonFields& fields) const {
+    Part part{fields.text("name"), read_shape(fields)};
     if (!is_valid(Body{{part}}, 0))
-      fields.fail("'from' and 'to' must be within 10 km of the target");
+      fields.fail(fields.has("min") ? "'min' and 'max' must be within 10 km of the target"
+                                    : "'from' and 'to' must be within 10 km of the target");
     if (!fields.has("material")) return part;
     const std::vector<Material>& materials = game_.world.materials();
     const auto material = find_material(materials, fields.text("material"));
@@ -177,8 +99,10 @@ class ScenarioReader {
     return part;
   }
 
-  static Keyframe read_pose(const Fields& fields, const std::vector<Keyframe>& earlier) {
-    Keyframe pose{fields.time(-kMaxScenarioTime), fields.vector("position")};
+  /// Gives a Keyframe or an ObjectPose its time, its rotation and whether it is a teleport.
+  template <typename Pose>
+  static void read_timing(const JsonFields& fields, const std::vector<Pose>& earlier, Pose& pose) {
+    pose.time = fields.time(-kMaxScenarioTime);
     if (fields.has("rotation")) pose.rotation = fields.rotation();
     pose.is_teleport = fields.has("teleport") && fields.flag("teleport");
     if (!is_valid(pose)) fields.fail("'position' must be within 1,000 km, and 'rotation' not zero");
@@ -188,32 +112,85 @@ class ScenarioReader {
     }
     if (!earlier.empty() && pose.time <= earlier.back().time)
       fields.fail("'time' must be after that of the pose before");
-    return pose;
   }
 
-  void read_target(const Fields& fields) {
+  static Animation read_animation(const JsonFields& fields, const Body& body) {
+    Animation animation;
+    if (fields.has("clip"))
+      animation.clip = id_at<ClipId>(fields.choice("clip", "clip", body.clips()));
+    if (fields.has("to_clip"))
+      animation.to_clip = id_at<ClipId>(fields.choice("to_clip", "clip", body.clips()));
+    if (fields.has("phase")) animation.phase = fields.number("phase", -kMaxPhase, kMaxPhase);
+    if (fields.has("to_phase"))
+      animation.to_phase = fields.number("to_phase", -kMaxPhase, kMaxPhase);
+    if (fields.has("blend")) animation.blend = fields.number("blend", 0, 1);
+    if (!fields.has("joints")) return animation;
+    for (const auto& [name, value] : fields.numbers_by_name("joints").items()) {
+      const auto angle = value.get<double>();
+      if (std::abs(angle) > kMaxJointAngle)
+        fields.fail(fmt::format("the joint '{}' must be within ±{:g} degrees", printable(name),
+                                kMaxJointAngle));
+      animation.joints[fields.place_of(name, "joint", body.joints())] = static_cast<float>(angle);
+    }
+    return animation;
+  }
+
+  void read_pose(const JsonFields& fields, ScriptedTarget& target) {
+    Keyframe pose{.position = fields.vector("position"),
+                  .animation = read_animation(fields, target.body)};
+    read_timing(fields, target.poses, pose);
+    if (fields.has("vehicle") || fields.has("seat"))
+      seats_.push_back({fields, scenario_.targets.size(), target.poses.size()});
+    target.poses.push_back(pose);
+  }
+
+  void read_target(const JsonFields& fields) {
     ScriptedTarget target{fields.id("id"), team_of(fields)};
-    if (!target_ids_.insert(target.id).second) fields.fail("another target has its 'id'");
+    if (!target_ids_.try_emplace(target.id, scenario_.targets.size()).second)
+      fields.fail("another target has its 'id'");
+    if (fields.has("body") && fields.has("parts")) fields.fail("it has both a 'body' and 'parts'");
+    if (fields.has("body")) target.body = bodies_[fields.choice("body", "body", bodies_)];
     if (fields.has("mass")) target.body.mass = fields.number("mass", 1e-9, 1e12);
-    fields.for_each("parts", "part", kMaxParts, {"name", "from", "to", "radius", "material"},
-                    [&](const Fields& part) { target.body.parts.push_back(read_part(part)); });
-    fields.for_each(
-        "poses", "pose", kMaxKeyframes, {"time", "position", "rotation", "teleport"},
-        [&](const Fields& pose) { target.poses.push_back(read_pose(pose, target.poses)); });
+    if (fields.has("obstacle")) target.body.is_obstacle = fields.flag("obstacle");
+    fields.for_each("parts", "part", kMaxParts,
+                    {"name", "from", "to", "radius", "min", "max", "material"},
+                    [&](const JsonFields& part) { target.body.parts.push_back(read_part(part)); });
+    fields.for_each("poses", "pose", kMaxKeyframes,
+                    {"time", "position", "rotation", "teleport", "clip", "phase", "to_clip",
+                     "to_phase", "blend", "joints", "vehicle", "seat"},
+                    [&](const JsonFields& pose) { read_pose(pose, target); });
     if (target.body.parts.empty() || target.poses.empty())
-      fields.fail("it needs at least one of 'parts' and one of 'poses'");
+      fields.fail("it needs a 'body' or at least one of 'parts', and one of 'poses'");
     scenario_.targets.push_back(std::move(target));
   }
 
-  [[nodiscard]] ObjectId read_piece(const Fields& fields, const std::string& name) const {
-    const auto pieces = game_.world.objects().pieces_named(name);
-    if (pieces.empty()) fields.fail(fmt::format("'{}' has no pieces", printable(name)));
-    const double piece = fields.number("piece", 0, static_cast<double>(pieces.size() - 1));
-    if (piece != std::floor(piece)) fields.fail("'piece' must be a whole number");
-    return pieces[static_cast<std::size_t>(piece)];
+  void seat_riders() {
+    for (const auto& [fields, rider, keyframe] : seats_) {
+      Seat& seat = scenario_.targets[rider].poses[keyframe].seat;
+      seat.vehicle = fields.id("vehicle");
+      const auto vehicle = target_ids_.find(seat.vehicle);
+      if (vehicle == target_ids_.end()) fields.fail("'vehicle' is not a target's id");
+      if (fields.has("seat"))
+        seat.bone = id_at<BoneId>(
+            fields.choice("seat", "bone", scenario_.targets[vehicle->second].body.bones()));
+    }
+    for (const auto& [fields, rider, keyframe] : seats_) {
+      const Instant time = scenario_.targets[rider].poses[keyframe].time;
+      const auto vehicle_of = [&](TargetId id) {
+        const std::vector<Keyframe>& poses = scenario_.targets[target_ids_.at(id)].poses;
+        return (std::max(std::ranges::upper_bound(poses, time, {}, &Keyframe::time),
+                         poses.begin() + 1) -
+                1)
+            ->seat.vehicle;
+      };
+      if (!has_ground(scenario_.targets[rider].id, vehicle_of)) {
+        fields.fail(fmt::format("its vehicles form a cycle, or are stacked more than {} deep",
+                                kMaxVehicleDepth));
+      }
+    }
   }
 
-  void read_switch(const Fields& fields) {
+  [[nodiscard]] std::vector<ObjectId> read_objects(const JsonFields& fields) const {
     const std::string name = fields.text("object");
     std::vector<ObjectId> objects = game_.world.objects_named(name);
     if (objects.empty()) {
@@ -221,7 +198,48 @@ class ScenarioReader {
       fields.fail(
           unknown_word("object", name, std::vector<std::string_view>(known.begin(), known.end())));
     }
-    if (fields.has("piece")) objects = {read_piece(fields, name)};
+    return objects;
+  }
+
+  void read_move(const JsonFields& fields) {
+    std::set<ObjectId> movers;
+    for (const ObjectId object : read_objects(fields)) {
+      if (const auto mover = game_.world.mover_of(object)) movers.insert(*mover);
+    }
+    if (movers.empty())
+      fields.fail(fmt::format("'{}' is not movable; list it in the game's [world] movable",
+                              printable(fields.text("object"))));
+    const Vec3 pivot = fields.has("pivot") ? fields.vector("pivot") : Vec3{};
+    if (!is_within(pivot, kMaxCoordinate)) fields.fail("'pivot' must be within 1,000 km");
+    std::vector<ObjectPose> poses;
+    // A match adds two poses of its own.
+    fields.for_each(
+        "poses", "pose", kMaxKeyframes - 2, {"time", "position", "rotation", "pivot", "teleport"},
+        [&](const JsonFields& entry) {
+          ObjectPose pose{.offset = entry.has("position") ? entry.vector("position") : Vec3{},
+                          .pivot = entry.has("pivot") ? entry.vector("pivot") : pivot};
+          read_timing(entry, poses, pose);
+          poses.push_back(pose);
+        });
+    if (poses.empty()) fields.fail("it needs at least one of 'poses'");
+    poses.insert(poses.begin(), poses.front())->time = kDistantPast;
+    for (const ObjectId mover : movers) {
+      if (!moved_.insert(mover).second) fields.fail("another move is for the same mover");
+      for (const ObjectPose& pose : poses) scenario_.moves.push_back({mover, pose});
+    }
+  }
+
+  [[nodiscard]] ObjectId read_piece(const JsonFields& fields, const std::string& name) const {
+    const auto pieces = game_.world.objects().pieces_named(name);
+    if (pieces.empty()) fields.fail(fmt::format("'{}' has no pieces", printable(name)));
+    const double piece = fields.number("piece", 0, static_cast<double>(pieces.size() - 1));
+    if (piece != std::floor(piece)) fields.fail("'piece' must be a whole number");
+    return pieces[static_cast<std::size_t>(piece)];
+  }
+
+  void read_switch(const JsonFields& fields) {
+    std::vector<ObjectId> objects = read_objects(fields);
+    if (fields.has("piece")) objects = {read_piece(fields, fields.text("object"))};
     const double tick = fields.number("tick", 1, kMaxScenarioTime * kMaxTickRate);
     if (tick != std::floor(tick)) fields.fail("'tick' must be a whole number");
     for (const ObjectId object : objects) {
@@ -230,9 +248,19 @@ class ScenarioReader {
     }
   }
 
+  /// A seat, until every target has been read.
+  struct NamedSeat {
+    JsonFields pose;
+    std::size_t target;
+    std::size_t keyframe;
+  };
+
   const Game& game_;
+  std::vector<Body> bodies_;
+  std::vector<NamedSeat> seats_;
+  std::set<ObjectId> moved_;
   Scenario scenario_;
-  std::set<TargetId> target_ids_;
+  std::map<TargetId, std::size_t> target_ids_;  ///< To their places in the list.
   std::map<std::string, Team> teams_;
   std::size_t projectiles_ = 0;
 };
@@ -247,7 +275,7 @@ Scenario parse_scenario(std::string_view text, std::string_view source, const Ga
   const json document = parse_json(text, source);
   check_unique_keys(text, source);
   return ScenarioReader(game).read(
-      {document, std::string(source), {"shots", "targets", "switches"}});
+      {document, std::string(source), {"shots", "targets", "switches", "moves"}});
 }
 
 }  // namespace truearc

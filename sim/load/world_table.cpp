@@ -111,16 +111,39 @@ void choose_absent_objects(const TomlTable& world, LevelFile& level, LoadedGame&
   }
 }
 
+/// A mover is a node with all that is under it. If that node has no mesh, it is given an object
+/// with no faces, so that a game can name it.
+void choose_movable_objects(const TomlTable& world, LevelFile& level, LoadedGame& loaded) {
+  Patterns patterns = read_patterns(world, "movable");
+  const auto nodes =
+      level.names.find_movers([&](const NodeName& name) { return patterns.first_match(name); });
+  patterns.warn_of_unused("movable", loaded.warnings);
+  std::map<std::uint32_t, ObjectId> movers;
+  for (std::size_t object = 0; object < nodes.size(); ++object) {
+    if (nodes[object] == level.names.node_of(object))
+      movers.try_emplace(*nodes[object], id_at<ObjectId>(object));
+  }
+  Mesh& mesh = level.mesh;
+  for (std::size_t object = 0; object < nodes.size(); ++object) {
+    if (!nodes[object]) continue;
+    const auto [mover, is_new] =
+        movers.try_emplace(*nodes[object], id_at<ObjectId>(mesh.objects.size()));
+    if (is_new) mesh.objects.push_back(level.names.name_of(*nodes[object]).text);
+    mesh.movable.push_back({id_at<ObjectId>(object), mover->second});
+  }
+  for (std::size_t added = nodes.size(); added < mesh.objects.size(); ++added) {
+    mesh.movable.push_back({id_at<ObjectId>(added), id_at<ObjectId>(added)});
+  }
+  if (movers.size() > kMaxMovers) {
+    world.fail("movable", fmt::format("'movable' matches {} objects, and a level has at most {}",
+                                      movers.size(), kMaxMovers));
+  }
+}
+
 void add_box(const TomlTable& table, std::size_t index, Mesh& mesh) {
   table.allow({"name", "min", "max", "material"});
-  table.require("min");
-  table.require("max");
-  const Bounds box{table.vector("min", kMaxCoordinate).value(),
-                   table.vector("max", kMaxCoordinate).value()};
-  if (box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z) {
-    table.fail("max", "'max' must be above 'min' on every axis");
-  }
-  mesh.add_box(table.text("name").value_or(fmt::format("box{}", index)), box, {});
+  mesh.add_box(table.text("name").value_or(fmt::format("box{}", index)),
+               read_box(table, kMaxCoordinate), {});
 }
 
 TerrainPlacement read_placement(const TomlTable& table) {
@@ -257,6 +280,7 @@ LevelFile assemble(const TomlTable& world, const std::filesystem::path& folder,
                                                by_object[raw(surface.object)].value_or(fallback));
   }
   choose_absent_objects(world, level, loaded);
+  choose_movable_objects(world, level, loaded);
   return level;
 }
 
@@ -272,7 +296,7 @@ World build_world(Mesh mesh, std::vector<Material> materials, const Progress& pr
 void read_world(const TomlTable& world, const std::filesystem::path& folder,
                 const MaterialTable& material_table, const Progress& progress, LoadedGame& loaded) {
   world.allow({"mesh", "scale", "up", "collision", "include", "exclude", "unchecked", "absent",
-               "default_material", "spawns", "box", "terrain"});
+               "movable", "default_material", "spawns", "box", "terrain"});
   LevelFile level = assemble(world, folder, material_table, {.progress = progress}, loaded);
   if (level.is_corrected) {
     loaded.game.format_1_level = find_format_1_level(level.mesh, [&] {

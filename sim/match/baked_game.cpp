@@ -3,16 +3,13 @@
 #include "sim/flight/fields.hpp"
 #include "sim/math/hash.hpp"
 #include "sim/math/state_io.hpp"
+#include "sim/world/stored_body.hpp"
 
 namespace truearc {
 namespace {
 
 /// The last character is the format's version.
 constexpr std::array kBakedMagic{'T', 'A', 'G', 'A', 'M', 'E', '0', '2'};
-static_assert(sizeof(Vec3) == 24 && sizeof(Face) == 16, "They are stored as they lie in memory.");
-
-using StoredSurface = std::array<std::uint32_t, 2>;
-
 void write_named(StateWriter& out, const auto& things) {
   out.count(things.size());
   for (const auto& thing : things) out(thing.name, values_of(thing));
@@ -77,30 +74,35 @@ Air read_baked_air(StateReader& in, bool is_format_1) {
   return air;
 }
 
-Body read_body(StateReader& in, std::size_t materials, bool is_format_1) {
-  Body body{std::vector<Part>(in.count(kMaxParts))};
-  for (auto& [name, shape, material] : body.parts) {
-    in(name, shape.from, shape.to, shape.radius);
-    material = id_at<MaterialId>(std::min<std::size_t>(in.next<std::uint32_t>(), raw(kNoMaterial)));
-    if (std::uint32_t reserved = 0; is_format_1) in(reserved);
+Body read_format_1_player(StateReader& in, std::size_t materials) {
+  Body body{.parts = std::vector<Part>(in.count(kMaxParts)), .name = "player"};
+  for (Part& part : body.parts) {
+    Capsule capsule;
+    std::uint32_t material = 0;
+    std::uint32_t reserved = 0;
+    in(part.name, capsule.from, capsule.to, capsule.radius, material, reserved);
+    part.shape = capsule;
+    part.material = id_at<MaterialId>(std::min<std::size_t>(material, raw(kNoMaterial)));
   }
   if (const auto mass = in.next<double>(); mass != 0) body.mass = mass;
   StateReader::require(is_valid(body, materials), "the player's body is out of range");
+  complete_humanoid(body);
   return body;
 }
 
-Mesh read_mesh(StateReader& in, bool is_format_1) {
-  Mesh mesh{in.array<Vec3>(), in.array<Face>()};
-  for (const auto& [object, material] : in.array<StoredSurface>()) {
-    StateReader::require(material < kMaxMaterials, "a surface lacks its material");
-    mesh.surfaces.push_back({ObjectId{object}, id_at<MaterialId>(material)});
-  }
-  in(mesh.objects);
-  if (!is_format_1) in(mesh.absent);
-  return mesh;
+}  // namespace
+
+void write_bodies(StateWriter& out, const Game& game) {
+  write_body(out, game.player);
+  out.count(game.other_bodies.size());
+  for (const Body& body : game.other_bodies) write_body(out, body);
 }
 
-}  // namespace
+void read_bodies(StateReader& in, std::size_t materials, Game& game) {
+  game.player = read_body(in, materials);
+  for (std::size_t left = in.count(kMaxBodies - 1); left > 0; --left)
+    game.other_bodies.push_back(read_body(in, materials));
+}
 
 std::vector<std::byte> bake(const Game& game) {
   std::vector<std::byte> bytes;
@@ -109,19 +111,11 @@ std::vector<std::byte> bake(const Game& game) {
   out(kBakedMagic, game.tick_rate, air.gravity, air.wind, air.temperature, air.pressure);
   write_named(out, game.rules.weapons);
   write_named(out, game.world.materials());
-  out.count(game.player.parts.size());
-  for (const auto& [name, shape, material] : game.player.parts) {
-    out(name, shape.from, shape.to, shape.radius, std::uint32_t{raw(material)});
-  }
-  out(game.player.mass.value_or(0));
-
+  write_bodies(out, game);
   const Mesh& mesh = game.world.mesh();
-  out.array(mesh.vertices);
-  out.array(mesh.faces);
-  out.count(mesh.surfaces.size());
-  for (const auto& [object, material] : mesh.surfaces)
-    out(StoredSurface{raw(object), raw(material)});
+  write_mesh(out, mesh);
   out(mesh.objects, mesh.absent);
+  out.array(mesh.movable);
   out(hash_bytes(bytes));
   return bytes;
 }
@@ -149,8 +143,17 @@ Game unbake(Bytes bytes) try {
                                   is_format_1 ? read_format_1_weapon : read_keyed_values);
   auto materials = read_named(in, kMaxMaterials, make_material,
                               is_format_1 ? read_format_1_material : read_keyed_values);
-  game.player = read_body(in, materials.size(), is_format_1);
-  Mesh mesh = read_mesh(in, is_format_1);
+  if (is_format_1) {
+    game.player = read_format_1_player(in, materials.size());
+  } else {
+    read_bodies(in, materials.size(), game);
+  }
+  Mesh mesh = read_mesh(in);
+  in(mesh.objects);
+  if (!is_format_1) {
+    in(mesh.absent);
+    mesh.movable = in.array<MovableObject>();
+  }
   in.finish();
   game.world = World(std::move(mesh), std::move(materials));
   return game;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/match/game.hpp"
-#include "sim/math/bytes.hpp"
+#include "sim/math/state_io.hpp"
 
 namespace truearc {
 
@@ -11,5 +11,10 @@ std::vector<std::byte> bake(const Game& game);
 
 /// Opens either format. Throws BadState, which names the fault.
 Game unbake(Bytes bytes);
+
+// The part of it that holds the bodies, which a recording stores too. `materials` is how many the
+// world has.
+void write_bodies(StateWriter& out, const Game& game);
+void read_bodies(StateReader& in, std::size_t materials, Game& game);
 
 }  // namespace truearc

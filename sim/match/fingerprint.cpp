@@ -2,6 +2,7 @@
 #include "sim/match/game.hpp"
 #include "sim/match/version.hpp"
 #include "sim/math/hash.hpp"
+#include "sim/world/stored_body.hpp"
 
 namespace truearc {
 namespace {
@@ -48,6 +49,15 @@ void add_weapon(Hasher& hasher, const Weapon& w) {
   hasher.add_later(weapon_fields(), w);
 }
 
+// The default person had no skeleton in saved match format 1, so its own is not hashed.
+void add_body(Hasher& hasher, const Body& body) {
+  for (const Part& part : body.parts)
+    hasher.add(part.shape.capsule() == nullptr ? Capsule{} : *part.shape.capsule(), part.material);
+  hasher.add(body.mass.value_or(kAbsent));
+  const std::vector<std::byte> rig = rig_bytes(body);
+  if (!rig.empty() && !has_humanoid_rig(body)) hasher.add_all(std::span(rig));
+}
+
 std::uint64_t hash_of_rules(const Game& game) {
   Hasher hasher;
   hasher.add(game.rules.air);
@@ -57,15 +67,16 @@ std::uint64_t hash_of_rules(const Game& game) {
                m.restitution, m.friction, m.blocks, m.breaks_at.value_or(kAbsent));
     hasher.add_later(material_fields(), m);
   }
-  for (const Part& part : game.player.parts) hasher.add(part.shape, part.material);
-  hasher.add(game.player.mass.value_or(kAbsent));
+  for (std::size_t body = 0; body < game.body_count(); ++body)
+    add_body(hasher, game.body(id_at<BodyId>(body)));
   return hasher.hash();
 }
 
 std::uint64_t hash_of_level(const Mesh& mesh) {
-  const std::uint64_t triangles = hash_of_triangles(mesh);
-  return mesh.absent.empty() ? triangles
-                             : hash_bytes(std::as_bytes(std::span(mesh.absent)), triangles);
+  std::uint64_t hash = hash_of_triangles(mesh);
+  if (!mesh.absent.empty()) hash = hash_bytes(std::as_bytes(std::span(mesh.absent)), hash);
+  // The seed differs, so that no list of movable objects can pass for one of absent ones.
+  return mesh.movable.empty() ? hash : hash_bytes(std::as_bytes(std::span(mesh.movable)), ~hash);
 }
 
 }  // namespace

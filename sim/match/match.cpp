@@ -24,13 +24,13 @@ Match::Match(const Game& game, const MatchOptions& options) : Match(game, option
 Match::Match(Match&& other) noexcept = default;
 Match::~Match() = default;
 
-void Match::remove_target(TargetId id) { state_->system.scene().targets.remove(id); }
+void Match::remove_target(TargetId id) { state_->system.scene().state.targets.remove(id); }
 void Match::remove_targets_if(const std::function<bool(TargetId)>& is_gone) {
-  state_->system.scene().targets.remove_if(is_gone);
+  state_->system.scene().state.targets.remove_if(is_gone);
 }
 bool Match::has_target(TargetId id) const { return find_target(id) != nullptr; }
 const Target* Match::find_target(TargetId id) const {
-  return state_->system.scene().targets.find(id);
+  return state_->system.scene().state.targets.find(id);
 }
 void Match::set_contact_callback(ContactCallback callback) {
   state_->system.reports().callback = std::move(callback);
@@ -43,7 +43,7 @@ Instant Match::next_tick_end() const {
   return tick_end(state_->tick + 1, state_->options.tick_rate);
 }
 std::size_t Match::projectiles() const { return state_->projectiles; }
-const ObjectStates& Match::objects() const { return state_->system.scene().objects; }
+const WorldState& Match::objects() const { return state_->system.scene().state; }
 std::uint64_t Match::imbalances() const { return state_->ledger.imbalances(); }
 std::uint64_t Match::limits_reached() const { return state_->system.reports().limits_reached; }
 
@@ -53,34 +53,61 @@ FireResult Match::fire(const Shot& shot) {
   if (state_->projectiles + pellets > state_->options.max_projectiles) return FireResult::kFull;
   state_->projectiles += pellets;
   state_->waiting.push_back(shot);
-  state_->waiting.back().lag = std::clamp(shot.lag, Duration{}, kHistory);
-  state_->has_late_shots = state_->has_late_shots || shot.time < now() || shot.lag > Duration{};
+  Shot& taken = state_->waiting.back();
+  taken.lag = std::clamp(shot.lag, Duration{}, kHistory);
+  if (objects().targets.has_had_riders())
+    taken.launch.shooter_velocity = inherited_velocity(objects(), taken);
   return FireResult::kFired;
 }
 
 bool Match::add_target(TargetId id, Body body, const Keyframe& pose, Team team) {
-  if (!is_valid(body, state_->game.world.materials().size()) || !is_valid(pose)) return false;
+  if (!is_valid(body, state_->game.world.materials().size()) || !state_->fits(id, body, pose))
+    return false;
   Target target(id, std::move(body), pose);
   target.team = team;
   // Nothing happened before the first tick, so what is there by then has always been.
   if (state_->tick > 0) target.arrive_at(to_seconds(now()));
-  return state_->system.scene().targets.add(std::move(target));
+  return state_->system.scene().state.targets.add(std::move(target));
 }
 
 bool Match::move_target(TargetId id, const Keyframe& pose) {
-  Target* target = state_->system.scene().targets.find(id);
-  return target != nullptr && target->add_pose(pose);
+  const Target* target = find_target(id);
+  return target != nullptr && state_->fits(id, target->body(), pose) &&
+         state_->system.scene().state.targets.move(id, pose);
+}
+
+bool MatchState::fits(TargetId id, const Body& body, const Keyframe& pose) const {
+  if (!is_valid(pose.animation, body) || !is_within(pose.position, kMaxCoordinate) ||
+      !is_valid(pose))
+    return false;
+  if (!pose.seat.is_taken()) return true;
+  const Target* vehicle = system.scene().state.targets.find(pose.seat.vehicle);
+  return vehicle != nullptr && vehicle->id() != id &&
+         (pose.seat.bone == kBodyFrame || raw(pose.seat.bone) < vehicle->body().bones().size());
+}
+
+bool Match::can_seat(TargetId rider, TargetId vehicle) const {
+  return objects().targets.can_seat(rider, vehicle);
+}
+
+bool Match::move_object(ObjectId object, const ObjectPose& pose) {
+  const std::optional<ObjectId> mover = state_->game.world.mover_of(object);
+  if (!mover) return false;
+  // Before the first tick there is no past to keep, once the mover has left the level's pose.
+  const bool has_past =
+      state_->tick > 0 || objects().find_mover(*mover)->last_pose().time == kDistantPast;
+  return state_->system.scene().state.move_object(*mover, pose, has_past ? now() : kDistantPast);
 }
 
 bool Match::set_has_left(TargetId id, bool has_left) {
-  Target* target = state_->system.scene().targets.find(id);
+  Target* target = state_->system.scene().state.targets.find(id);
   if (target == nullptr) return false;
   target->set_departure(has_left ? std::min(target->departure(), to_seconds(now())) : kInfinity);
   return true;
 }
 
 bool Match::set_team(TargetId id, Team team) {
-  Target* target = state_->system.scene().targets.find(id);
+  Target* target = state_->system.scene().state.targets.find(id);
   if (target != nullptr) target->team = team;
   return target != nullptr;
 }
@@ -107,14 +134,13 @@ void Match::step(EventLog& events) {
 
 void MatchState::prepare_scene(Instant start) {
   CollisionScene& scene = system.scene();
-  scene.targets.prepare(to_seconds(start), to_seconds(now()), start - kHistory);
-  if (has_late_shots) scene.targets.prepare_past(start - kHistory);
-  scene.objects.begin_tick(to_seconds(start - kHistory), to_seconds(start));
+  scene.state.prepare_colliders(to_seconds(start), to_seconds(now()), start - kHistory);
+  scene.state.begin_tick(to_seconds(start - kHistory), to_seconds(start));
   for (; !switches.empty() && switches.front().tick == tick; switches.pop_back()) {
     std::ranges::pop_heap(switches, std::greater());
     const Switch& due = switches.back();
     game.world.objects().for_each_in(due.object, [&](ObjectId object) {
-      scene.objects.change({object, due.is_present, to_seconds(start)});
+      scene.state.change({object, due.is_present, to_seconds(start)});
     });
   }
 }

@@ -13,9 +13,9 @@
 
 namespace truearc {
 
-class ObjectStates;
 class Sweeper;
 class Target;
+class WorldState;
 struct MatchState;
 
 struct MatchOptions {
@@ -39,14 +39,20 @@ class Match {
   Match(Match&& other) noexcept;
   ~Match();
 
+  /// A rider's shot that gives no `shooter_velocity` takes that of its vehicle.
   [[nodiscard]] FireResult fire(const Shot& shot);
 
   /// Adds a target that shots can hit from now on. A late shot does not meet it at an earlier time.
   /// Returns false for a bad body or pose, an id that is taken, or one target too many.
   [[nodiscard]] bool add_target(TargetId id, Body body, const Keyframe& pose, Team team = kNoTeam);
   /// Give a target's pose for the end of a tick before running that tick. Returns false for an
-  /// unknown target, or a pose that is bad or older than its last.
+  /// unknown target, or a pose that is bad, is older than its last, or names a clip, vehicle or
+  /// bone that is not there.
   [[nodiscard]] bool move_target(TargetId id, const Keyframe& pose);
+  /// Whether a target may sit in another: that makes no cycle, and no stack too high. A rider that
+  /// is seated against this is nowhere.
+  [[nodiscard]] bool can_seat(TargetId rider, TargetId vehicle) const;
+  /// Its riders stay where it had taken them.
   void remove_target(TargetId id);
 
   void remove_targets_if(const std::function<bool(TargetId)>& is_gone);
@@ -63,6 +69,10 @@ class Match {
   /// Switches an object on or off, or mends a broken one, from the start of tick number `tick`. Its
   /// pieces go with it. Returns false for an unknown object or a tick that has run.
   [[nodiscard]] bool set_object(ObjectId object, bool is_present, std::int64_t tick);
+  /// Gives the mover that an object is part of a pose, as `move_target` does a target. It sets off
+  /// from where it stands no earlier than now. Returns false if the object is not movable, or for a
+  /// pose that is bad or older than its last.
+  [[nodiscard]] bool move_object(ObjectId object, const ObjectPose& pose);
   void set_contact_callback(ContactCallback callback);
 
   /// Runs the next tick, and appends the events that happened in it. One projectile's events are
@@ -86,8 +96,9 @@ class Match {
   [[nodiscard]] Instant next_tick_end() const;
   /// Projectiles that are live or waiting for their time.
   [[nodiscard]] std::size_t projectiles() const;
-  /// Which of the level's objects are present, for a Previewer.
-  [[nodiscard]] const ObjectStates& objects() const;
+  /// Which of the level's objects are present, and where its movers and targets are, for a
+  /// Previewer.
+  [[nodiscard]] const WorldState& objects() const;
   /// Ticks in which the projectiles' momentum and the events' impulses did not add up.
   [[nodiscard]] std::uint64_t imbalances() const;
   /// How often a projectile has reached a limit on the work for one step.

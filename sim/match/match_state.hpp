@@ -19,6 +19,9 @@ struct MatchState {
 
   [[nodiscard]] Instant now() const { return tick_end(tick, options.tick_rate); }
 
+  /// Whether a target with that id and body can take a pose.
+  [[nodiscard]] bool fits(TargetId id, const Body& body, const Keyframe& pose) const;
+
   // The phases of a tick.
   void prepare_scene(Instant start);
   void launch_due_shots(EventLog& events);
@@ -32,13 +35,13 @@ struct MatchState {
   const Game& game;
   MatchOptions options;
   ProjectileSystem system;
+  std::vector<Body> bodies = game.bodies();
   Ledger ledger{game.rules};
   std::vector<Shot> waiting;
   std::vector<Switch> switches;  ///< A heap, with the earliest first.
   std::uint64_t switches_made = 0;
   std::int64_t tick = 0;
   std::size_t projectiles = 0;
-  bool has_late_shots = false;
   mutable std::optional<Fingerprint> known_fingerprint;  ///< Taken when a state first needs it.
 };
 

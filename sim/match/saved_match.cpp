@@ -77,13 +77,13 @@ void Match::save(std::vector<std::byte>& state) const {
   StateWriter out(state);
   out(kMagic, kFormatVersion, kSimulationVersion, state_->fingerprint().rules,
       state_->fingerprint().level, state_->options.tick_rate);
-  out(state_->tick, state_->has_late_shots, state_->waiting);
+  out(state_->tick, state_->waiting);
   out.count(state_->switches.size());
   std::vector<MatchState::Switch> switches = state_->switches;
   std::ranges::sort(switches);
   for (const MatchState::Switch& due : switches) out(due.object, due.is_present, due.tick);
   state_->ledger.save(out);
-  state_->system.save(out);
+  state_->system.save(out, state_->bodies);
   out(hash_bytes(state));
 }
 
@@ -120,7 +120,7 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   const auto saved_tick = in.next<std::int64_t>();
   StateReader::require(saved_tick >= 0 && saved_tick / options.tick_rate < kMostSeconds,
                        "its tick is out of range");
-  const bool saved_has_late_shots = in.next<bool>();
+  if (bool had_late_shots = false; saved.format == 1) in(had_late_shots);
   auto saved_waiting = in.next<std::vector<Shot>>();
   const std::size_t unlaunched = check_waiting(saved_waiting, game.rules);
   StateReader::require(unlaunched <= options.max_projectiles,
@@ -137,10 +137,9 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   Ledger saved_ledger = ledger;
   saved_ledger.restore(in);
   system.restore(in, to_seconds(tick_end(saved_tick, options.tick_rate)),
-                 options.max_projectiles - unlaunched, saved);
+                 options.max_projectiles - unlaunched, saved, bodies);
 
   tick = saved_tick;
-  has_late_shots = saved_has_late_shots;
   waiting = std::move(saved_waiting);
   switches = std::move(saved_switches);
   switches_made = switches.size();

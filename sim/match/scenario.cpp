@@ -16,7 +16,8 @@ PlayReport play(const Game& game, const Scenario& scenario, int tick_rate,
   std::ranges::stable_sort(shots, {}, &Shot::time);
 
   Match match(game, {.tick_rate = tick_rate, .max_projectiles = SIZE_MAX}, std::move(sweeper));
-  TickCommands commands{.targets = scenario.targets, .switches = scenario.switches};
+  TickCommands commands{
+      .targets = scenario.targets, .switches = scenario.switches, .moves = scenario.moves};
   EventLog events;
   for (auto next = shots.begin(); next != shots.end() || match.projectiles() > 0;) {
     for (; next != shots.end() && next->time <= match.next_tick_end(); ++next) {

@@ -18,6 +18,8 @@ struct Scenario {
   std::vector<Shot> shots;
   std::vector<ScriptedTarget> targets;
   std::vector<ObjectSwitch> switches;
+  /// Each mover's are in order of time. The first has the time kDistantPast, and the next its pose.
+  std::vector<ObjectMove> moves;
 };
 
 using TickListener = std::function<void(std::int64_t tick, std::span<const Event> events)>;

@@ -2,13 +2,27 @@
 
 #include <algorithm>
 
+#include "sim/world/target.hpp"
+
 namespace truearc {
 namespace {
 
-bool add_scripted(const ScriptedTarget& target, Match& match) {
-  const auto move = [&](const Keyframe& pose) { return match.move_target(target.id, pose); };
-  return match.add_target(target.id, target.body, target.poses.at(0), target.team) &&
-         std::ranges::all_of(target.poses, move);
+// A rider may come before its vehicle in a list. So each new target is first added on its own, with
+// a pose that the next one replaces.
+Keyframe unseated(Keyframe pose) {
+  pose.seat = {};
+  return pose;
+}
+
+bool add_scripted(std::span<const ScriptedTarget> targets, Match& match) {
+  const auto add = [&](const ScriptedTarget& target) {
+    return match.add_target(target.id, target.body, unseated(target.poses.at(0)), target.team);
+  };
+  const auto move = [&](const ScriptedTarget& target) {
+    return std::ranges::all_of(
+        target.poses, [&](const Keyframe& pose) { return match.move_target(target.id, pose); });
+  };
+  return std::ranges::all_of(targets, add) && std::ranges::all_of(targets, move);
 }
 
 bool apply_poses(Instant time, std::span<const TargetKeyframe> poses, Match& match) {
@@ -16,13 +30,22 @@ bool apply_poses(Instant time, std::span<const TargetKeyframe> poses, Match& mat
   match.remove_targets_if([&poses](TargetId id) {
     return !std::ranges::binary_search(poses, id, {}, &TargetKeyframe::id);
   });
-  return std::ranges::all_of(poses, [&](const TargetKeyframe& target) {
-    const auto& [id, team, place, is_teleport, has_left] = target;
-    const Keyframe pose = keyframe_at(place, time, is_teleport);
-    const bool is_taken = match.has_target(id) ? match.move_target(id, pose)
-                                               : match.add_target(id, match.game().player, pose);
-    return is_taken && match.set_team(id, team) && match.set_has_left(id, has_left);
-  });
+  const auto keyframe_of = [time](const TargetKeyframe& target) {
+    return keyframe_at(target.place, target.posture, time, target.is_teleport);
+  };
+  const auto give_body = [&](const TargetKeyframe& target) {
+    if (raw(target.posture.body) >= match.game().body_count()) return false;
+    const Body& body = match.game().body(target.posture.body);
+    const Target* known = match.find_target(target.id);
+    if (known != nullptr && known->body().name == body.name) return true;
+    match.remove_target(target.id);
+    return match.add_target(target.id, body, unseated(keyframe_of(target)));
+  };
+  const auto move = [&](const TargetKeyframe& target) {
+    return match.move_target(target.id, keyframe_of(target)) &&
+           match.set_team(target.id, target.team) && match.set_has_left(target.id, target.has_left);
+  };
+  return std::ranges::all_of(poses, give_body) && std::ranges::all_of(poses, move);
 }
 
 }  // namespace
@@ -33,12 +56,11 @@ void TickCommands::clear() {
   poses.clear();
   switches.clear();
   shots.clear();
+  moves.clear();
 }
 
 std::optional<std::string_view> apply_commands(const TickCommands& commands, Match& match) {
-  for (const ScriptedTarget& target : commands.targets) {
-    if (!add_scripted(target, match)) return "target";
-  }
+  if (!add_scripted(commands.targets, match)) return "target";
   std::span<const TargetKeyframe> poses = commands.poses;
   for (const auto& [time, count] : commands.batches) {
     if (!apply_poses(time, poses.first(count), match)) return "pose";
@@ -46,6 +68,9 @@ std::optional<std::string_view> apply_commands(const TickCommands& commands, Mat
   }
   for (const auto& [object, is_present, tick] : commands.switches) {
     if (!match.set_object(object, is_present, tick)) return "switch";
+  }
+  for (const auto& [object, pose] : commands.moves) {
+    if (!match.move_object(object, pose)) return "move";
   }
   for (const Shot& shot : commands.shots) {
     if (match.fire(shot) != FireResult::kFired) return "shot";

@@ -13,13 +13,14 @@ struct ScriptedTarget {
   std::vector<Keyframe> poses;  ///< At least one, in order of time.
 };
 
-/// Where a target with the game's player's body is at one keyframe.
+/// Where a target with one of the game's bodies is at one keyframe.
 struct TargetKeyframe {
   TargetId id{};
   Team team = kNoTeam;
   QuantisedPose place{};
   bool is_teleport = false;
   bool has_left = false;  ///< Only shots that were fired before it left can meet it.
+  QuantisedPosture posture;
 };
 
 /// A keyframe for every target in the match. It adds those that are new, and removes any that it
@@ -42,12 +43,13 @@ struct TickCommands {
   std::vector<TargetKeyframe> poses;
   std::vector<ObjectSwitch> switches;
   std::vector<Shot> shots;
+  std::vector<ObjectMove> moves;
 
   /// Keeps the lists' memory.
   void clear();
 };
 
-/// Gives the commands to a match, in the order of their lists. If the match refuses one, this stops
+/// Gives the commands to a match, with the shots last. If the match refuses one, this stops
 /// there and returns its kind, such as "shot".
 [[nodiscard]] std::optional<std::string_view> apply_commands(const TickCommands& commands,
                                                              Match& match);

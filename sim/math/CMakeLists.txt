@@ -1,5 +1,5 @@
 truearc_library(math
-  SOURCES cone.cpp elementary.cpp ensure.cpp hash.cpp huge_pages.cpp
+  SOURCES cone.cpp elementary.cpp ensure.cpp hash.cpp huge_pages.cpp transform.cpp
   PRIVATE xxhash_headers)
 
 # A fused multiply-add rounds once where a multiply and an add round twice. The flag is public

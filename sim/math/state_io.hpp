@@ -29,6 +29,8 @@ concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 auto fields_of(MaybeConst<Vec3> auto& v) { return std::tie(v.x, v.y, v.z); }
 
+auto fields_of(MaybeConst<Bounds> auto& box) { return std::tie(box.min, box.max); }
+
 class StateWriter {
  public:
   /// It appends to `bytes`.

@@ -147,6 +147,9 @@ struct Bounds {
     max = highest(max, other.max);
   }
   [[nodiscard]] bool empty() const { return min.x > max.x; }
+  [[nodiscard]] Vec3 nearest_to(const Vec3& point) const {
+    return lowest(highest(point, min), max);
+  }
   [[nodiscard]] Bounds widened(double margin) const {
     return {min - Vec3{margin, margin, margin}, max + Vec3{margin, margin, margin}};
   }
@@ -158,6 +161,8 @@ struct Bounds {
     return point.x >= min.x - margin && point.x <= max.x + margin && point.y >= min.y - margin &&
            point.y <= max.y + margin && point.z >= min.z - margin && point.z <= max.z + margin;
   }
+
+  friend bool operator==(const Bounds&, const Bounds&) = default;
 };
 
 /// A rotation, as [x, y, z, w] of unit length.

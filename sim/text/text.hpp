@@ -43,6 +43,23 @@ std::string printable(std::string_view text);
 std::string unknown_word(std::string_view kind, std::string_view word,
                          std::span<const std::string_view> known);
 
+/// The place of the thing that has a `name`, or else of the only one whose name differs just in
+/// case.
+template <typename Things>
+std::optional<std::size_t> find_named(const Things& things, std::string_view name) {
+  const std::string folded = lower_case(name);
+  std::optional<std::size_t> alike;
+  std::size_t alike_count = 0;
+  for (std::size_t index = 0; index < things.size(); ++index) {
+    if (things[index].name == name) return index;
+    if (things[index].name.size() != name.size() || lower_case(things[index].name) != folded)
+      continue;
+    alike = index;
+    ++alike_count;
+  }
+  return alike_count == 1 ? alike : std::nullopt;
+}
+
 /// `unknown_word` for things that have a `name`.
 template <typename Things>
 std::string unknown_name(std::string_view kind, std::string_view name, const Things& things) {

@@ -170,6 +170,27 @@ std::optional<Vec3> TomlTable::vector(std::string_view key, double limit) const 
   return value;
 }
 
+std::optional<std::vector<double>> TomlTable::numbers(std::string_view key, std::size_t count,
+                                                      std::string_view form) const {
+  if (!has(key)) return std::nullopt;
+  const toml::array* list = node_->find(key)->as_array();
+  std::vector<double> values;
+  for (std::size_t i = 0; list != nullptr && i < list->size(); ++i)
+    values.push_back(as_number((*list)[i]).value_or(kInfinity));
+  if (values.size() != count ||
+      !std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+    fail(key, fmt::format("'{}' must be {}", key, form));
+  }
+  return values;
+}
+
+std::vector<std::string> TomlTable::keys() const {
+  std::vector<std::string> keys;
+  if (node_->table == nullptr) return keys;
+  for (const auto& [key, value] : *node_->table) keys.emplace_back(key.str());
+  return keys;
+}
+
 std::vector<std::string> TomlTable::texts(std::string_view key) const {
   if (!has(key)) return {};
   const toml::array* list = node_->find(key)->as_array();
@@ -243,6 +264,16 @@ std::vector<TomlTable> TomlTable::listed_tables(std::string_view key) const {
     tables.push_back(child(key, {node_->document, item.as_table()}));
   }
   return tables;
+}
+
+Bounds read_box(const TomlTable& table, double limit) {
+  table.require("min");
+  table.require("max");
+  const Bounds box{table.vector("min", limit).value(), table.vector("max", limit).value()};
+  if (box.min.x >= box.max.x || box.min.y >= box.max.y || box.min.z >= box.max.z) {
+    table.fail("max", "'max' must be above 'min' on every axis");
+  }
+  return box;
 }
 
 }  // namespace truearc

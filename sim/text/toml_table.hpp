@@ -35,6 +35,8 @@ class TomlTable {
 
   /// The last part of the table's own name.
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// All of it, as "body.tank".
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool has(std::string_view key) const;
   /// Not counting its defaults.
   [[nodiscard]] bool has_own(std::string_view key) const;
@@ -47,9 +49,15 @@ class TomlTable {
   [[nodiscard]] std::optional<std::size_t> keyword(std::string_view key, Keys words) const;
   [[nodiscard]] std::optional<Vec3> vector(std::string_view key, double limit) const;
 
+  /// A list of exactly `count` finite numbers. `form` shows it in an error, as "[min, max]".
+  [[nodiscard]] std::optional<std::vector<double>> numbers(std::string_view key, std::size_t count,
+                                                           std::string_view form) const;
+
   // An absent list or table is an empty one.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::vector<Vec3> vectors(std::string_view key, double limit) const;
+  /// Its own.
+  [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] TomlTable table(std::string_view key) const;
   /// The tables `[key.NAME]`, in the file's order.
   [[nodiscard]] std::vector<TomlTable> named_tables(std::string_view key, std::size_t limit) const;
@@ -78,5 +86,8 @@ class TomlTable {
   std::string path_;
   std::string name_;
 };
+
+/// The box that a table gives as `min` and `max`, each within ±`limit`.
+Bounds read_box(const TomlTable& table, double limit);
 
 }  // namespace truearc

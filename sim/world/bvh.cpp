@@ -15,11 +15,11 @@ constexpr int kBins = 16;
 constexpr std::size_t kMaxHeuristicDepth = 64;
 constexpr float kFar = 1e30F;
 
-struct Box {
+struct FloatBox {
   std::array<float, 3> low{kFar, kFar, kFar};
   std::array<float, 3> high{-kFar, -kFar, -kFar};
 
-  void add(const Box& other) {
+  void add(const FloatBox& other) {
     for (int axis = 0; axis < 3; ++axis) {
       low[axis] = std::min(low[axis], other.low[axis]);
       high[axis] = std::max(high[axis], other.high[axis]);
@@ -36,14 +36,14 @@ struct Box {
 };
 
 struct Item {
-  Box box;
+  FloatBox box;
   TriangleId triangle;
 };
 
 /// Some triangles, and the box around them.
 struct Range {
   std::span<Item> items;
-  Box box;
+  FloatBox box;
 
   explicit Range(std::span<Item> members) : items(members) {
     for (const Item& item : items) box.add(item.box);
@@ -52,7 +52,7 @@ struct Range {
 };
 
 struct Bin {
-  Box box;
+  FloatBox box;
   std::size_t count = 0;
 
   void add(const Bin& other) {
@@ -84,7 +84,7 @@ class Binning {
   }
 
  private:
-  Box middles_;
+  FloatBox middles_;
   std::array<float, 3> scale_{};
 };
 
@@ -243,7 +243,9 @@ class Builder {
     items.reserve(mesh_.faces.size());
     for (std::size_t index = 0; index < mesh_.faces.size(); ++index) {
       const Triangle triangle = mesh_.triangle(mesh_.faces[index]);
-      if (triangle.is_degenerate()) continue;
+      if (triangle.is_degenerate() ||
+          mesh_.mover_of(mesh_.surfaces[mesh_.faces[index].surface].object))
+        continue;
       const auto [low, high] = triangle.bounds();
       items.push_back({{to_floats(low - bvh_.centre), to_floats(high - bvh_.centre)},
                        id_at<TriangleId>(index)});
@@ -258,7 +260,7 @@ class Builder {
                     .leaf_base = static_cast<std::uint32_t>(leaf_items_.size())};
     node.used_slots = (1U << children.size()) - 1;
     for (std::size_t slot = 0; slot < children.size(); ++slot) {
-      const Box& box = children[slot]->range.box;
+      const FloatBox& box = children[slot]->range.box;
       for (std::size_t axis = 0; axis < 3; ++axis) {
         const double step = bvh_.steps[axis];
         node.planes[axis][slot] = static_cast<std::int16_t>(std::floor(box.low[axis] / step));

@@ -73,7 +73,7 @@ struct Bvh {
   [[nodiscard]] bool is_packed() const { return nodes.empty(); }
 };
 
-/// Builds by the surface area heuristic, and leaves out degenerate triangles.
+/// Builds by the surface area heuristic, and leaves out degenerate triangles and movers.
 Bvh build_bvh(const Mesh& mesh, BvhLayout layout = BvhLayout::kBySize);
 
 }  // namespace truearc

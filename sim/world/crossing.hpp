@@ -65,6 +65,25 @@ std::optional<Crossing> sweep_point(const Ray& ray, double reach, const Triangle
 std::optional<Crossing> sweep_sphere(const Ray& ray, double radius, const Triangle& triangle,
                                      TriangleId id);
 
+/// The one of those two tests that fits `radius`.
+inline std::optional<Crossing> sweep_triangle(const Ray& ray, double radius,
+                                              const Triangle& triangle, TriangleId id,
+                                              double reach = 1) {
+  return radius > 0 ? sweep_sphere(ray, radius, triangle, id)
+                    : sweep_point(ray, reach, triangle, id);
+}
+
 Vec3 nearest_on_triangle(const Vec3& point, const Triangle& triangle);
+
+/// The unit normal of a contact, facing the point or sphere whose centre is at `centre`.
+inline Vec3 contact_normal_on(const Triangle& face, bool is_front, const Vec3& centre,
+                              double radius) {
+  if (radius > 0) {
+    const Vec3 offset = centre - nearest_on_triangle(centre, face);
+    if (largest_component(offset) > kOnFace) return normalized(offset);
+  }
+  // Adding zero turns a negative zero into a plain one.
+  return is_front ? face.normal() + Vec3{} : -face.normal();
+}
 
 }  // namespace truearc

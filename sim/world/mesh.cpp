@@ -4,6 +4,12 @@
 
 namespace truearc {
 
+std::optional<ObjectId> Mesh::mover_of(ObjectId object) const {
+  const auto found = std::ranges::lower_bound(movable, object, {}, &MovableObject::object);
+  return found != movable.end() && found->object == object ? std::optional(found->mover)
+                                                           : std::nullopt;
+}
+
 std::uint32_t Mesh::add_object(std::string name, MaterialId material) {
   surfaces.push_back({id_at<ObjectId>(objects.size()), material});
   objects.push_back(std::move(name));
@@ -14,6 +20,17 @@ void Mesh::add_triangle(const Triangle& triangle, std::uint32_t surface) {
   const auto first = static_cast<std::uint32_t>(vertices.size());
   vertices.insert(vertices.end(), {triangle.a, triangle.b, triangle.c});
   faces.push_back({{first, first + 1, first + 2}, surface});
+}
+
+void Mesh::copy_face(const Mesh& source, Face face, std::uint32_t surface,
+                     std::map<std::uint32_t, std::uint32_t>& renumbered) {
+  for (std::uint32_t& corner : face.corners) {
+    const auto [entry, is_new] =
+        renumbered.try_emplace(corner, static_cast<std::uint32_t>(vertices.size()));
+    if (is_new) vertices.push_back(source.vertices[corner]);
+    corner = entry->second;
+  }
+  faces.push_back({face.corners, surface});
 }
 
 void Mesh::add_box(std::string name, const Bounds& box, MaterialId material) {

@@ -18,7 +18,7 @@ ObjectStates::ObjectStates(const World& world) : latest_(world.objects().size(),
 
 void ObjectStates::overlay(const ObjectStates* actual) {
   is_overlay_ = true;
-  actual_ = actual;
+  actual_ = actual == nullptr ? nullptr : &actual->actual();
   broken_for_shot_.clear();
 }
 

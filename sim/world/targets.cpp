@@ -1,8 +1,10 @@
 #include "sim/world/targets.hpp"
 
+#include <atomic>
 #include <utility>
 
 #include "sim/world/cull.hpp"
+#include "sim/world/target_motion.hpp"
 
 namespace truearc {
 namespace {
@@ -68,16 +70,174 @@ std::span<const std::uint32_t> TargetMap::sift(const SweepBatch& batch) {
   return std::span(near_).first(count);
 }
 
+// Revisions only spare `freeze` its work, so their order among threads changes no result.
+void Targets::note_obstacle_change(double time) {
+  static std::atomic<std::uint64_t> last_revision = 0;
+  revision_ = last_revision.fetch_add(1, std::memory_order_relaxed) + 1;
+  obstacles_still_since_ = std::max(obstacles_still_since_, time);
+}
+
+void Targets::note_seat(const Target& rider, Seat seat) {
+  has_had_riders_ = has_had_riders_ || seat.is_taken();
+  const bool bears_obstacle = rider.body().is_obstacle || rider.carries_obstacle;
+  for (std::size_t depth = 0; depth < kMaxVehicleDepth && seat.is_taken(); ++depth) {
+    Target* vehicle = find(seat.vehicle);
+    if (vehicle == nullptr) break;
+    vehicle->is_vehicle = true;
+    vehicle->carries_obstacle = vehicle->carries_obstacle || bears_obstacle;
+    seat = vehicle->last_pose().seat;
+  }
+}
+
 bool Targets::add(Target target) {
   const TargetId id = target.id();
-  tick_.from = past_.from = past_horizon_ = kInfinity;
-  return id != kNobody && targets_.size() < kMaxTargets &&
-         targets_.emplace(id, std::move(target)).second;
+  if (id == kNobody || targets_.size() == kMaxTargets || targets_.contains(id)) return false;
+  invalidate();
+  const Target& added = targets_.emplace(id, std::move(target)).first->second;
+  latest_pose_ = std::max(latest_pose_, added.last_pose().time);
+  note_seat(added, added.last_pose().seat);
+  obstacle_count_ += added.body().is_obstacle ? 1 : 0;
+  if (added.body().is_obstacle || added.has_ridden()) {
+    note_obstacle_change(std::max(added.arrival(), added.still_since()));
+  }
+  return true;
+}
+
+bool Targets::move(TargetId id, const Keyframe& pose) {
+  Target* target = find(id);
+  if (target == nullptr) return false;
+  const bool changes_seat = pose.seat != target->last_pose().seat;
+  const bool replaces = pose.time == target->last_pose().time;
+  if (!target->add_pose(pose)) return false;
+  if (tick_.from == -kInfinity) invalidate();
+  latest_pose_ = std::max(latest_pose_, pose.time);
+  note_seat(*target, pose.seat);
+  const bool has_moved = replaces || target->still_since() == to_seconds(pose.time);
+  if (changes_seat || (has_moved && (target->body().is_obstacle || target->carries_obstacle))) {
+    note_obstacle_change(to_seconds(pose.time));
+  }
+  return true;
 }
 
 void Targets::remove(TargetId id) {
-  tick_.from = past_.from = past_horizon_ = kInfinity;
+  const Target* gone = find(id);
+  if (gone == nullptr) return;
+  const auto dismount = [&](Keyframe& pose) {
+    if (pose.seat.vehicle != id) return;
+    const double time = to_seconds(pose.time);
+    const PoseInterval vehicle = gone->interval_at(time);
+    const Transform seat = gone->body().skeleton ? gone->bones_in(vehicle).axes_of(
+                                                       pose.seat.bone, vehicle.share_at(time))
+                                                 : Transform{};
+    const Transform place = vehicle.pose_at(time).after(seat).after(
+        Transform::from_parts(pose.position, pose.rotation));
+    pose.position = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
+    pose.rotation = place.rotation();
+    pose.seat = vehicle.from().seat;
+  };
+  if (gone->body().is_obstacle) {
+    --obstacle_count_;
+    vacated_.push_back(bounds_of(*gone, std::nullopt));
+  }
+  if (gone->body().is_obstacle || gone->is_vehicle || gone->has_ridden())
+    note_obstacle_change(present_);
+  for (auto rider = targets_.begin(); gone->is_vehicle && rider != targets_.end(); ++rider) {
+    if (rider->second.has_ridden() && rider->first != id) rider->second.revise_poses(dismount);
+  }
+  invalidate();
   targets_.erase(id);
+}
+
+Keyframe Targets::pose_of(const Target& target, double time) {
+  const PoseInterval interval = target.interval_at(time);
+  Keyframe pose = interval.share_at(time) < 0.5 ? interval.from() : interval.to();
+  if (interval.velocity() != Vec3{} || interval.spin() != Vec3{}) {
+    const Transform place = interval.pose_at(time);
+    pose.position = place.origin;
+    pose.rotation = place.rotation();
+  }
+  pose.time = kDistantPast;
+  pose.is_teleport = false;
+  return pose;
+}
+
+void Targets::freeze(const Targets& source) {
+  const double time = source.present_;
+  const bool is_current =
+      frozen_ && frozen_->first == source.revision_ &&
+      (frozen_->second == time || !source.has_obstacle_moved_since(frozen_->second));
+  if (is_current) return;
+  frozen_ = {source.revision_, time};
+  const auto is_wanted = [time](const Target& target) {
+    return target.departure() > time &&
+           (target.body().is_obstacle || target.is_vehicle || target.has_ridden());
+  };
+  std::erase_if(targets_, [&](const auto& entry) {
+    const Target* original = source.find(entry.first);
+    return original == nullptr || !is_wanted(*original) || original->body() != entry.second.body();
+  });
+  for (const auto& [id, original] : source.targets_) {
+    if (!is_wanted(original)) continue;
+    const auto copy = original.is_mover()
+                          ? targets_.find(id)
+                          : targets_.try_emplace(id, id, original.body(), Keyframe{}).first;
+    copy->second.stand_at(pose_of(original, time));
+  }
+  obstacle_count_ = source.obstacle_count_;
+  has_had_riders_ = source.has_had_riders_;
+  latest_pose_ = kDistantPast;
+  invalidate();
+  prepare(0, 0, {});
+}
+
+bool Targets::can_seat(TargetId rider, TargetId vehicle) const {
+  const auto vehicle_of = [&](TargetId id) {
+    const Target* target = find(id);
+    return id == rider ? vehicle : target == nullptr ? kNobody : target->last_pose().seat.vehicle;
+  };
+  return has_ground(rider, vehicle_of) && std::ranges::all_of(targets_, [&](const auto& entry) {
+           return !entry.second.has_ridden() || has_ground(entry.first, vehicle_of);
+         });
+}
+
+bool Targets::is_still(const Target& target, double from, double to) const {
+  const Target* at = &target;
+  for (std::size_t depth = 0; depth <= kMaxVehicleDepth && at != nullptr && at->is_still(from, to);
+       ++depth) {
+    const Seat seat = at->seat_at(from);
+    if (!seat.is_taken()) return true;
+    at = find(seat.vehicle);
+  }
+  return false;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as vehicles are stacked.
+Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
+                          std::size_t depth) const {
+  Bounds bounds = since ? target.bounds(*since, present_) : target.trail();
+  if (!target.has_ridden() || depth == kMaxVehicleDepth) return bounds;
+  // Each run of keyframes in one seat adds the box of its vehicle.
+  Seat seat;
+  double offset = 0;
+  const auto add_run = [&] {  // NOLINT(misc-no-recursion)
+    const Target* vehicle = seat.is_taken() ? find(seat.vehicle) : nullptr;
+    if (vehicle == nullptr) return;
+    const double arm = raw(seat.bone) < vehicle->body().bones().size()
+                           ? vehicle->body().skeleton->reach(seat.bone)
+                           : 0;
+    bounds.add(bounds_of(*vehicle, since, depth + 1).widened(arm + offset + target.outer_reach()));
+  };
+  for (const Target::Key& key :
+       target.keys_between(since.value_or(-kInfinity), since ? present_ : kInfinity)) {
+    if (key.pose.seat != seat) {
+      add_run();
+      seat = key.pose.seat;
+      offset = 0;
+    }
+    offset = std::max(offset, length(key.pose.position));
+  }
+  add_run();
+  return bounds;
 }
 
 void Targets::remove_if(const std::function<bool(TargetId)>& is_gone) {
@@ -97,19 +257,23 @@ const Target* Targets::find(TargetId id) const {
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
-  map_.clear();
+  present_ = to;
+  if (tick_.from == -kInfinity) return;
   for (auto& [id, target] : targets_) {
     target.note_teleports(from);
     target.forget_before(horizon);
-    map_.add(target.trail());
+  }
+  map_.clear();
+  for (const auto& [id, target] : targets_) {
+    if (const Bounds trail = bounds_of(target, std::nullopt); !trail.empty()) map_.add(trail);
   }
   map_.paint();
-  present_ = to;
   build(tick_, from - kTimeTolerance);
-  past_.from = past_horizon_ = kInfinity;
+  // Once every pose is a target's last, the boxes hold for all time, and no tick has any work here.
+  if (latest_pose_ <= horizon) tick_.from = -kInfinity;
+  past_.from = kInfinity;
+  past_horizon_ = to_seconds(horizon);
 }
-
-void Targets::prepare_past(Instant horizon) { past_horizon_ = to_seconds(horizon); }
 
 void Targets::build(Index& index, double from) const {
   index.from = from;
@@ -118,7 +282,8 @@ void Targets::build(Index& index, double from) const {
   index.boxes.reserve(targets_.size());
   for (const auto& [id, target] : targets_) {
     // The trail is looser, but spares a walk through a second of keyframes.
-    const Bounds bounds = &index == &past_ ? target.trail() : target.bounds(from, present_);
+    const Bounds bounds = bounds_of(target, &index == &past_ ? std::nullopt : std::optional(from));
+    if (bounds.empty()) continue;
     index.widest = std::max(index.widest, bounds.max.x - bounds.min.x);
     index.boxes.push_back({bounds, &target});
   }

@@ -36,22 +36,44 @@ class TargetMap {
   std::vector<std::uint32_t> near_;
 };
 
-/// A match's targets, with a broad phase: their boxes over one tick, sorted along x, and a coarse
-/// map of where they have been.
+/// A match's targets, or its movers, with a broad phase: their boxes over one tick, sorted along x,
+/// and a coarse map of where they have been.
 class Targets {
  public:
   /// Returns false if the id is taken or there are too many.
   [[nodiscard]] bool add(Target target);
+  /// Gives a target a keyframe. Returns false if there is no such target, or it refuses that.
+  [[nodiscard]] bool move(TargetId id, const Keyframe& pose);
+  /// Its riders stay where it had taken them.
   void remove(TargetId id);
   void remove_if(const std::function<bool(TargetId)>& is_gone);
+  /// Replaces all with the obstacles of `source`, which stand for ever where they are at its
+  /// present. Their riders and vehicles come too. It costs little while none of them has moved.
+  void freeze(const Targets& source);
+
   [[nodiscard]] Target* find(TargetId id);
   [[nodiscard]] const Target* find(TargetId id) const;
   [[nodiscard]] bool empty() const { return targets_.empty(); }
+  [[nodiscard]] const std::map<TargetId, Target>& all() const { return targets_; }
+  [[nodiscard]] bool has_obstacles() const { return obstacle_count_ > 0; }
+  /// Whether any has been seated.
+  [[nodiscard]] bool has_had_riders() const { return has_had_riders_; }
+  /// Whether no cycle, and no stack of more than kMaxVehicleDepth, would come of this seating.
+  [[nodiscard]] bool can_seat(TargetId rider, TargetId vehicle) const;
+
+  /// Whether a target and its vehicles keep their poses throughout.
+  [[nodiscard]] bool is_still(const Target& target, double from, double to) const;
+  /// Whether an obstacle has come, gone or moved after `time`, or is about to. It says yes in
+  /// doubt.
+  [[nodiscard]] bool has_obstacle_moved_since(double time) const {
+    return obstacles_still_since_ > time;
+  }
+  /// Where obstacles were that have been removed since `clear_vacated`.
+  [[nodiscard]] std::span<const Bounds> vacated() const { return vacated_; }
+  void clear_vacated() { vacated_.clear(); }
 
   /// Drops poses from before `horizon`, and readies the broad phase for the time given in seconds.
   void prepare(double from, double to, Instant horizon);
-  /// Extends that back to the horizon. Without it, a late shot visits every target.
-  void prepare_past(Instant horizon);
   /// The end of the prepared time.
   [[nodiscard]] double present() const { return present_; }
 
@@ -81,9 +103,11 @@ class Targets {
     }
   }
 
-  void save(StateWriter& out) const;
-  /// Adds the saved targets. The arguments are those of `Target::restored`.
-  void restore(StateReader& in, std::size_t materials, std::uint32_t format);
+  /// A body that is one of `known` is saved as its place in that list.
+  void save(StateWriter& out, std::span<const Body> known) const;
+  /// Adds the saved targets, and gives the movers that it has their saved poses.
+  void restore(StateReader& in, std::span<const Body> known, std::size_t materials,
+               std::uint32_t format);
 
  private:
   struct Box {
@@ -103,13 +127,30 @@ class Targets {
     return past_;
   }
   void build(Index& index, double from) const;
+  /// Holds a target's parts from `since` to the present, or without that, at all times it
+  /// remembers.
+  [[nodiscard]] Bounds bounds_of(const Target& target, std::optional<double> since,
+                                 std::size_t depth = 0) const;
+  void note_seat(const Target& rider, Seat seat);
+  void note_obstacle_change(double time);
+  void invalidate() { tick_.from = past_.from = past_horizon_ = kInfinity; }
+  /// A target's pose at `time`, as a keyframe in its seat's frame.
+  [[nodiscard]] static Keyframe pose_of(const Target& target, double time);
 
   std::map<TargetId, Target> targets_;
   TargetMap map_;
   Index tick_;
   mutable Index past_;  ///< Built when a late shot first asks.
   double past_horizon_ = kInfinity;
-  double present_ = -kInfinity;
+  double present_ = 0;
+  Instant latest_pose_ = kDistantPast;
+  bool has_had_riders_ = false;
+  std::size_t obstacle_count_ = 0;
+  double obstacles_still_since_ = -kInfinity;
+  std::vector<Bounds> vacated_;
+  /// It changes with each change to an obstacle or a seat, and no two Targets ever have the same.
+  std::uint64_t revision_ = 0;
+  std::optional<std::pair<std::uint64_t, double>> frozen_;  ///< The source's revision and present.
 };
 
 }  // namespace truearc

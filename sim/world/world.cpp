@@ -8,6 +8,7 @@
 #include "sim/world/ceiling.hpp"
 #include "sim/world/connectivity.hpp"
 #include "sim/world/crossing.hpp"
+#include "sim/world/mesh_shape.hpp"
 
 namespace truearc {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 void require(bool holds, const char* problem) {
   if (!holds) throw std::invalid_argument(problem);
 }
+
+}  // namespace
 
 void validate(const Mesh& mesh, std::size_t materials) {
   require(materials <= kMaxMaterials, "the world has more than 256 materials");
@@ -35,9 +38,17 @@ void validate(const Mesh& mesh, std::size_t materials) {
   for (const ObjectId object : mesh.absent) {
     require(raw(object) < mesh.objects.size(), "an absent object is not in the mesh");
   }
+  require(std::ranges::adjacent_find(mesh.movable, std::greater_equal(), &MovableObject::object) ==
+              mesh.movable.end(),
+          "the movable objects are not in rising order");
+  std::size_t movers = 0;
+  for (const auto& [object, mover] : mesh.movable) {
+    require(raw(object) < mesh.objects.size() && mesh.mover_of(mover) == mover,
+            "a movable object is not in the mesh");
+    movers += object == mover ? 1 : 0;
+  }
+  require(movers <= kMaxMovers, "the world has more than 4,096 movers");
 }
-
-}  // namespace
 
 World::World() : bvh_(std::make_shared<Bvh>()), ceiling_(std::make_shared<Ceiling>()) {}
 
@@ -50,6 +61,34 @@ World::World(Mesh mesh, std::vector<Material> materials, BvhLayout layout)
   ceiling_ = std::make_shared<Ceiling>(build_ceiling(mesh_, *bvh_));
   find_connected_faces();
   measure();
+  gather_movers();
+}
+
+void World::gather_movers() {
+  if (mesh_.movable.empty()) return;
+  struct Draft {
+    Mesh mesh;
+    std::map<std::uint32_t, std::uint32_t> vertices;  ///< From the level's index to its own.
+  };
+  std::map<ObjectId, Draft> drafts;
+  for (std::size_t index = 0; index < mesh_.faces.size(); ++index) {
+    const Face& face = mesh_.faces[index];
+    const std::optional<ObjectId> mover = mesh_.mover_of(mesh_.surfaces[face.surface].object);
+    if (!mover || mesh_.triangle(face).is_degenerate()) continue;
+    auto& [mesh, vertices] = drafts[*mover];
+    const Surface own = surface(id_at<TriangleId>(index));
+    if (mesh.surfaces.empty() || mesh.surfaces.back() != own) mesh.surfaces.push_back(own);
+    mesh.copy_face(mesh_, face, static_cast<std::uint32_t>(mesh.surfaces.size() - 1), vertices);
+  }
+  for (auto& [id, draft] : drafts)
+    movers_.push_back({id, std::make_shared<MeshShape>(std::move(draft.mesh))});
+}
+
+std::optional<ObjectId> World::mover_of(ObjectId object) const {
+  if (movers_.empty() || raw(object) >= objects_.size()) return std::nullopt;
+  const std::optional<ObjectId> mover = mesh_.mover_of(objects_.whole_of(object));
+  return mover && std::ranges::binary_search(movers_, *mover, {}, &Mover::id) ? mover
+                                                                              : std::nullopt;
 }
 
 void World::find_connected_faces() {
@@ -96,18 +135,11 @@ bool World::is_near(const Vec3& point, double radius, LayerMask layer, TriangleI
 std::optional<Crossing> World::sweep(const Ray& ray, double radius, LayerMask layer, TriangleId id,
                                      double reach) const {
   if (!blocks(id, layer)) return std::nullopt;
-  return radius > 0 ? sweep_sphere(ray, radius, triangle(id), id)
-                    : sweep_point(ray, reach, triangle(id), id);
+  return sweep_triangle(ray, radius, triangle(id), id, reach);
 }
 
 Vec3 World::contact_normal(const Crossing& crossing, const Vec3& centre, double radius) const {
-  const Triangle face = triangle(crossing.triangle);
-  if (radius > 0) {
-    const Vec3 offset = centre - nearest_on_triangle(centre, face);
-    if (largest_component(offset) > kOnFace) return normalized(offset);
-  }
-  // Adding zero turns a negative zero into a plain one.
-  return crossing.is_front ? face.normal() + Vec3{} : -face.normal();
+  return contact_normal_on(triangle(crossing.triangle), crossing.is_front, centre, radius);
 }
 
 }  // namespace truearc

@@ -93,11 +93,21 @@ enum class ObjectId : std::uint32_t {};
 struct Surface {
   ObjectId object{};
   MaterialId material{};
+
+  friend bool operator==(const Surface&, const Surface&) = default;
 };
 
 struct Face {
   std::array<std::uint32_t, 3> corners;  ///< Indices into `Mesh::vertices`.
   std::uint32_t surface;                 ///< Index into `Mesh::surfaces`.
+};
+
+inline constexpr std::size_t kMaxMovers = 4096;
+
+/// An object that a game can move, as part of a mover. A mover has the id of one of its objects.
+struct MovableObject {
+  ObjectId object{};
+  ObjectId mover{};
 };
 
 /// A level's triangles in world space. A triangle's id is its place in `faces`.
@@ -106,7 +116,11 @@ struct Mesh {
   std::vector<Face> faces;
   std::vector<Surface> surfaces;
   std::vector<std::string> objects;
-  std::vector<ObjectId> absent;  ///< The objects that start switched off, in rising order.
+  std::vector<ObjectId> absent;        ///< The objects that start switched off, in rising order.
+  std::vector<MovableObject> movable;  ///< In rising order of object.
+
+  /// The mover that one of the mesh's objects is part of, if any.
+  [[nodiscard]] std::optional<ObjectId> mover_of(ObjectId object) const;
 
   [[nodiscard]] Triangle triangle(const Face& face) const {
     return {vertices[face.corners[0]], vertices[face.corners[1]], vertices[face.corners[2]]};
@@ -115,6 +129,10 @@ struct Mesh {
   /// Adds an object of one material, and returns the index of its surface.
   std::uint32_t add_object(std::string name, MaterialId material);
   void add_triangle(const Triangle& triangle, std::uint32_t surface);
+  /// Adds another mesh's face to a surface. `renumbered` remembers the vertices that have been
+  /// copied.
+  void copy_face(const Mesh& source, Face face, std::uint32_t surface,
+                 std::map<std::uint32_t, std::uint32_t>& renumbered);
   /// Adds a closed box, facing outward, as an object of its own.
   void add_box(std::string name, const Bounds& box, MaterialId material);
 };
@@ -126,6 +144,10 @@ struct MeshSummary {
   double area = 0;
   double volume = 0;  ///< Signed, about the origin.
 };
+
+/// Throws std::invalid_argument for a bad index, or a size or coordinate beyond its limit.
+/// `materials` is how many there are.
+void validate(const Mesh& mesh, std::size_t materials);
 
 MeshSummary summarize(const Mesh& mesh);
 
@@ -185,6 +207,7 @@ class Objects {
   std::size_t breakable_count_ = 0;
 };
 
+class MeshShape;
 struct Bvh;
 struct Ceiling;
 struct Crossing;
@@ -201,7 +224,14 @@ enum class BvhLayout : std::uint8_t {
 enum class ShellId : std::uint32_t {};
 inline constexpr ShellId kNoShell{UINT32_MAX};
 
-/// The static collision world. It never changes, so any number of threads may share one.
+/// Objects that move as one, with their faces where the level has them.
+struct Mover {
+  ObjectId id{};
+  std::shared_ptr<const MeshShape> shape;
+};
+
+/// The collision world. Its tree holds every face but the movers'. It never changes, so any number
+/// of threads may share one.
 class World {
  public:
   /// A world with nothing in it.
@@ -212,6 +242,10 @@ class World {
   /// The mesh as it was given. Its objects are not split into pieces.
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Objects& objects() const { return objects_; }
+  /// In order of id. One that has no face with an area is left out.
+  [[nodiscard]] const std::vector<Mover>& movers() const { return movers_; }
+  /// The id of the mover that an object or piece is part of, if any.
+  [[nodiscard]] std::optional<ObjectId> mover_of(ObjectId object) const;
   /// The box around every face.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   /// The box around an object's faces, with its pieces'.
@@ -269,11 +303,13 @@ class World {
  private:
   void find_connected_faces();
   void measure();
+  void gather_movers();
 
   Mesh mesh_;
   std::vector<Material> materials_;
   Material no_material_{.name = "unmatched"};
   Objects objects_;
+  std::vector<Mover> movers_;
   std::vector<std::uint32_t> shells_;  ///< By face.
   Bounds bounds_;
   std::vector<Bounds> object_bounds_;

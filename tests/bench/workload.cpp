@@ -100,10 +100,11 @@ Body jointed_body() {
                        : part.name == "chest"                       ? 2
                                                                     : 3;
     const auto joint = [&](double index) {
-      return lerp(part.shape.from, part.shape.to, index / pieces);
+      return lerp(part.shape.capsule()->from, part.shape.capsule()->to, index / pieces);
     };
     for (int piece = 0; piece < pieces; ++piece) {
-      parts.push_back({part.name, {joint(piece), joint(piece + 1), part.shape.radius}, kFlesh});
+      parts.push_back(
+          {part.name, {joint(piece), joint(piece + 1), part.shape.capsule()->radius}, kFlesh});
     }
   }
   ensure(parts.size() == 16, "a target has 16 capsules");

@@ -43,7 +43,7 @@ TEST_F(Power, PursuitPullsTowardTheLockedTargetOnly) {
   weapon.guidance = Guidance::kPursuit;
   weapon.impulse = 0.1;
   weapon.homing = 8;
-  const ScriptedTarget far{TargetId{1}, {}, {{{"", {.radius = 1}}}}, {{{}, {0, 0, 9e5}}}};
+  const ScriptedTarget far{TargetId{1}, {}, {{{"", Capsule{.radius = 1}}}}, {{{}, {0, 0, 9e5}}}};
   const Shot locked{ShotId{1}, kNobody, {.direction = {1, 0, 0}, .lock = TargetId{1}}};
   const auto logs = events_by_shot(game(), {{{.launch = along_x()}, locked}, {far}}, 60);
   EXPECT_TRUE(is_near(logs[0].back().motion.position, {20, 0, 0}, 1e-9));

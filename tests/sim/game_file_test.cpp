@@ -192,7 +192,7 @@ TEST(GameFile, PlayersAreHumanoidsOfFleshUnlessItGivesParts) {
                         "game.toml")
                         .game.player;
   ASSERT_EQ(tank.parts.size(), 1);
-  EXPECT_EQ(tank.parts[0].shape.radius, 1.5);
+  EXPECT_EQ(tank.parts[0].shape.capsule()->radius, 1.5);
   EXPECT_EQ(tank.mass, 4e4);
 }
 

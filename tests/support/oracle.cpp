@@ -23,7 +23,7 @@ Outcome fly_segment(const Projectile& projectile, const PathSegment& segment) {
   const SweepHit hit = sweep_hit_at(projectile, segment, *crossing).value();
   Outcome outcome = resolve_hit(projectile, hit);
   if (outcome.kind != Outcome::Kind::kPenetrates) return outcome;
-  PenetrationState penetration(projectile, hit, crossing);
+  PenetrationState penetration(projectile, hit, *crossing);
   while (outcome.kind == Outcome::Kind::kPenetrates)
     outcome = penetration.advance(projectile, kInfinity);
   return outcome;
@@ -34,7 +34,8 @@ Outcome fly_segment(const Projectile& projectile, const PathSegment& segment) {
 BruteForceSweeper::BruteForceSweeper(const World& world) : world_(world) {
   for (std::size_t index = 0; index < world.mesh().faces.size(); ++index) {
     const auto id = id_at<TriangleId>(index);
-    if (!world.triangle(id).is_degenerate()) triangles_.push_back(id);
+    if (!world.triangle(id).is_degenerate() && !world.mover_of(world.surface(id).object))
+      triangles_.push_back(id);
   }
 }
 
