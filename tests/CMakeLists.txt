@@ -1,4 +1,4 @@
-add_library(truearc_yard STATIC support/yard.cpp)
+add_library(truearc_yard STATIC support/rigs.cpp support/yard.cpp)
 target_link_libraries(truearc_yard PUBLIC TrueArc::sim)
 truearc_warnings(truearc_yard)
 
@@ -18,7 +18,7 @@ if(TRUEARC_FUZZ)
   return()
 endif()
 add_library(truearc_bench_support STATIC support/outdoor_level.cpp support/scalar_step.cpp)
-target_link_libraries(truearc_bench_support PUBLIC TrueArc::sim)
+target_link_libraries(truearc_bench_support PUBLIC truearc_yard)
 truearc_warnings(truearc_bench_support)
 add_subdirectory(bench)
 truearc_program(truearc-grenades SOURCES system/grenade_soak.cpp LINK truearc_load)
@@ -40,6 +40,7 @@ truearc_program(truearc-tests
     support/virtual_game.cpp
     sim/allocation_test.cpp
     sim/artist_mesh_test.cpp
+    sim/body_test.cpp
     sim/bounce_test.cpp
     sim/bounded_work_test.cpp
     sim/fields_test.cpp
@@ -53,6 +54,7 @@ truearc_program(truearc-tests
     sim/match_test.cpp
     sim/math_test.cpp
     sim/medium_test.cpp
+    sim/mover_test.cpp
     sim/moving_target_test.cpp
     sim/oracle_test.cpp
     sim/penetration_test.cpp
@@ -70,6 +72,7 @@ truearc_program(truearc-tests
     protocol/messages_test.cpp
     protocol/netcode_test.cpp
     server/agones_test.cpp
+    server/body_check_test.cpp
     server/burst_test.cpp
     server/cheat_test.cpp
     server/fair_play_test.cpp
@@ -86,6 +89,7 @@ truearc_program(truearc-tests
     server/socket_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp
+    system/animated_play_test.cpp
     system/cli_test.cpp
     system/fairness_test.cpp
     system/inspect_test.cpp

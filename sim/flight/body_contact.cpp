@@ -180,6 +180,10 @@ std::optional<MeshCrossing> mesh_crossing(const Projectile& projectile, const Bo
                      motion);
 }
 
+bool is_clear_of(const Projectile& projectile, const Target& target, const Motion& motion) {
+  return Clearances(projectile, target, motion).is_leaving();
+}
+
 void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected) {
   projectile.reports.pending_hits.for_each(
       projectile.record.pending_hits, [&](PendingHit& pending_hit) {
@@ -204,7 +208,7 @@ void note_leaving(const Projectile& projectile, const Motion& motion) {
   // Most shots are far away by their second sweep, so the first need not pose the shooter's bones.
   if (!record.has_left_shooter && motion.age > 0) {
     record.has_left_shooter = !any_of_launchers(projectile, [&](const Target& launcher) {
-      return !Clearances(projectile, launcher, motion).is_leaving();
+      return !is_clear_of(projectile, launcher, motion);
     });
   }
   if (record.has_pending_hits()) note_departures(projectile, motion, false);

@@ -33,6 +33,9 @@ struct MeshCrossing {
 std::optional<MeshCrossing> mesh_crossing(const Projectile& projectile, const BodyTouch& touch,
                                           const Motion& motion);
 
+/// Whether a projectile is outside each of a target's parts, and heading away from each.
+bool is_clear_of(const Projectile& projectile, const Target& target, const Motion& motion);
+
 /// Notes which struck parts and bodies a projectile has left, so that a return is met and is a new
 /// hit. It has left a body once it heads away from all of it, or `is_deflected` outside it.
 void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/flight/body_contact.hpp"
+
 namespace truearc {
 namespace {
 
@@ -13,14 +15,15 @@ void report_hit(const Projectile& projectile, PendingHit& pending_hit) {
   if (!std::exchange(pending_hit.is_reported, true)) projectile.events.push_back(pending_hit.hit);
 }
 
-/// Whether a projectile is within the ball around a target's parts, where it may yet meet another.
+/// Whether a projectile may yet meet another of a target's parts. For a rigid one, that is within
+/// the ball around them.
 bool is_among_parts(const Projectile& projectile, const Target& target, const Motion& motion) {
   const double time = projectile.pose_origin() + motion.age;
   const TargetMotion moving = projectile.scene.state.motion_from(target, time);
   if (!moving.is_placed()) return false;
+  if (moving.own().is_animated()) return !is_clear_of(projectile, target, motion);
   const Vec3 point = moving.pose_at(time).local_point(motion.position);
   const double margin = projectile.weapon.collision_radius() + kBoundsMargin;
-  if (moving.own().is_animated()) return length(point) - margin <= target.outer_reach();
   const double gap = distance(point, target.centre()) - margin;
   return std::ranges::any_of(target.body().parts, [&](const Part& part) {
     return gap <= part.shape.reach_from(target.centre());

@@ -260,8 +260,10 @@ std::optional<PathSegment> slide(const Projectile& projectile, const PathSegment
   relative.from.velocity = free.from.velocity - frame.velocity;
   relative.to.velocity = free.to.velocity - frame.end_velocity;
   const Vec3& start = free.from.position;
-  PathSegment carried = slide_on(supports, relative)
-                            .value_or(PathSegment{{free.from.age, start}, {free.to.age, start}});
+  // One that is held still must not touch, or the frame's rounding would have it strike for ever.
+  const PathSegment held{{free.from.age, start},
+                         {free.to.age, start + supports.lifted({}, kRideHeight)}};
+  PathSegment carried = slide_on(supports, relative).value_or(held);
   // The frame's velocity changes steadily, so it falls short of an even pace by this much.
   const double share = (carried.to.age - free.from.age) / h;
   const Vec3 shortfall = (frame.end_velocity - frame.velocity) * (share * (1 - share) * h / 2);

@@ -182,6 +182,7 @@ void Targets::freeze(const Targets& source) {
                           ? targets_.find(id)
                           : targets_.try_emplace(id, id, original.body(), Keyframe{}).first;
     copy->second.stand_at(pose_of(original, time));
+    copy->second.is_vehicle = original.is_vehicle;
   }
   obstacle_count_ = source.obstacle_count_;
   has_had_riders_ = source.has_had_riders_;

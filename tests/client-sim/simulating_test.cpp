@@ -197,7 +197,7 @@ TEST_F(Simulating, AClientWithAnotherGameIsToldWhatDiffers) {
 std::array<double, 2> payload_bytes(const char* weapon_name, int shots) {
   constexpr double kLeastNetcodeBytes = 18;
   Game range = load_built_in_range().game;
-  range.player.parts = {{"out of the way", {{0, -99, 0}, {0, -99, 0}, 0.01}}};
+  range.player.parts = {{"out of the way", {{0, 99, 0}, {0, 99, 0}, 0.01}}};
   VirtualGame game(std::move(range), kFar);
   game.set_frame(10ms);
   const std::array players{&game.join({"ann"}, &game.game()), &game.join({"bo"}, &game.game())};

@@ -51,7 +51,15 @@ int main(int argc, char** argv) {
       "version " + std::to_string(truearc::kSimulationVersion) + "\n" +
       pin("lively-yard", {.seed = 1, .is_lively = true}, 60) +
       pin("yard-at-100-km", {.seed = 2, .centre = {1e5, 300, -1e5}}, 47) +
-      pin("modelled-yard", {.seed = 3, .shots = 4000, .is_lively = true, .is_modelled = true}, 64);
+      pin("modelled-yard", {.seed = 3, .shots = 4000, .is_lively = true, .is_modelled = true}, 64) +
+      pin("animated-yard",
+          {.seed = 4,
+           .shots = 4000,
+           .is_lively = true,
+           .is_modelled = true,
+           .is_movable = true,
+           .is_animated = true},
+          60);
   std::fputs(hashes.c_str(), stdout);
   if (argc < 2) return 0;
   std::ifstream file(argv[1]);

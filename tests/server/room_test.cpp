@@ -141,7 +141,7 @@ TEST(Room, EveryoneHearsWhatBreaksAndCanThenWalkThroughIt) {
 TEST(Room, ACrowdStaysWithinEachBudgetAndOwnShotsComeFirst) {
   for (const int budget : {8000, 64000}) {
     ServerGame crowded = wall_game({.client_budget = budget});
-    crowded.player.parts = {{"out of the way", {{0, -99, 0}, {0, -99, 0}, 0.01}}};
+    crowded.player.parts = {{"out of the way", {{0, 99, 0}, {0, 99, 0}, 0.01}}};
     VirtualGame game(std::move(crowded));
     game.add_bots(40, 10);
     Puppet& ann = game.join({"ann"});

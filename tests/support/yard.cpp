@@ -2,6 +2,7 @@
 
 #include "sim/math/random.hpp"
 #include "sim/math/transform.hpp"
+#include "tests/support/rigs.hpp"
 
 namespace truearc {
 namespace {
@@ -141,6 +142,52 @@ void enliven(Scenario& scenario, const YardOptions& options, Random& random) {
   }
 }
 
+void animate_targets(std::vector<ScriptedTarget>& targets, Random& random) {
+  const auto angle = [&](double most) { return static_cast<float>(random.between(-most, most)); };
+  for (std::uint32_t id = 0; id < kTargets; ++id) {
+    ScriptedTarget& target = targets[id];
+    const bool is_tank = id % 6 == 0;
+    const bool is_rider = id % 6 == 1;
+    if (id % 2 == 1 || is_tank) target.body = is_tank ? tank(MaterialId{2}) : runner(kFlesh);
+    for (Keyframe& pose : target.poses) {
+      pose.animation = {.joints = {angle(is_tank ? 180 : 60), angle(30)}};
+      if (!is_tank)
+        pose.animation = {ClipId{0}, random.unit(), ClipId{1},
+                          0,         random.unit(), pose.animation.joints};
+      if (is_tank) pose.position.y = targets[id].poses[0].position.y;
+      if (!is_rider || &pose == &target.poses.back()) continue;
+      pose.seat = {TargetId{id - 1}, id % 12 == 1 ? kTurret : kBodyFrame};
+      pose.position = Vec3{0, id % 12 == 1 ? 0.6 : 1.5, 0} +
+                      random.between(Vec3{-0.2, 0, -0.2}, Vec3{0.2, 0, 0.2});
+    }
+  }
+}
+
+void animate(Yard& yard, Random& random) {
+  animate_targets(yard.scenario.targets, random);
+  for (const Mover& mover : yard.game.world.movers()) {
+    if (random.chance(0.3)) continue;
+    const Vec3 hinge = yard.game.world.bounds(mover.id).min;
+    yard.scenario.moves.push_back({mover.id, {.time = kDistantPast}});
+    for (Instant time{random.below(1'000'000'000)}; time < std::chrono::seconds{4};
+         time += Duration{700'000'000}) {
+      const Vec3 offset = random.between(Vec3{-2, -1, -2}, Vec3{2, 1, 2});
+      yard.scenario.moves.push_back(
+          {mover.id, {time, offset, any_tilt(random), hinge, random.chance(0.05)}});
+    }
+  }
+  for (Shot& shot : yard.scenario.shots) {
+    if (shot.shooter == kNobody) continue;
+    const std::uint32_t rival = raw(shot.launch.lock);
+    const auto key = static_cast<std::size_t>(shot.time / Duration{333'000'000});
+    const bool is_rider = rival % 6 == 1;
+    const Vec3 feet = yard.scenario.targets[is_rider ? rival - 1 : rival].poses[key].position;
+    const double height = random.between(0, 1.7) + (is_rider ? 1.6 : 0);
+    shot.launch.from = feet + Vec3{0, height, 0} - shot.launch.direction * random.between(3, 8);
+    if (random.chance(0.3)) shot.launch.shooter_velocity = {};
+  }
+}
+
 }  // namespace
 
 Yard make_yard(const YardOptions& options) {
@@ -151,6 +198,9 @@ Yard make_yard(const YardOptions& options) {
   Mesh mesh = level(options, random);
   std::vector<Material> palette = materials();
   if (options.is_modelled) model(options, mesh, palette);
+  for (std::size_t slab = 1; options.is_movable && slab <= options.slabs; slab += 2) {
+    mesh.movable.push_back({id_at<ObjectId>(slab), id_at<ObjectId>(slab)});
+  }
   yard.game.world = World(std::move(mesh), std::move(palette));
   for (std::size_t index = 0; index < options.shots; ++index) {
     Shot shot{.id = id_at<ShotId>(index),
@@ -165,6 +215,7 @@ Yard make_yard(const YardOptions& options) {
     yard.scenario.shots.push_back(shot);
   }
   if (options.is_lively) enliven(yard.scenario, options, random);
+  if (options.is_animated) animate(yard, random);
   return yard;
 }
 

@@ -13,6 +13,10 @@ struct YardOptions {
   Vec3 centre;
   /// Adds what artists make: two-sided faces, bushes, and if it is lively, panes in one object.
   bool is_modelled = false;
+  bool is_movable = false;  ///< Every other slab is a mover.
+  /// In a lively yard of movers, most of them slide and swing, half of the people run, and some
+  /// ride on tanks.
+  bool is_animated = false;
 };
 
 struct Yard {
