@@ -1,16 +1,20 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "server/cli/arguments.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/inspect_bodies.hpp"
 #include "sim/check/depth_table.hpp"
 #include "sim/check/level_check.hpp"
 #include "sim/load/game_file.hpp"
 #include "sim/load/level_file.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
+#include "sim/world/mesh_shape.hpp"
 
 namespace truearc {
 namespace {
@@ -71,7 +75,41 @@ nlohmann::ordered_json pieces_json(const World& world) {
   return json;
 }
 
-void print_level_json(const LoadedGame& loaded, const MeshSummary& summary) {
+/// The mesh's objects in each mover.
+std::map<ObjectId, std::vector<ObjectId>> objects_by_mover(const World& world) {
+  std::map<ObjectId, std::vector<ObjectId>> objects;
+  for (const auto& [object, mover] : world.mesh().movable) {
+    if (!world.bounds(object).empty()) objects[mover].push_back(object);
+  }
+  return objects;
+}
+
+nlohmann::ordered_json movers_json(const World& world) {
+  auto json = nlohmann::ordered_json::array();
+  auto objects = objects_by_mover(world);
+  for (const auto& [id, shape] : world.movers()) {
+    json.push_back({{"name", world.objects().name(id)},
+                    {"object", raw(id)},
+                    {"objects", objects[id]},
+                    {"triangles", shape->mesh().faces.size()},
+                    {"min", shape->bounds().min},
+                    {"max", shape->bounds().max}});
+  }
+  return json;
+}
+
+void print_movers(const World& world) {
+  auto objects = objects_by_mover(world);
+  for (const auto& [id, shape] : world.movers()) {
+    std::vector<std::string> names;
+    for (const ObjectId object : objects[id])
+      names.push_back(printable(world.objects().name(object)));
+    fmt::print("mover      {}: {} triangles, in {}\n", printable(world.objects().name(id)),
+               shape->mesh().faces.size(), fmt::join(names, ", "));
+  }
+}
+
+void print_level_json(const LoadedGame& loaded, const MeshSummary& summary, bool has_bodies) {
   const World& world = loaded.game.world;
   fmt::print("{}\n", json_text({{"triangles", summary.triangles},
                                 {"degenerate", summary.degenerate},
@@ -84,6 +122,9 @@ void print_level_json(const LoadedGame& loaded, const MeshSummary& summary) {
                                 {"materials", names_of(world.materials())},
                                 {"objects", world.objects().names()},
                                 {"pieces", pieces_json(world)},
+                                {"movers", movers_json(world)},
+                                {"bodies", has_bodies ? bodies_json(loaded.game)
+                                                      : nlohmann::ordered_json::array()},
                                 {"matches", matches_json(loaded)},
                                 {"depths", depths_json(loaded.game)}}));
 }
@@ -129,7 +170,7 @@ void print_matches(const LoadedGame& loaded) {
   }
 }
 
-void print_level(const LoadedGame& loaded, const MeshSummary& summary) {
+void print_level(const LoadedGame& loaded, const MeshSummary& summary, bool has_bodies) {
   const World& world = loaded.game.world;
   const auto& [min, max] = summary.bounds;
   fmt::print("triangles  {} ({} with no area)\n", summary.triangles, summary.degenerate);
@@ -145,11 +186,13 @@ void print_level(const LoadedGame& loaded, const MeshSummary& summary) {
                counts[index]);
   }
   print_matches(loaded);
+  print_movers(world);
   for (const Weapon& weapon : loaded.game.rules.weapons) {
     const double speed = weapon.impulse / weapon.mass;
     fmt::print("weapon     {}: {:g} g at {:g} m/s, {:.0f} J\n", printable(weapon.name),
                weapon.mass * 1000, speed, weapon.impulse * speed / 2);
   }
+  if (has_bodies) print_bodies(loaded.game);
   print_depths(loaded.game);
   if (!loaded.warnings.empty()) fmt::print("\n");
   for (const std::string& warning : loaded.warnings) fmt::print("warning    {}\n", warning);
@@ -166,7 +209,7 @@ bool inspect(const InspectFlags& flags, Output output) {
   }
   MeshSummary summary = summarize(loaded.game.world.mesh());
   if (summary.triangles == 0) summary.bounds.add(Vec3{});
-  (output == Output::kJson ? print_level_json : print_level)(loaded, summary);
+  (output == Output::kJson ? print_level_json : print_level)(loaded, summary, !is_level_file(path));
   return !flags.is_strict || loaded.warnings.empty();
 }
 

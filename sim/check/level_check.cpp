@@ -9,6 +9,7 @@
 #include "sim/check/topology.hpp"
 #include "sim/load/progress.hpp"
 #include "sim/text/text.hpp"
+#include "sim/world/mesh_shape.hpp"
 
 namespace truearc {
 namespace {
@@ -66,19 +67,19 @@ Role role_of(const Material& material) {
 /// The faces of each checked object, by role.
 using FaceGroups = std::map<std::pair<ObjectId, Role>, std::vector<std::uint32_t>>;
 
-FaceGroups group_faces(const LoadedGame& loaded) {
-  const World& world = loaded.game.world;
-  const Mesh& mesh = world.mesh();
+/// `checked` is in rising order. The world gives the materials.
+FaceGroups group_faces(const Mesh& mesh, std::span<const ObjectId> checked, const World& world) {
   std::vector<std::vector<std::uint32_t>*> destinations;
   FaceGroups groups;
   for (const auto& [object, material] : mesh.surfaces) {
-    const bool is_checked = std::ranges::binary_search(loaded.checked_objects, object);
+    const bool is_checked = std::ranges::binary_search(checked, object);
     destinations.push_back(is_checked ? &groups[{object, role_of(world.material(material))}]
                                       : nullptr);
   }
   for (std::uint32_t face = 0; face < mesh.faces.size(); ++face) {
     if (auto* faces = destinations[mesh.faces[face].surface]) faces->push_back(face);
   }
+  std::erase_if(groups, [](const auto& group) { return group.second.empty(); });
   return groups;
 }
 
@@ -105,8 +106,9 @@ const Shell* find_inside_out(std::vector<Shell>& shells, bool may_be_room) {
 
 class SolidCheck {
  public:
-  SolidCheck(const World& world, const FaceGroups& groups)
-      : world_(world), groups_(groups), topology_(world.mesh()) {}
+  /// The mesh is the world's own, or that of a body's part.
+  SolidCheck(const Mesh& mesh, const World& world, const FaceGroups& groups)
+      : mesh_(mesh), world_(world), groups_(groups), topology_(mesh) {}
 
   void run(ProgressMeter meter, std::vector<std::string>& warnings) && {
     std::size_t done = 0;
@@ -114,19 +116,25 @@ class SolidCheck {
       check_group(key.first, key.second, faces);
       meter.reach(done += faces.size());
     }
-    check_closure();
+    for (auto& [mover, edges] : loose_) check_closure(std::move(edges));
     open_.append_to(warnings);
     inside_out_.append_to(warnings);
   }
 
  private:
+  struct LooseEdges {
+    std::vector<LooseEdge> solid;
+    std::vector<LooseEdge> other;
+  };
+
   [[nodiscard]] std::string name_of(ObjectId object) const {
-    return printable(world_.mesh().objects[raw(object)]);
+    return printable(mesh_.objects[raw(object)]);
   }
 
   void check_group(ObjectId object, Role role, std::span<const std::uint32_t> faces) {
     const std::vector<LooseEdge> edges = topology_.loose_edges(faces);
-    std::vector<LooseEdge>& pool = role == Role::kSolid ? solid_edges_ : other_edges_;
+    LooseEdges& loose = loose_[mesh_.mover_of(object)];
+    std::vector<LooseEdge>& pool = role == Role::kSolid ? loose.solid : loose.other;
     pool.insert(pool.end(), edges.begin(), edges.end());
     if (role == Role::kOther) return;
     std::vector<Shell> shells = topology_.shells(faces, topology_.rims(edges));
@@ -134,25 +142,27 @@ class SolidCheck {
       inside_out_.add(fmt::format(
           "'{}' is inside out around {}, so rounds stop at its back faces: flip its normals{}",
           name_of(object), place_text(lerp(shell->bounds.min, shell->bounds.max, 0.5)),
-          is_room(*shell) ? ", or if it is a room, list it as 'unchecked'" : ""));
+          is_room(*shell) && &mesh_ == &world_.mesh()
+              ? ", or if it is a room, list it as 'unchecked'"
+              : ""));
     }
   }
 
   /// A solid's far side may be of any material, so a rim that other faces carry on from is no hole.
-  void check_closure() {
+  void check_closure(LooseEdges edges) {
     const auto ends_of = [](const LooseEdge& edge) { return std::pair(edge.from, edge.to); };
-    std::ranges::sort(other_edges_, {}, ends_of);
-    std::erase_if(solid_edges_, [&](const LooseEdge& edge) {
-      return std::ranges::binary_search(other_edges_, std::pair(edge.to, edge.from), {}, ends_of);
+    std::ranges::sort(edges.other, {}, ends_of);
+    std::erase_if(edges.solid, [&](const LooseEdge& edge) {
+      return std::ranges::binary_search(edges.other, std::pair(edge.to, edge.from), {}, ends_of);
     });
     std::map<ObjectId, std::vector<LooseEdge>> rims;
-    for (const LooseEdge& edge : topology_.rims(std::move(solid_edges_)))
+    for (const LooseEdge& edge : topology_.rims(std::move(edges.solid)))
       rims[edge.object].push_back(edge);
     for (const auto& [object, rim] : rims) open_.add(open_warning(object, rim));
   }
 
   [[nodiscard]] std::string open_warning(ObjectId object, const std::vector<LooseEdge>& rim) const {
-    const std::vector<Vec3>& vertices = world_.mesh().vertices;
+    const std::vector<Vec3>& vertices = mesh_.vertices;
     const std::string place = place_text(lerp(vertices[rim[0].from], vertices[rim[0].to], 0.5));
     if (std::ranges::all_of(rim, [](const LooseEdge& edge) { return edge.excess % 2 == 0; })) {
       return fmt::format(
@@ -160,18 +170,20 @@ class SolidCheck {
           "merge doubles and recalculate its normals",
           name_of(object), place);
     }
-    const TriangleId face{groups_.at({object, Role::kSolid}).front()};
+    const Face& face = mesh_.faces[groups_.at({object, Role::kSolid}).front()];
     return fmt::format(
         "'{}' is open along {} edges, as at {}, so rounds may never leave its '{}': close it, or "
         "give the material a 'thickness'",
-        name_of(object), rim.size(), place, printable(world_.material_of(face).name));
+        name_of(object), rim.size(), place,
+        printable(world_.material(mesh_.surfaces[face.surface].material).name));
   }
 
+  const Mesh& mesh_;
   const World& world_;
   const FaceGroups& groups_;
   Topology topology_;
-  std::vector<LooseEdge> solid_edges_;
-  std::vector<LooseEdge> other_edges_;
+  /// By mover. Only faces that stay together can close each other's holes.
+  std::map<std::optional<ObjectId>, LooseEdges> loose_;
   Faults open_{"open"};
   Faults inside_out_{"inside out"};
 };
@@ -223,13 +235,22 @@ void check_scale(const Mesh& mesh, const FaceGroups& groups, std::vector<std::st
   tiny.append_to(warnings);
 }
 
-}  // namespace
+/// Checks each mesh part as one object, named as "tank: hull".
+void check_mesh_parts(const Body& body, const World& world, std::vector<std::string>& warnings) {
+  for (const Part& part : body.parts) {
+    if (part.shape.mesh() == nullptr) continue;
+    Mesh mesh = part.shape.mesh()->mesh();
+    mesh.objects = {fmt::format("{}: {}", body.name, part.name)};
+    for (Surface& surface : mesh.surfaces) surface.object = {};
+    const FaceGroups groups = group_faces(mesh, std::array{ObjectId{}}, world);
+    SolidCheck(mesh, world, groups).run({{}, "", mesh.faces.size(), kLongLoadTriangles}, warnings);
+  }
+}
 
-std::vector<std::string> check_level(const LoadedGame& loaded, const Progress& progress) {
+std::vector<std::string> check_world(const LoadedGame& loaded, const Progress& progress) {
   const World& world = loaded.game.world;
   if (world.mesh().faces.empty()) return {"the world is empty: give [world] a mesh or a box"};
-  FaceGroups groups = group_faces(loaded);
-  std::erase_if(groups, [](const auto& group) { return group.second.empty(); });
+  const FaceGroups groups = group_faces(world.mesh(), loaded.checked_objects, world);
   if (groups.empty()) return {};
 
   std::size_t triangles = 0;
@@ -238,7 +259,15 @@ std::vector<std::string> check_level(const LoadedGame& loaded, const Progress& p
   meter.reach(0);
   std::vector<std::string> warnings;
   check_scale(world.mesh(), groups, warnings);
-  SolidCheck(world, groups).run(std::move(meter), warnings);
+  SolidCheck(world.mesh(), world, groups).run(std::move(meter), warnings);
+  return warnings;
+}
+
+}  // namespace
+
+std::vector<std::string> check_level(const LoadedGame& loaded, const Progress& progress) {
+  std::vector<std::string> warnings = check_world(loaded, progress);
+  for (const Body& body : loaded.game.bodies()) check_mesh_parts(body, loaded.game.world, warnings);
   return warnings;
 }
 

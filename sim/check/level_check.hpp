@@ -12,7 +12,8 @@ namespace truearc {
 inline constexpr std::size_t kMaxListedFaults = 1000;
 
 /// Warnings of what would surprise a player: open solids, inside-out meshes and suspicious scale.
-/// Each names the object and the fix. Those of loading are in `loaded` already.
+/// It covers the level, its movers and the bodies' meshes. Each names the object and the fix. Those
+/// of loading are in `loaded` already.
 std::vector<std::string> check_level(const LoadedGame& loaded, const Progress& progress = {});
 
 }  // namespace truearc

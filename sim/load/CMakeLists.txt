@@ -11,13 +11,15 @@ file(READ arsenal.toml arsenal_text)
 configure_file(built_in_texts.cpp.in built_in_texts.cpp @ONLY)
 
 truearc_library(load
-  SOURCES body_table.cpp convex_hull.cpp draco_mesh.cpp drawn_meshes.cpp format_1_level.cpp
-          game_file.cpp gltf.cpp gltf_accessor.cpp gltf_collider.cpp gltf_collider_mesh.cpp
-          gltf_deformer.cpp gltf_file.cpp gltf_node.cpp gltf_preflight.cpp gltf_primitive.cpp
-          heightmap.cpp heightmap_png.cpp heightmap_raw.cpp level_file.cpp material_table.cpp
-          mesh_part.cpp meshopt_stream.cpp model_file.cpp name_filter.cpp obj.cpp polygon.cpp
-          presets.cpp progress.cpp scenario_file.cpp shape_mesh.cpp skeleton_table.cpp
-          world_table.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_texts.cpp
+  SOURCES body_table.cpp bone_table.cpp clip_table.cpp convex_hull.cpp draco_mesh.cpp
+          drawn_meshes.cpp format_1_level.cpp game_file.cpp gltf.cpp gltf_accessor.cpp
+          gltf_animation.cpp gltf_collider.cpp gltf_collider_mesh.cpp gltf_deformer.cpp
+          gltf_file.cpp gltf_node.cpp gltf_preflight.cpp gltf_primitive.cpp heightmap.cpp
+          heightmap_png.cpp heightmap_raw.cpp level_file.cpp material_table.cpp mesh_part.cpp
+          meshopt_stream.cpp model_file.cpp model_shapes.cpp name_filter.cpp obj.cpp
+          part_table.cpp polygon.cpp presets.cpp progress.cpp scenario_file.cpp
+          scenario_targets.cpp shape_mesh.cpp world_table.cpp
+          ${CMAKE_CURRENT_BINARY_DIR}/built_in_texts.cpp
   LAYERS match text
   PRIVATE PkgConfig::tinygltf PkgConfig::draco
           meshoptimizer::meshoptimizer PNG::PNG)

@@ -142,6 +142,7 @@ class SceneReader {
     if (!node.name.empty()) current.is_collision = options_.filter.is_collision(name);
     current.is_hidden = current.is_hidden || is_hidden(node);
     current.name = level_.names.add_node(std::move(name), current.name);
+    level_.gltf_nodes.push_back(static_cast<std::size_t>(current.node));
     Visit inherited = current;
     if (is_physics_node(node)) inherited.body = current.node;
     push_nodes(node.children, inherited);
@@ -310,6 +311,13 @@ class SceneReader {
 };
 
 }  // namespace
+
+LevelFile read_gltf_scene(GltfFile& file, std::string_view source,
+                          const LevelOptions& options) try {
+  return SceneReader(file, options).read(source);
+} catch (const InputError& error) {
+  throw InputError("{}: {}", source, error.what());
+}
 
 LevelFile parse_gltf(std::string_view bytes, const std::filesystem::path& path,
                      const LevelOptions& options) {

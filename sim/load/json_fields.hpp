@@ -79,6 +79,21 @@ class JsonFields {
     return get("rotation", "a quaternion, as [x, y, z, w]", is_numbers<4>).get<Quaternion>();
   }
 
+  /// Gives a Keyframe or an ObjectPose its time, its rotation and whether it is a teleport.
+  template <typename Pose>
+  void read_timing(const std::vector<Pose>& earlier, Pose& pose) const {
+    pose.time = time(-kMaxScenarioTime);
+    if (has("rotation")) pose.rotation = rotation();
+    pose.is_teleport = has("teleport") && flag("teleport");
+    if (!is_valid(pose)) fail("'position' must be within 1,000 km, and 'rotation' not zero");
+    if (!earlier.empty() && pose.time == earlier.back().time && has("time")) {
+      pose.time += Duration{1};
+      pose.is_teleport = true;
+    }
+    if (!earlier.empty() && pose.time <= earlier.back().time)
+      fail("'time' must be after that of the pose before");
+  }
+
   /// The place in `things` of the one that a key names. `kind` says what they are.
   template <typename Things>
   [[nodiscard]] std::size_t choice(const char* key, std::string_view kind,

@@ -12,6 +12,8 @@
 
 namespace truearc {
 
+class GltfFile;
+
 /// For a level, and for each buffer that a glTF file names. GLB itself ends just short of 4 GiB.
 inline constexpr std::uintmax_t kMaxLevelBytes = 0xffff'ffff;
 inline constexpr std::size_t kMaxLevelVertices = 3 * kMaxTriangles;
@@ -25,6 +27,7 @@ struct LevelFile {
   Mesh mesh;
   std::vector<std::string> surface_materials;  ///< The file's name for each surface's material.
   NameTree names;
+  std::vector<std::size_t> gltf_nodes;  ///< For each node of `names`, its index in a glTF file.
   std::vector<std::string> warnings;
   /// Completes "has no triangles ...", if the reader knows the cause.
   std::string why_empty;
@@ -64,6 +67,8 @@ LevelFile parse_obj(std::string_view text, std::string_view source,
 /// Takes glTF or GLB. `path` names it in errors, and buffers are found relative to it.
 LevelFile parse_gltf(std::string_view bytes, const std::filesystem::path& path,
                      const LevelOptions& options = {});
+/// The same for a file that is already open. `source` names it in errors.
+LevelFile read_gltf_scene(GltfFile& file, std::string_view source, const LevelOptions& options);
 
 /// Where a path that was written on Windows or macOS leads from `folder`: backslashes separate
 /// folders, and a name that is not there as written may differ in case. A missing file is left for

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
 #include "sim/load/gltf_node.hpp"
@@ -11,127 +10,80 @@
 namespace truearc {
 namespace {
 
-using nlohmann::json;
-
-/// glTF demands that a node's matrix be a scale, a rotation and a translation.
-BonePose rest_pose_of(const tinygltf::Node& node) {
-  const Transform local = local_transform(node);
-  if (node.matrix.empty()) {
-    BonePose pose{local.origin};
-    std::ranges::copy(node.rotation, pose.rotation.begin());
-    pose.rotation = normalized(pose.rotation);
-    if (!node.scale.empty()) pose.scale = {node.scale[0], node.scale[1], node.scale[2]};
-    return pose;
+std::string read_model_bytes(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension != ".glb" && extension != ".gltf" && extension != ".obj") {
+    throw InputError("{}: a model must be .glb, .gltf or .obj; export it as glTF",
+                     printable(path.string()));
   }
-  const Transform axes = local.unscaled();
-  return {local.origin,
+  return read_file(path, kMaxLevelBytes);
+}
+
+/// A matrix does not say which axis a mirror is in. It is taken to be x, as three.js takes it.
+BonePose decomposed(const Transform& matrix) {
+  const Transform axes = Transform{matrix.mirrors() ? -matrix.x : matrix.x, matrix.y}.unscaled();
+  return {matrix.origin,
           axes.rotation(),
-          {dot(local.x, axes.x), dot(local.y, axes.y), dot(local.z, axes.z)}};
+          {dot(matrix.x, axes.x), dot(matrix.y, axes.y), dot(matrix.z, axes.z)}};
 }
 
-int index_in(const json& object, const char* key) {
-  const json& value = object.at(key);
-  if (!value.is_number_unsigned() || value > INT_MAX) throw InputError("'{}' is not an index", key);
-  return value.get<int>();
-}
-
-template <typename Enum>
-std::optional<Enum> word_in(const json& value, std::initializer_list<std::string_view> words) {
-  const auto found = std::ranges::find(words, value.get<std::string>());
-  return found == words.end() ? std::nullopt : std::optional(id_at<Enum>(found - words.begin()));
-}
-
-/// Reads the animations of one glTF file.
-class ClipReader {
- public:
-  ClipReader(GltfFile& file, std::span<const BoneId> bones) : primitives_(file), bones_(bones) {}
-
-  Clip read(const json& animation, std::string name) {
-    Clip clip{std::move(name)};
-    const json& samplers = animation.at("samplers");
-    for (const json& channel : animation.at("channels")) {
-      const json& sampler = samplers.at(static_cast<std::size_t>(index_in(channel, "sampler")));
-      const Accessor& times = primitives_.accessor(index_in(sampler, "input"), 1);
-      if (times.size() == 0) throw InputError("a sampler has no keys");
-      clip.length = std::max(clip.length, times.at(times.size() - 1));
-      // Morph weights, and what extensions animate, move no bone.
-      const json& target = channel.at("target");
-      const auto property =
-          word_in<Curve::Property>(target.at("path"), {"translation", "rotation", "scale"});
-      if (!property || !target.contains("node")) continue;
-      const auto node = static_cast<std::size_t>(index_in(target, "node"));
-      if (node >= bones_.size()) throw InputError("there is no node {}", node);
-      if (bones_[node] != kBodyFrame)
-        clip.curves.push_back(read_curve({bones_[node], *property}, sampler, times));
-    }
-    return clip;
+ModelFile::Node read_model_node(const tinygltf::Node& node, std::size_t index) try {
+  const Transform local = local_transform(node);
+  ModelFile::Node read{.name = node.name.empty() ? fmt::format("node{}", index) : node.name,
+                       .rest = {local.origin},
+                       .is_named = !node.name.empty(),
+                       .is_skinned = node.skin >= 0};
+  BonePose& rest = read.rest;
+  if (node.matrix.empty()) {
+    std::ranges::copy(node.rotation, rest.rotation.begin());
+    rest.rotation = normalized(rest.rotation);
+    if (!node.scale.empty()) rest.scale = {node.scale[0], node.scale[1], node.scale[2]};
+    return read;
   }
-
- private:
-  Curve read_curve(Curve curve, const json& sampler, const Accessor& times) {
-    const auto interpolation = word_in<Curve::Interpolation>(
-        sampler.value("interpolation", json("LINEAR")), {"LINEAR", "STEP", "CUBICSPLINE"});
-    if (!interpolation) throw InputError("an interpolation is not LINEAR, STEP or CUBICSPLINE");
-    curve.interpolation = *interpolation;
-    const bool is_spline = interpolation == Curve::Interpolation::kCubicSpline;
-    const bool is_rotation = curve.property == Curve::Property::kRotation;
-    const Accessor& values = primitives_.accessor(index_in(sampler, "output"), is_rotation ? 4 : 3);
-    if (values.size() != times.size() * (is_spline ? 3 : 1))
-      throw InputError("a sampler has other counts of times and values");
-    keys_ += times.size();
-    if (keys_ > kMaxClipKeys)
-      throw InputError("it takes the body past 4 million keys; choose fewer with 'clips'");
-    for (std::size_t key = 0; key < times.size(); ++key) curve.times.push_back(times.at(key));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const Quaternion value{values.at(i, 0), values.at(i, 1), values.at(i, 2),
-                             is_rotation ? values.at(i, 3) : 0};
-      if (is_rotation && !is_spline && value == Quaternion{})
-        throw InputError("a rotation is all zeros");
-      curve.values.push_back(is_rotation && !is_spline ? normalized(value) : value);
-    }
-    // Exporters write a key for every frame of every bone, whether it moves or not.
-    if (!is_spline &&
-        std::ranges::adjacent_find(curve.values, std::not_equal_to()) == curve.values.end()) {
-      curve.times.resize(1);
-      curve.values.resize(1);
-    }
-    return curve;
-  }
-
-  PrimitiveReader primitives_;
-  std::span<const BoneId> bones_;
-  std::size_t keys_ = 0;
-};
+  rest = decomposed(local);
+  const Transform again = Transform::from_parts({}, rest.rotation, rest.scale);
+  // Exporters round a matrix to as few as four digits.
+  read.is_skewed = distance(again.y, local.y) + distance(again.z, local.z) >
+                   2e-3 * largest_component(rest.scale);
+  return read;
+} catch (const InputError& error) {
+  throw InputError("node {} '{}': {}", index, printable(node.name), error.what());
+}
 
 }  // namespace
 
-ModelFile::ModelFile(std::filesystem::path path) : path_(std::move(path)) {
-  if (const std::string extension = extension_of(path_);
-      extension != ".gltf" && extension != ".glb") {
-    std::ignore = meshes();  // Its reader knows OBJ, and what to say of any other format.
+ModelFile::ModelFile(const std::filesystem::path& path) : ModelFile(path, read_model_bytes(path)) {}
+
+ModelFile::ModelFile(std::filesystem::path path, std::string bytes, LevelOptions options)
+    : path_(std::move(path)), bytes_(std::move(bytes)), options_(std::move(options)) {
+  if (extension_of(path_) == ".obj") {
+    std::ignore = meshes();
     return;
   }
-  bytes_ = read_file(path_, kMaxLevelBytes);
   try {
     gltf_ = std::make_unique<GltfFile>(bytes_, path_.parent_path());
     read_nodes();
+    link_nodes();
+    refuse_cycles();
+    animations_ = std::make_unique<GltfAnimations>(*gltf_);
   } catch (const InputError& error) {
-    throw InputError("{}: {}", printable(path_.string()), error.what());
+    throw InputError("{}: {}", source(), error.what());
   }
 }
 
 ModelFile::~ModelFile() = default;
 
+std::string ModelFile::source() const { return printable(path_.string()); }
+
 void ModelFile::read_nodes() {
   const tinygltf::Model& model = gltf_->model();
-  if (model.nodes.size() > kMaxModelNodes)
-    throw InputError("it has more than {} nodes", kMaxModelNodes);
-  const NodeHierarchy hierarchy(model);
-  for (const tinygltf::Node& node : model.nodes) {
-    const int parent = hierarchy.parent(static_cast<int>(nodes_.size()));
-    nodes_.push_back({node.name.empty() ? fmt::format("node{}", nodes_.size()) : node.name,
-                      parent < 0 ? std::nullopt : std::optional<std::size_t>(parent),
-                      rest_pose_of(node), false, node.skin >= 0});
+  if (model.nodes.size() > kMaxModelNodes) {
+    throw InputError("it has {} nodes, and a model has at most {}", model.nodes.size(),
+                     kMaxModelNodes);
+  }
+  for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+    nodes_.push_back(read_model_node(model.nodes[index], index));
+    by_lower_name_[lower_case(nodes_.back().name)].push_back(index);
   }
   for (const tinygltf::Skin& skin : model.skins) {
     for (const int joint : skin.joints) {
@@ -141,36 +93,56 @@ void ModelFile::read_nodes() {
   }
 }
 
-std::vector<Clip> ModelFile::read_clips(std::span<const BoneId> bones,
-                                        const std::function<bool(const std::string&)>& is_wanted) {
-  std::vector<Clip> clips;
-  if (!gltf_) return clips;
-  ClipReader reader(*gltf_, bones);
-  std::size_t index = 0;
-  for (const json& animation : gltf_->animations()) {
-    std::string name = fmt::format("animation{}", index++);
-    const auto refuse = [&](std::string_view problem) {
-      throw InputError("{}: the animation '{}': {}", printable(path_.string()), printable(name),
-                       problem);
-    };
-    try {
-      if (!animation.value("name", "").empty()) name = animation["name"].get<std::string>();
-      if (!is_wanted(name)) continue;
-      if (clips.size() == kMaxClips)
-        throw InputError("a body has at most {} clips; choose fewer with 'clips'", kMaxClips);
-      clips.push_back(reader.read(animation, name));
-    } catch (const InputError& error) {
-      refuse(error.what());
-    } catch (const json::exception& error) {
-      refuse("it is malformed: " + printable(error.what()));
+void ModelFile::link_nodes() {
+  for (std::size_t parent = 0; parent < nodes_.size(); ++parent) {
+    for (const int child : gltf_->model().nodes[parent].children) {
+      const Node& node = gltf_item(nodes_, child, "node");
+      if (node.parent && node.parent != parent) {
+        throw InputError(
+            "the node '{}' has two parents, '{}' and '{}', or is in a cycle with one of them",
+            printable(node.name), printable(nodes_[*node.parent].name),
+            printable(nodes_[parent].name));
+      }
+      nodes_[child].parent = parent;
     }
   }
-  return clips;
+}
+
+// Each walk toward a root stops at the first node that any walk has been to.
+void ModelFile::refuse_cycles() const {
+  std::vector<std::optional<std::size_t>> walk_of(nodes_.size());
+  for (std::size_t start = 0; start < nodes_.size(); ++start) {
+    std::optional<std::size_t> at = start;
+    for (; at && !walk_of[*at]; at = nodes_[*at].parent) walk_of[*at] = start;
+    if (!at || walk_of[*at] != start) continue;
+    std::vector<std::string_view> names{nodes_[*at].name};
+    for (auto link = nodes_[*at].parent; link && link != at; link = nodes_[*link].parent)
+      names.emplace_back(nodes_[*link].name);
+    throw InputError("{}", describe_cycle("nodes", names));
+  }
+}
+
+std::vector<std::size_t> ModelFile::nodes_like(std::string_view name) const {
+  const auto found = by_lower_name_.find(lower_case(name));
+  return found == by_lower_name_.end() ? std::vector<std::size_t>() : found->second;
 }
 
 const LevelFile& ModelFile::meshes() {
-  if (!meshes_) meshes_ = load_level(path_, {});
+  if (!meshes_) {
+    meshes_ =
+        gltf_ ? read_gltf_scene(*gltf_, source(), options_) : parse_obj(bytes_, source(), options_);
+  }
   return *meshes_;
+}
+
+std::string describe_cycle(std::string_view kind, std::span<const std::string_view> names) {
+  constexpr std::size_t kMostListed = 8;
+  std::string list;
+  for (const std::string_view name : names.first(std::min(names.size(), kMostListed)))
+    list += fmt::format("'{}', ", printable(name));
+  if (names.size() > kMostListed) list += fmt::format("{} more, ", names.size() - kMostListed);
+  return fmt::format("{} form a cycle, in which each is the child of the next: {}'{}'", kind, list,
+                     printable(names.front()));
 }
 
 }  // namespace truearc

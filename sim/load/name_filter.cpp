@@ -73,34 +73,17 @@ std::uint32_t NameTree::add_node(NodeName name, std::optional<std::uint32_t> par
 Patterns::Patterns(std::vector<std::string> patterns)
     : patterns_(std::move(patterns)), is_used_(patterns_.size()) {}
 
-std::vector<std::optional<std::uint32_t>> NameTree::find_movers(
-    const std::function<std::optional<std::size_t>(const NodeName&)>& first_match) const {
-  std::vector<std::optional<std::uint32_t>> of_nodes;
-  std::vector<std::optional<std::size_t>> patterns;
-  for (const auto& [name, parent] : nodes_) {
-    const std::optional<std::size_t> own = first_match(name);
-    const std::optional<std::size_t> above = parent ? patterns[*parent] : std::nullopt;
-    const auto index = static_cast<std::uint32_t>(of_nodes.size());
-    of_nodes.push_back(own && own != above ? index : parent ? of_nodes[*parent] : std::nullopt);
-    patterns.push_back(own ? own : above);
-  }
-  std::vector<std::optional<std::uint32_t>> of_objects;
-  of_objects.reserve(object_nodes_.size());
-  for (const std::uint32_t node : object_nodes_) of_objects.push_back(of_nodes[node]);
-  return of_objects;
-}
-
-std::optional<std::size_t> Patterns::first_match(const NodeName& name) {
-  if (empty()) return std::nullopt;
+std::bitset<kMaxPatterns> Patterns::matching(const NodeName& name) {
+  std::bitset<kMaxPatterns> found;
+  if (empty()) return found;
   const std::vector<std::string_view> names = name.names();
-  std::optional<std::size_t> first;
   for (std::size_t index = 0; index < patterns_.size(); ++index) {
     const auto fits = [&](std::string_view one) { return matches_pattern(patterns_[index], one); };
     if (std::ranges::none_of(names, fits)) continue;
     is_used_[index] = true;
-    if (!first) first = index;
+    found.set(index);
   }
-  return first;
+  return found;
 }
 
 void Patterns::warn_of_unused(std::string_view key, std::vector<std::string>& warnings,

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,11 +59,11 @@ class NameTree {
     return of_objects;
   }
 
-  /// For each object, the node that it moves with, if any: the outermost above it that matches the
-  /// same pattern as the innermost. `first_match` takes a NodeName, and returns the pattern's
-  /// place.
-  [[nodiscard]] std::vector<std::optional<std::uint32_t>> find_movers(
-      const std::function<std::optional<std::size_t>(const NodeName&)>& first_match) const;
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  /// A parent comes before its children.
+  [[nodiscard]] std::optional<std::uint32_t> parent_of(std::uint32_t node) const {
+    return nodes_[node].parent;
+  }
   [[nodiscard]] const NodeName& name_of(std::uint32_t node) const { return nodes_[node].name; }
   [[nodiscard]] std::uint32_t node_of(std::size_t object) const { return object_nodes_[object]; }
 
@@ -88,9 +88,9 @@ class Patterns {
 
   [[nodiscard]] bool empty() const { return patterns_.empty(); }
   /// Whether any of them matches any of a node's names.
-  bool match(const NodeName& name) { return first_match(name).has_value(); }
-  /// The first that does.
-  std::optional<std::size_t> first_match(const NodeName& name);
+  bool match(const NodeName& name) { return matching(name).any(); }
+  /// Those that do, by their places in the list.
+  std::bitset<kMaxPatterns> matching(const NodeName& name);
   /// Adds a warning for each that has matched nothing. `key` is where they were written.
   void warn_of_unused(std::string_view key, std::vector<std::string>& warnings,
                       std::string_view searched = "the level") const;

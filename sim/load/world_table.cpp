@@ -111,12 +111,34 @@ void choose_absent_objects(const TomlTable& world, LevelFile& level, LoadedGame&
   }
 }
 
+/// For each object, the node that it moves with, if any. A node is a mover of its own if it matches
+/// a pattern that none of its ancestors does. So "Door*" leaves DoorHandle on its Door.
+std::vector<std::optional<std::uint32_t>> find_mover_nodes(const LevelFile& level,
+                                                           Patterns& patterns) {
+  const NameTree& names = level.names;
+  std::vector<std::optional<std::uint32_t>> of_nodes(names.size());
+  std::vector<std::bitset<kMaxPatterns>> matched(names.size());  // By a node or its ancestors.
+  for (std::uint32_t node = 0; node < names.size(); ++node) {
+    if (const auto parent = names.parent_of(node)) {
+      of_nodes[node] = of_nodes[*parent];
+      matched[node] = matched[*parent];
+    }
+    const auto own = patterns.matching(names.name_of(node));
+    if ((own & ~matched[node]).any()) of_nodes[node] = node;
+    matched[node] |= own;
+  }
+  std::vector<std::optional<std::uint32_t>> of_objects(level.mesh.objects.size());
+  for (std::size_t object = 0; object < of_objects.size(); ++object)
+    of_objects[object] = of_nodes[names.node_of(object)];
+  return of_objects;
+}
+
 /// A mover is a node with all that is under it. If that node has no mesh, it is given an object
 /// with no faces, so that a game can name it.
 void choose_movable_objects(const TomlTable& world, LevelFile& level, LoadedGame& loaded) {
   Patterns patterns = read_patterns(world, "movable");
-  const auto nodes =
-      level.names.find_movers([&](const NodeName& name) { return patterns.first_match(name); });
+  if (patterns.empty()) return;
+  const auto nodes = find_mover_nodes(level, patterns);
   patterns.warn_of_unused("movable", loaded.warnings);
   std::map<std::uint32_t, ObjectId> movers;
   for (std::size_t object = 0; object < nodes.size(); ++object) {
@@ -135,7 +157,7 @@ void choose_movable_objects(const TomlTable& world, LevelFile& level, LoadedGame
     mesh.movable.push_back({id_at<ObjectId>(added), id_at<ObjectId>(added)});
   }
   if (movers.size() > kMaxMovers) {
-    world.fail("movable", fmt::format("'movable' matches {} objects, and a level has at most {}",
+    world.fail("movable", fmt::format("'movable' makes {} movers, and a level has at most {}",
                                       movers.size(), kMaxMovers));
   }
 }

@@ -224,7 +224,7 @@ TomlTable TomlTable::child(std::string_view key, const Node& node) const {
 TomlTable TomlTable::table(std::string_view key) const {
   const toml::node* found = node_->find(key);
   if (found != nullptr && !found->is_table()) {
-    fail(key, fmt::format("'{0}' must be a table, as [{1}{2}{0}]", printable(key), path_,
+    fail(key, fmt::format("'{0}' must be a table, as [{1}{2}{0}]", printable(key), printable(path_),
                           path_.empty() ? "" : "."));
   }
   return child(key, {node_->document, found == nullptr ? nullptr : found->as_table()});
@@ -257,7 +257,8 @@ std::vector<TomlTable> TomlTable::listed_tables(std::string_view key) const {
   if (!has(key)) return {};
   const toml::array* list = node_->find(key)->as_array();
   if (list == nullptr || (!list->empty() && !list->is_array_of_tables())) {
-    fail(key, fmt::format("'{0}' must be a list of tables, each as [[{1}.{0}]]", key, path_));
+    fail(key,
+         fmt::format("'{0}' must be a list of tables, each as [[{1}.{0}]]", key, printable(path_)));
   }
   std::vector<TomlTable> tables;
   for (const toml::node& item : *list) {
