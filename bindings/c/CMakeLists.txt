@@ -1,5 +1,5 @@
-set(sources boundary.cpp builder.cpp float_mode.cpp game.cpp match.cpp rules.cpp shots.cpp
-            version.cpp)
+set(sources bodies.cpp boundary.cpp builder.cpp float_mode.cpp game.cpp match.cpp rules.cpp
+            shots.cpp version.cpp)
 set(layers match)
 if(TRUEARC_LOAD)
   list(APPEND sources load.cpp)

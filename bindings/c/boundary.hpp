@@ -98,6 +98,12 @@ template <>
 inline constexpr std::size_t kFirstSize<truearc_client_info> = offsetof(truearc_client_info, cook);
 template <>
 inline constexpr std::size_t kFirstSize<truearc_weapon_info> = offsetof(truearc_weapon_info, fuse);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_object_info> = offsetof(truearc_object_info, mover);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_target> = offsetof(truearc_target, boxes);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_pose> = offsetof(truearc_pose, animation);
 
 void check_size(std::size_t size, std::size_t first_size, std::string_view name);
 /// Refuses a later header's struct that uses a field of which this library knows nothing.
@@ -113,6 +119,18 @@ Struct read_struct(const Struct* theirs, std::string_view name) {
   Struct ours{};
   std::memcpy(&ours, theirs, std::min(size, sizeof ours));
   return ours;
+}
+
+/// Copies one entry of an array of any version of a struct. The first entry's `size` is the stride.
+template <typename Struct>
+Struct read_entry(const Struct* theirs, std::size_t index, std::string_view name) {
+  const auto stride = static_cast<std::size_t>(pointee(theirs, name).size);
+  check_size(stride, kFirstSize<Struct>, name);
+  require(stride % alignof(Struct) == 0, "an array's 'size' is not its struct's sizeof");
+  const auto* entry =
+      reinterpret_cast<const Struct*>(reinterpret_cast<const std::byte*>(theirs) + index * stride);
+  require(entry->size == stride, "every entry of an array must have the same 'size'");
+  return read_struct(entry, name);
 }
 
 /// Hands back a struct that `read_struct` took, with its results filled in.

@@ -1,5 +1,6 @@
 #include <array>
 #include <map>
+#include <utility>
 
 #include "bindings/c/game.hpp"
 #include "bindings/c/rules.hpp"
@@ -102,6 +103,24 @@ Mesh read_mesh(const truearc_builder& builder, const truearc_mesh& mesh) {
   return piece;
 }
 
+void make_movable(Mesh& level, ObjectId object, ObjectId mover) {
+  for (const ObjectId id : {object, mover}) {
+    if (raw(id) >= level.objects.size())
+      fail(TRUEARC_NOT_FOUND, "there is no object " + std::to_string(raw(id)));
+  }
+  const std::optional<ObjectId> present = level.mover_of(object);
+  if (present == mover) return;
+  require(!present, "'object' is part of another mover already");
+  const auto is_mover = [](const MovableObject& each) { return each.object == each.mover; };
+  if (mover != object) {
+    require(level.mover_of(mover) == mover, "'mover' must be a mover of its own first");
+  } else if (std::cmp_equal(std::ranges::count_if(level.movable, is_mover), kMaxMovers)) {
+    fail(TRUEARC_FULL, "a level has at most 4,096 movers");
+  }
+  level.movable.insert(std::ranges::lower_bound(level.movable, object, {}, &MovableObject::object),
+                       {object, mover});
+}
+
 void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
 
 }  // namespace
@@ -113,8 +132,12 @@ truearc_status truearc_builder_create(const truearc_game* base, truearc_builder*
   return create(builder, [&] {
     if (base == nullptr) return std::make_unique<truearc_builder>();
     const truearc::Game& game = game_of(base);
-    return std::make_unique<truearc_builder>(truearc_builder{
-        {game.tick_rate, game.rules, {}, game.player}, game.world.mesh(), game.world.materials()});
+    return std::make_unique<truearc_builder>(truearc_builder{{.tick_rate = game.tick_rate,
+                                                              .rules = game.rules,
+                                                              .player = game.player,
+                                                              .other_bodies = game.other_bodies},
+                                                             game.world.mesh(),
+                                                             game.world.materials()});
   });
 }
 
@@ -178,6 +201,14 @@ truearc_status truearc_builder_add_box(truearc_builder* builder, const char* nam
     require_capacity(level, 8, 12);
     level.add_box(object_name(name), box, known_material(*builder, material));
     set_if_wanted(object, static_cast<uint32_t>(level.objects.size() - 1));
+  });
+}
+
+truearc_status truearc_builder_set_movable(truearc_builder* builder, uint32_t object,
+                                           uint32_t mover) {
+  return guarded([&] {
+    make_movable(pointee(builder, "builder").mesh, truearc::ObjectId{object},
+                 truearc::ObjectId{mover});
   });
 }
 

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "bindings/c/bodies.hpp"
 #include "bindings/c/shots.hpp"
+#include "protocol/messages/posture.hpp"
 #include "protocol/messages/rounding.hpp"
 
 namespace truearc::capi {
@@ -18,21 +20,54 @@ ConnectToken token_of(const char* text) {
   return *token;
 }
 
+Names names_told(const truearc_client* client, std::uint32_t id, std::int32_t list) {
+  if (client == nullptr || !client->link().welcome() || id >= client->link().bodies().size())
+    return {};
+  const BodyInfo& body = client->link().bodies()[id];
+  switch (list) {
+    case TRUEARC_PARTS: return Names(body.parts);
+    case TRUEARC_BONES: return Names(body.bones);
+    case TRUEARC_JOINTS: return Names(body.joints);
+    case TRUEARC_CLIPS: return Names(body.clips);
+    default: return {};
+  }
+}
+
 Names names_told(const truearc_client* client, std::int32_t list) {
   if (client == nullptr || !client->link().welcome()) return {};
   switch (list) {
     case TRUEARC_WEAPONS: return Names(client->link().weapons());
     case TRUEARC_MATERIALS: return Names(client->link().materials());
     case TRUEARC_PARTS: return Names(client->link().parts());
-    default: return {};
+    case TRUEARC_BODIES: return Names(client->link().bodies());
+    default: return names_told(client, TRUEARC_PLAYER_BODY, list);
   }
+}
+
+/// Fails the call until the server has sent its names.
+const RoomClient& welcomed(const truearc_client* client) {
+  const RoomClient& link = pointee(client, "client").link();
+  if (!link.welcome()) fail(TRUEARC_BAD_STATE, "the server has yet to send its names");
+  return link;
+}
+
+truearc_target_state state_of(const SeenTarget& target) {
+  truearc_target_state c{.target = raw(target.id),
+                         .team = raw(target.team),
+                         .body = raw(target.body),
+                         .vehicle = raw(target.vehicle),
+                         .position = to_c(target.eye),
+                         .animation = to_c(target.animation)};
+  std::ranges::copy(target.rotation, c.rotation);
+  return c;
 }
 
 bool is_over(const RoomClient& link) { return link.has_ended() || link.dismissal(); }
 
 truearc_client_info info_of(const truearc_client& client) {
   const RoomClient& link = client.link();
-  truearc_client_info info{.state = is_over(link) ? TRUEARC_ENDED : TRUEARC_CONNECTING};
+  truearc_client_info info{.state = is_over(link) ? TRUEARC_ENDED : TRUEARC_CONNECTING,
+                           .vehicle = TRUEARC_NONE};
   copy_text(link.status(), info.status);
   if (!link.is_playing()) return info;
   const Client* player = client.player();
@@ -45,6 +80,8 @@ truearc_client_info info_of(const truearc_client& client) {
   info.round_trip = link.clock().round_trip().value().count();
   info.eye = to_c(player == nullptr ? Vec3{} : player->eye());
   info.cook = player == nullptr ? 0 : player->cook(client.now());
+  info.body = raw(link.welcome()->body);
+  if (player != nullptr) info.vehicle = raw(player->vehicle());
   info.max_speed = link.welcome()->max_speed;
   info.datagrams_dropped = link.drops();
   return info;
@@ -61,6 +98,14 @@ truearc_client& playing(truearc_client* client) {
 
 Launch rounded_launch(const truearc_client& client, const truearc_shot& shot) {
   return checked_launch(client.rules(), rounded(checked_launch(client.rules(), shot)));
+}
+
+void set_posture(Pose& pose, const truearc_posture& posture) {
+  pose.posture = {checked_animation(posture.animation),
+                  in_range("pitch", posture.pitch, -kMaxJointAngle, kMaxJointAngle),
+                  in_range("roll", posture.roll, -kMaxJointAngle, kMaxJointAngle),
+                  checked_vector("camera", posture.camera, kMaxCameraOffset)};
+  if (!is_zero(posture.rotation)) turn(pose, checked_rotation(posture.rotation));
 }
 
 truearc_status answer_with(std::optional<RequestId> id, std::uint32_t* request) {
@@ -165,9 +210,34 @@ const char* truearc_client_name(const truearc_client* client, int32_t list, uint
 truearc_status truearc_client_find(const truearc_client* client, int32_t list, const char* name,
                                    uint32_t* id) {
   return guarded([&] {
-    if (!pointee(client, "client").link().welcome())
-      fail(TRUEARC_BAD_STATE, "the server has yet to send its names");
+    welcomed(client);
     return names_told(client, list).find(list, name, id);
+  });
+}
+
+uint32_t truearc_client_count_in(const truearc_client* client, uint32_t body, int32_t list) {
+  return names_told(client, body, list).count();
+}
+
+const char* truearc_client_name_in(const truearc_client* client, uint32_t body, int32_t list,
+                                   uint32_t id) {
+  return names_told(client, body, list).at(id);
+}
+
+truearc_status truearc_client_find_in(const truearc_client* client, uint32_t body, int32_t list,
+                                      const char* name, uint32_t* id) {
+  return guarded([&] {
+    const Names bodies(welcomed(client).bodies());
+    return names_told(client, body, list).find_in(bodies, body, list, name, id);
+  });
+}
+
+truearc_status truearc_client_clip_length(const truearc_client* client, uint32_t body,
+                                          uint32_t clip, double* seconds) {
+  return guarded([&] {
+    const std::vector<truearc::BodyInfo>& bodies = welcomed(client).bodies();
+    require_clip(Names(bodies), body, names_told(client, body, TRUEARC_CLIPS), clip);
+    pointee(seconds, "seconds") = bodies[body].clip_lengths.at(clip);
   });
 }
 
@@ -215,6 +285,28 @@ truearc_status truearc_client_targets(truearc_client* client, truearc_stance* ta
     pointee(count, "count") = seen.size();
     OutputArray(targets, sizeof *targets, capacity, "targets").fill(seen, [](const auto& target) {
       return truearc_stance{raw(target.id), raw(target.team), to_c(target.eye), target.yaw};
+    });
+  });
+}
+
+truearc_status truearc_client_target_states(truearc_client* client, truearc_target_state* states,
+                                            size_t state_size, size_t capacity, size_t* count) {
+  return guarded([&] {
+    const std::vector<truearc::SeenTarget> seen = pointee(client, "client").link().targets();
+    pointee(count, "count") = seen.size();
+    OutputArray(states, state_size, capacity, "states").fill(seen, state_of);
+  });
+}
+
+truearc_status truearc_client_movers(truearc_client* client, truearc_object_pose* poses,
+                                     size_t pose_size, size_t capacity, size_t* count) {
+  return guarded([&] {
+    const std::vector<truearc::ObjectMove> seen = pointee(client, "client").link().movers();
+    pointee(count, "count") = seen.size();
+    OutputArray(poses, pose_size, capacity, "poses").fill(seen, [&](const auto& move) {
+      truearc_object_pose c = to_c(move);
+      c.size = static_cast<uint32_t>(pose_size);
+      return c;
     });
   });
 }

@@ -18,6 +18,9 @@ struct truearc_client {
   /// Those that it was told of: enough to check a launch by. Empty until it has played.
   [[nodiscard]] const truearc::Rules& rules() const { return rules_; }
 
+  /// Null unless it is a simulating player.
+  [[nodiscard]] const truearc::Game* game() const { return game_.get(); }
+
   // Null in the other role.
   [[nodiscard]] truearc::Client* player() const { return player_; }
   [[nodiscard]] truearc::HostClient* host() const { return host_; }
@@ -28,6 +31,8 @@ struct truearc_client {
   }
 
   truearc::capi::Inbox inbox;
+  /// Of a player whose posture gives its whole rotation. It stands in for the yaw of its moves.
+  std::optional<double> posture_yaw;
 
  private:
   void learn_rules();
@@ -50,6 +55,8 @@ namespace truearc::capi {
 truearc_client& playing(truearc_client* client);
 /// As it will be sent, and flown.
 Launch rounded_launch(const truearc_client& client, const truearc_shot& shot);
+/// Gives a pose a posture, and the yaw of that posture's `rotation` if it has one.
+void set_posture(Pose& pose, const truearc_posture& posture);
 /// Gives a queued command's number, or says why it was not queued.
 truearc_status answer_with(std::optional<RequestId> id, std::uint32_t* request);
 

@@ -10,15 +10,27 @@
 namespace truearc::capi {
 namespace {
 
+Names names_in(const truearc_game* handle, std::uint32_t id, std::int32_t list) {
+  if (handle == nullptr || id >= handle->shared->body_count()) return {};
+  const Body& body = handle->shared->body(id_at<BodyId>(id));
+  switch (list) {
+    case TRUEARC_PARTS: return Names(body.parts);
+    case TRUEARC_BONES: return Names(body.bones());
+    case TRUEARC_JOINTS: return Names(body.joints());
+    case TRUEARC_CLIPS: return Names(body.clips());
+    default: return {};
+  }
+}
+
 Names names_in(const truearc_game* handle, std::int32_t list) {
   if (handle == nullptr) return {};
   const Game& game = *handle->shared;
   switch (list) {
     case TRUEARC_WEAPONS: return Names(game.rules.weapons);
     case TRUEARC_MATERIALS: return Names(game.world.materials());
-    case TRUEARC_PARTS: return Names(game.player.parts);
     case TRUEARC_OBJECTS: return Names(game.world.objects().names());
-    default: return {};
+    case TRUEARC_BODIES: return Names(game);
+    default: return names_in(handle, TRUEARC_PLAYER_BODY, list);
   }
 }
 
@@ -36,7 +48,8 @@ AimProblem problem_of(const Rules& rules, const truearc_aim& aim) {
 }  // namespace
 
 truearc_status Names::find(std::int32_t list, const char* name, std::uint32_t* id) const {
-  constexpr std::array kKinds{"weapon", "material", "part", "object"};
+  constexpr std::array kKinds{"weapon", "material", "part",  "object",
+                              "body",   "bone",     "joint", "clip"};
   in_range("list", list, 0, kKinds.size() - 1);
   const std::string_view wanted = text_of(name, "name");
   for (pointee(id, "id") = 0; *id < count_; ++*id) {
@@ -45,6 +58,21 @@ truearc_status Names::find(std::int32_t list, const char* name, std::uint32_t* i
   *id = TRUEARC_NONE;
   return decline(TRUEARC_NOT_FOUND,
                  std::string("there is no ") + kKinds.at(list) + " named '" + name + "'");
+}
+
+truearc_status Names::find_in(const Names& bodies, std::uint32_t body, std::int32_t list,
+                              const char* name, std::uint32_t* id) const {
+  require(list == TRUEARC_PARTS || (list >= TRUEARC_BONES && list <= TRUEARC_CLIPS),
+          "'list' must be a body's parts, bones, joints or clips");
+  if (body < bodies.count()) return find(list, name, id);
+  pointee(id, "id") = TRUEARC_NONE;
+  return decline(TRUEARC_NOT_FOUND, "there is no body " + std::to_string(body));
+}
+
+void require_clip(const Names& bodies, std::uint32_t body, const Names& clips, std::uint32_t clip) {
+  if (body >= bodies.count()) fail(TRUEARC_NOT_FOUND, "there is no body " + std::to_string(body));
+  if (clip >= clips.count())
+    fail(TRUEARC_NOT_FOUND, "the body has no clip " + std::to_string(clip));
 }
 
 }  // namespace truearc::capi
@@ -88,6 +116,31 @@ truearc_status truearc_game_find(const truearc_game* game, int32_t list, const c
   });
 }
 
+uint32_t truearc_game_count_in(const truearc_game* game, uint32_t body, int32_t list) {
+  return names_in(game, body, list).count();
+}
+
+const char* truearc_game_name_in(const truearc_game* game, uint32_t body, int32_t list,
+                                 uint32_t id) {
+  return names_in(game, body, list).at(id);
+}
+
+truearc_status truearc_game_find_in(const truearc_game* game, uint32_t body, int32_t list,
+                                    const char* name, uint32_t* id) {
+  return guarded([&] {
+    return names_in(game, body, list).find_in(Names(game_of(game)), body, list, name, id);
+  });
+}
+
+truearc_status truearc_game_clip_length(const truearc_game* game, uint32_t body, uint32_t clip,
+                                        double* seconds) {
+  return guarded([&] {
+    require_clip(Names(game_of(game)), body, names_in(game, body, TRUEARC_CLIPS), clip);
+    pointee(seconds, "seconds") =
+        game_of(game).body(truearc::id_at<truearc::BodyId>(body)).clips()[clip].length;
+  });
+}
+
 truearc_status truearc_game_object(const truearc_game* game, uint32_t id, truearc_object_info* info,
                                    size_t info_size) {
   return guarded([&] {
@@ -98,6 +151,8 @@ truearc_status truearc_game_object(const truearc_game* game, uint32_t id, truear
     const truearc::Bounds& box = world.bounds(truearc::ObjectId{id});
     truearc_object_info ours{raw(whole), std::ranges::binary_search(world.mesh().absent, whole)};
     if (!box.empty()) std::tie(ours.min, ours.max) = std::pair(to_c(box.min), to_c(box.max));
+    const std::optional<truearc::ObjectId> mover = world.mover_of(truearc::ObjectId{id});
+    ours.mover = mover ? raw(*mover) : TRUEARC_NONE;
     write_struct(ours, info, info_size, "info");
   });
 }

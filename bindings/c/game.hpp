@@ -23,7 +23,16 @@ class Names {
  public:
   Names() = default;
   template <typename Thing>
-  explicit Names(const std::vector<Thing>& things)
+  explicit Names(const std::vector<Thing>& things) : Names(std::span<const Thing>(things)) {}
+  /// A game's bodies, which are not in one array.
+  explicit Names(const Game& game)
+      : things_(&game),
+        count_(static_cast<std::uint32_t>(game.body_count())),
+        name_at_([](const void* erased, std::uint32_t id) -> const std::string& {
+          return static_cast<const Game*>(erased)->body(id_at<BodyId>(id)).name;
+        }) {}
+  template <typename Thing>
+  explicit Names(std::span<const Thing> things)
       : things_(things.data()),
         count_(static_cast<std::uint32_t>(things.size())),
         name_at_([](const void* erased, std::uint32_t id) -> const std::string& {
@@ -35,6 +44,9 @@ class Names {
     return id < count_ ? name_at_(things_, id).c_str() : nullptr;
   }
   truearc_status find(std::int32_t list, const char* name, std::uint32_t* id) const;
+  /// The same in a list of `body`, which fails unless that is one of `bodies`.
+  truearc_status find_in(const Names& bodies, std::uint32_t body, std::int32_t list,
+                         const char* name, std::uint32_t* id) const;
 
  private:
   static const std::string& name_in(const std::string& name) { return name; }
@@ -44,5 +56,8 @@ class Names {
   std::uint32_t count_ = 0;
   const std::string& (*name_at_)(const void* things, std::uint32_t id) = nullptr;
 };
+
+/// Fails the call unless `body` is one of `bodies`, and `clip` one of its `clips`.
+void require_clip(const Names& bodies, std::uint32_t body, const Names& clips, std::uint32_t clip);
 
 }  // namespace truearc::capi

@@ -1,3 +1,4 @@
+#include "bindings/c/bodies.hpp"
 #include "bindings/c/connection.hpp"
 #include "bindings/c/shots.hpp"
 #include "sim/match/match.hpp"
@@ -6,6 +7,7 @@ namespace truearc::capi {
 namespace {
 
 static_assert(TRUEARC_FIRST_HOST_TARGET == raw(kFirstHostTarget));
+static_assert(TRUEARC_MAX_OBJECT_MOVES == kMaxObjectMovesPerMessage);
 
 HostClient& host_of(truearc_client* client) {
   if (playing(client).host() == nullptr)
@@ -20,9 +22,18 @@ Instant checked_room_time(std::int64_t time) {
   return Instant{time};
 }
 
-TargetMove move_of(const truearc_stance& stance) {
-  return {TargetId{stance.target}, checked_vector("eye", stance.eye, kMaxCoordinate),
-          std::remainder(in_range("yaw", stance.yaw, -DBL_MAX, DBL_MAX), 360)};
+/// `postures` may be null.
+TargetMove move_of(const truearc_stance& stance, const truearc_posture* postures,
+                   std::size_t index) {
+  Pose pose{checked_vector("eye", stance.eye, kMaxCoordinate),
+            std::remainder(in_range("yaw", stance.yaw, -DBL_MAX, DBL_MAX), 360)};
+  if (postures != nullptr) set_posture(pose, read_entry(postures, index, "posture"));
+  return {TargetId{stance.target}, pose.eye, pose.yaw, pose.posture};
+}
+
+BodyId checked_body_id(std::uint32_t body) {
+  in_range("body", body, 0, kMaxBodies - 1);
+  return id_at<BodyId>(body);
 }
 
 }  // namespace
@@ -45,21 +56,37 @@ using namespace truearc::capi;
 
 truearc_status truearc_host_move(truearc_client* client, int64_t time,
                                  const truearc_stance* stances, size_t count) {
+  return truearc_host_move_bodies(client, time, stances, nullptr, count);
+}
+
+truearc_status truearc_host_move_bodies(truearc_client* client, int64_t time,
+                                        const truearc_stance* stances,
+                                        const truearc_posture* postures, size_t count) {
   return guarded([&] {
     truearc::HostClient& host = host_of(client);
     in_range("count", static_cast<double>(count), 0, truearc::kMaxTargets);
-    std::vector<truearc::TargetMove> moves(count);
-    std::ranges::transform(span_of(stances, count, "stances"), moves.begin(), move_of);
-    host.move(checked_room_time(time), moves, client->now());
+    std::vector<truearc::TargetMove> moves;
+    moves.reserve(count);
+    for (const truearc_stance& stance : span_of(stances, count, "stances"))
+      moves.push_back(move_of(stance, postures, moves.size()));
+    require(host.move(checked_room_time(time), moves, client->now()), "a posture is out of range");
   });
 }
 
 truearc_status truearc_host_place(truearc_client* client, const truearc_stance* stance,
                                   uint32_t* request) {
+  return truearc_host_place_body(client, stance, TRUEARC_NONE, nullptr, nullptr, request);
+}
+
+truearc_status truearc_host_place_body(truearc_client* client, const truearc_stance* stance,
+                                       uint32_t body, const truearc_posture* posture,
+                                       const truearc_seat* seat, uint32_t* request) {
   return guarded([&] {
-    const truearc::TargetMove place = move_of(pointee(stance, "stance"));
+    const truearc::TargetMove place = move_of(pointee(stance, "stance"), posture, 0);
     in_range("team", stance->team, 0, UINT16_MAX);
-    const truearc::PlaceTarget command{.place = place, .team = truearc::Team{stance->team}};
+    truearc::PlaceTarget command{
+        .place = place, .team = truearc::Team{stance->team}, .seat = checked_seat(seat)};
+    if (body != TRUEARC_NONE) command.body = checked_body_id(body);
     return answer_with(host_of(client).command(command), request);
   });
 }
@@ -88,6 +115,40 @@ truearc_status truearc_host_equip(truearc_client* client, uint32_t target, uint3
         command.weapons->push_back(checked_weapon(client->rules(), weapon));
     }
     return answer_with(host.command(command), request);
+  });
+}
+
+truearc_status truearc_host_set_body(truearc_client* client, uint32_t target, uint32_t body,
+                                     uint32_t* request) {
+  return guarded([&] {
+    const truearc::EquipTarget command{.target = truearc::TargetId{target},
+                                       .body = checked_body_id(body)};
+    return answer_with(host_of(client).command(command), request);
+  });
+}
+
+truearc_status truearc_host_animate(truearc_client* client, uint32_t target,
+                                    const truearc_animation* animation, uint32_t* request) {
+  return guarded([&] {
+    truearc::AnimateTarget command{.target = truearc::TargetId{target}};
+    if (animation != nullptr) command.animation = checked_animation(*animation);
+    return answer_with(host_of(client).command(command), request);
+  });
+}
+
+truearc_status truearc_host_move_objects(truearc_client* client, int64_t time,
+                                         const truearc_object_pose* poses, size_t count,
+                                         uint32_t* request) {
+  return guarded([&] {
+    in_range("count", static_cast<double>(count), 0, TRUEARC_MAX_OBJECT_MOVES);
+    truearc::MoveObjects command{.time = checked_room_time(time)};
+    for (size_t index = 0; index < count; ++index) {
+      truearc::ObjectMove move = checked_move(read_entry(poses, index, "poses"), command.time);
+      // Rounding to float could take a quaternion of another length out of range.
+      move.pose.rotation = truearc::normalized(move.pose.rotation);
+      command.moves.push_back(move);
+    }
+    return answer_with(host_of(client).command(command), request);
   });
 }
 

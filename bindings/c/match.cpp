@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "bindings/c/bodies.hpp"
 #include "bindings/c/float_mode.hpp"
 #include "bindings/c/game.hpp"
-#include "bindings/c/rules.hpp"
 #include "bindings/c/shots.hpp"
+#include "sim/flight/launch.hpp"
+#include "sim/world/world_state.hpp"
 
 struct truearc_match {
   enum class State : std::uint8_t {
@@ -30,6 +32,7 @@ struct truearc_match {
   truearc::EventLog events;
   std::vector<truearc::ProjectileState> states;
   std::vector<std::byte> saved;
+  std::vector<truearc::Transform> part_poses;
 };
 
 namespace truearc::capi {
@@ -64,17 +67,47 @@ MatchOptions options_of(const Game& game, const truearc_match_options& options) 
   return ours;
 }
 
-Keyframe pose_of(const Match& match, const truearc_pose* theirs) {
-  const truearc_pose pose = read_struct(theirs, "pose");
-  const auto& [x, y, z, w] = pose.rotation;
-  const Keyframe key{pose.time == TRUEARC_THIS_TICK ? match.next_tick_end() : Instant{pose.time},
-                     checked_vector("position", pose.position, kMaxCoordinate),
-                     {x, y, z, w},
-                     pose.is_teleport != 0};
-  require(key.time >= -kFurthestAhead && key.time <= match.now() + kFurthestAhead,
+Instant pose_time(const Match& match, std::int64_t time) {
+  const Instant ours = time == TRUEARC_THIS_TICK ? match.next_tick_end() : Instant{time};
+  require(ours >= -kFurthestAhead && ours <= match.now() + kFurthestAhead,
           "a pose's 'time' must be on the match's clock, and at most a day ahead");
-  require(is_valid(key), "'rotation' must be a quaternion that is finite and not zero");
+  return ours;
+}
+
+void require_seat(const Match& match, TargetId rider, const Seat& seat) {
+  const Target* vehicle = match.find_target(seat.vehicle);
+  if (vehicle == nullptr)
+    fail(TRUEARC_NOT_FOUND, "there is no vehicle " + std::to_string(raw(seat.vehicle)));
+  if (seat.bone != kBodyFrame && raw(seat.bone) >= vehicle->body().bones().size())
+    fail(TRUEARC_NOT_FOUND, "the vehicle has no bone " + std::to_string(raw(seat.bone)));
+  // The check visits every target, so a rider that keeps its vehicle is spared it.
+  const Target* seated = match.find_target(rider);
+  if (seated != nullptr && seated->last_pose().seat.vehicle == seat.vehicle) return;
+  require(match.can_seat(rider, seat.vehicle),
+          "that 'seat' would make a cycle, or put more than 3 vehicles under a rider");
+}
+
+Keyframe pose_of(const Match& match, TargetId target, const Body& body,
+                 const truearc_pose* theirs) {
+  const truearc_pose pose = read_struct(theirs, "pose");
+  const Keyframe key{
+      .time = pose_time(match, pose.time),
+      .position = checked_vector("position", pose.position, kMaxCoordinate),
+      .rotation = checked_rotation(pose.rotation),
+      .is_teleport = pose.is_teleport != 0,
+      .animation = pose.animation == nullptr ? Animation{} : checked_animation(*pose.animation),
+      .seat = checked_seat(pose.seat)};
+  require_clips(key.animation, body.clips().size());
+  if (key.seat.is_taken()) require_seat(match, target, key.seat);
   return key;
+}
+
+/// Says why a target or a mover did not take a pose that is itself valid.
+[[noreturn]] void refuse_pose(const Target& target, Instant time) {
+  const std::string subject =
+      (target.is_mover() ? "mover " : "target ") + std::to_string(raw(target.id()));
+  if (time < target.last_pose().time) fail(TRUEARC_BAD_ARGUMENT, subject + " has a later pose");
+  fail(TRUEARC_FULL, subject + " has 65,536 poses already");
 }
 
 Shot shot_of(const truearc_match& self, const truearc_shot& shot) {
@@ -174,26 +207,47 @@ truearc_status truearc_match_add_target(truearc_match* match, const truearc_targ
     const truearc::Game& game = *idle(match).game;
     const truearc_target ours = read_struct(target, "target");
     require(ours.id != TRUEARC_NONE, "a target's 'id' may not be TRUEARC_NONE");
-    truearc::Body body = ours.part_count == 0
-                             ? game.player
-                             : checked_body(span_of(ours.parts, ours.part_count, "parts"),
-                                            ours.mass, game.world.materials().size());
-    if (match->match.add_target(truearc::TargetId{ours.id}, std::move(body),
-                                pose_of(match->match, pose), truearc::Team{ours.team})) {
-      return;
-    }
-    fail(TRUEARC_BAD_ARGUMENT, "target " + std::to_string(ours.id) +
-                                   " is there already, or the match has its 4,096 targets");
+    const truearc::TargetId id{ours.id};
+    if (match->match.has_target(id))
+      fail(TRUEARC_BAD_ARGUMENT, "target " + std::to_string(ours.id) + " is there already");
+    truearc::Body body = checked_body(game, ours);
+    const truearc::Keyframe key = pose_of(match->match, id, body, pose);
+    if (!match->match.add_target(id, std::move(body), key, truearc::Team{ours.team}))
+      fail(TRUEARC_FULL, "the match has its 4,096 targets");
   });
 }
 
 truearc_status truearc_match_move_target(truearc_match* match, uint32_t target,
                                          const truearc_pose* pose) {
-  return guarded([&] {
+  return guarded([&]() -> truearc_status {
     truearc::Match& ours = idle(match).match;
-    if (ours.move_target(truearc::TargetId{target}, pose_of(ours, pose))) return;
-    fail(TRUEARC_BAD_ARGUMENT, "target " + std::to_string(target) +
-                                   " is not there, has a later pose, or has 65,536 waiting");
+    const truearc::Target* moved = ours.find_target(truearc::TargetId{target});
+    if (moved == nullptr) return no_such_target(target);
+    const truearc::Keyframe key = pose_of(ours, moved->id(), moved->body(), pose);
+    if (!ours.move_target(moved->id(), key)) refuse_pose(*moved, key.time);
+    return TRUEARC_OK;
+  });
+}
+
+truearc_status truearc_match_parts(truearc_match* match, uint32_t target, int64_t time,
+                                   truearc_part_pose* parts, size_t part_size, size_t capacity,
+                                   size_t* count) {
+  set_if_wanted<size_t>(count, 0);
+  return guarded([&]() -> truearc_status {
+    const truearc::Match& ours = idle(match).match;
+    const truearc::Target* found = ours.find_target(truearc::TargetId{target});
+    if (found == nullptr) return no_such_target(target);
+    const truearc::Instant when = pose_time(ours, time);
+    require(when >= ours.now() - truearc::kHistory, "'time' must be at most 1 s ago");
+    const double seconds = truearc::to_seconds(when);
+    const truearc::TargetMotion motion = ours.objects().motion_from(*found, seconds);
+    std::vector<truearc::Transform>& poses = match->part_poses;
+    poses.clear();
+    const auto keep = [&](size_t /*index*/, const truearc::Part& /*part*/,
+                          const truearc::Transform& pose) { poses.push_back(pose); };
+    if (motion.is_placed()) motion.for_each_part(seconds, keep);
+    write_parts(found->body(), poses, {parts, part_size, capacity, "parts"}, count);
+    return TRUEARC_OK;
   });
 }
 
@@ -218,6 +272,23 @@ truearc_status truearc_match_set_object(truearc_match* match, uint32_t object, i
     truearc::Match& ours = idle(match).match;
     if (!ours.set_object(truearc::ObjectId{object}, is_present != 0, ours.tick() + 1))
       fail(TRUEARC_NOT_FOUND, "there is no object " + std::to_string(object));
+  });
+}
+
+truearc_status truearc_match_move_object(truearc_match* match, int64_t time,
+                                         const truearc_object_pose* pose) {
+  return guarded([&] {
+    truearc::Match& ours = idle(match).match;
+    const truearc::World& world = ours.game().world;
+    const truearc::ObjectMove move = checked_move(read_struct(pose, "pose"), pose_time(ours, time));
+    if (pose->object >= world.objects().size())
+      fail(TRUEARC_NOT_FOUND, "there is no object " + std::to_string(pose->object));
+    const std::optional<truearc::ObjectId> mover = world.mover_of(move.object);
+    if (!mover)
+      fail(TRUEARC_BAD_ARGUMENT,
+           "the object '" + world.objects().name(move.object) + "' is not movable");
+    if (!ours.move_object(move.object, move.pose))
+      refuse_pose(*ours.objects().find_mover(*mover), move.pose.time);
   });
 }
 
@@ -274,11 +345,15 @@ truearc_status truearc_match_preview(truearc_match* match, const truearc_shot* s
                                      truearc_preview* preview) {
   return guarded([&] {
     const truearc::Game& game = *idle(match).game;
-    const truearc::Launch launch = checked_launch(game.rules, read_struct(shot, "shot"));
+    const truearc_shot theirs = read_struct(shot, "shot");
+    truearc::Shot ours{.shooter = truearc::TargetId{theirs.shooter},
+                       .launch = checked_launch(game.rules, theirs),
+                       .time = match->match.now()};
+    ours.launch.shooter_velocity = inherited_velocity(match->match.objects(), ours);
     PreviewOutput output(preview);
     auto& previewer = match->previewer;
     if (!previewer) previewer.emplace(game.rules, game.world, &match->match.objects());
-    output.write(previewer->preview(launch, output.options()));
+    output.write(previewer->preview(ours.launch, output.options(), ours.shooter));
   });
 }
 

@@ -1,3 +1,4 @@
+#include "bindings/c/bodies.hpp"
 #include "bindings/c/connection.hpp"
 #include "bindings/c/shots.hpp"
 
@@ -42,9 +43,44 @@ using namespace truearc::capi;
 
 truearc_status truearc_player_move(truearc_client* client, const truearc_vec3* eye, double yaw) {
   return guarded([&] {
-    player_of(&playing(client))
-        .move_to(checked_vector("eye", pointee(eye, "eye"), truearc::kMaxCoordinate),
-                 in_range("yaw", yaw, -DBL_MAX, DBL_MAX));
+    truearc::Client& player = player_of(&playing(client));
+    player.move_to(checked_vector("eye", pointee(eye, "eye"), truearc::kMaxCoordinate),
+                   client->posture_yaw.value_or(in_range("yaw", yaw, -DBL_MAX, DBL_MAX)));
+  });
+}
+
+truearc_status truearc_player_set_posture(truearc_client* client, const truearc_posture* posture) {
+  return guarded([&] {
+    truearc::Client& player = player_of(&playing(client));
+    const truearc_posture theirs = read_struct(posture, "posture");
+    truearc::Pose pose;
+    set_posture(pose, theirs);
+    require_clips(
+        pose.posture.animation,
+        truearc_client_count_in(client, raw(player.welcome().value().body), TRUEARC_CLIPS));
+    require(player.set_posture(pose.posture), "'posture' is out of range");
+    client->posture_yaw = is_zero(theirs.rotation) ? std::nullopt : std::optional(pose.yaw);
+    if (client->posture_yaw) player.move_to(player.eye(), pose.yaw);
+  });
+}
+
+truearc_status truearc_player_parts(truearc_client* client, uint32_t target,
+                                    truearc_part_pose* parts, size_t part_size, size_t capacity,
+                                    size_t* count) {
+  set_if_wanted<size_t>(count, 0);
+  return guarded([&]() -> truearc_status {
+    const truearc::Client& player = player_of(&playing(client));
+    const truearc::Game* game = client->game();
+    if (game == nullptr) fail(TRUEARC_BAD_STATE, "a thin player has no shapes of parts");
+    const std::vector<truearc::SeenTarget> seen = player.targets();
+    const auto found = std::ranges::find(seen, truearc::TargetId{target}, &truearc::SeenTarget::id);
+    const std::vector<truearc::Transform> poses = player.part_poses(truearc::TargetId{target});
+    if (found == seen.end() || raw(found->body) >= game->body_count() ||
+        poses.size() != game->body(found->body).parts.size()) {
+      return decline(TRUEARC_NOT_FOUND, "target " + std::to_string(target) + " is not on show");
+    }
+    write_parts(game->body(found->body), poses, {parts, part_size, capacity, "parts"}, count);
+    return TRUEARC_OK;
   });
 }
 

@@ -63,16 +63,6 @@ void write_members(const auto& members, const FieldValues& values, auto& theirs)
   }
 }
 
-Part checked_part(const truearc_part& part, std::size_t materials) {
-  if (part.material != TRUEARC_NONE && part.material >= materials)
-    fail(TRUEARC_NOT_FOUND, "there is no material " + std::to_string(part.material));
-  return {"",
-          {checked_vector("from", part.from, kMaxPartReach),
-           checked_vector("to", part.to, kMaxPartReach),
-           in_range("radius", part.radius, 1e-6, kMaxPartReach)},
-          part.material == TRUEARC_NONE ? kNoMaterial : id_at<MaterialId>(part.material)};
-}
-
 }  // namespace
 
 Air checked_air(const truearc_air& air) {
@@ -93,14 +83,6 @@ Weapon checked_weapon(std::string name, truearc_weapon weapon) {
     weapon.lifetime = kInfinity;
   if (weapon.navigation == 0) weapon.navigation = kUsualNavigation;
   return make_weapon(std::move(name), read_members(kWeaponMembers, weapon));
-}
-
-Body checked_body(std::span<const truearc_part> parts, double mass, std::size_t materials) {
-  in_range("part_count", static_cast<double>(parts.size()), 1, kMaxParts);
-  Body body;
-  if (mass != 0) body.mass = in_range("mass", mass, 1e-9, 1e12);
-  for (const truearc_part& part : parts) body.parts.push_back(checked_part(part, materials));
-  return body;
 }
 
 truearc_weapon to_c(const Weapon& weapon) {

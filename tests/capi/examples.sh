@@ -30,18 +30,33 @@ fi
 
 work=$(mktemp -d)
 "$bin/truearc" token --new-key "$work/key" >/dev/null
-coproc server { exec "$bin/truearc" serve --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
-  --key-file "$work/key"; }
-# shellcheck disable=SC2154 # coproc sets it.
-pid=$server_PID
-trap 'kill "$pid"; rm -rf "$work"' EXIT
-read -r addresses <&"${server[0]}"
-[[ $addresses =~ \"bind\":\"([^\"]+)\" ]]
-address=${BASH_REMATCH[1]}
+servers=()
+trap 'kill "${servers[@]}"; rm -rf "$work"' EXIT
 
-example host "$(example backend "$work/key" "$address" game host)" >"$work/host" &
+# serve [GAME]: starts a server, and sets $address.
+serve() {
+  local output addresses
+  exec {output}< <(exec "$bin/truearc" serve "$@" --bind 127.0.0.1:0 --http 127.0.0.1:0 --json \
+    --key-file "$work/key")
+  servers+=($!)
+  read -r addresses <&"$output"
+  [[ $addresses =~ \"bind\":\"([^\"]+)\" ]]
+  address=${BASH_REMATCH[1]}
+}
+
+token() { example backend "$work/key" "$address" "$@"; }
+
+serve
+example host "$(token game host)" >"$work/host" &
 host=$!
 expect 'Firing along an arc of [0-9]+ points
-Hit target 2147483648 in the [a-z_]+' "$(example player "$(example backend "$work/key" "$address" ann)")"
+Hit target 2147483648 in the [a-z_]+' "$(example player "$(token ann)")"
 wait "$host"
 expect 'ann has joined.*The guard is down' "$(<"$work/host")"
+
+game=$root/examples/bodies.toml
+serve "$game"
+printed=$(example head-shot "$game" "$(token ann)" "$(token bob)")
+expect 'Hit in the head, 1.0 m above the ground' "$printed"
+[[ $(<"$root/docs/bodies.md") == *"$printed"* ]] ||
+  { echo "docs/bodies.md differs from the output of examples/c/head_shot.c." >&2 && exit 1; }

@@ -50,6 +50,24 @@ struct Member {
     return story_of(events_from(source)).find(kind) != std::string::npos;
   }
 
+  /// A target that is not on show has the id TRUEARC_NONE.
+  [[nodiscard]] truearc_target_state sees(std::uint32_t target) const {
+    std::vector<truearc_target_state> states(8);
+    std::size_t count = 0;
+    ok(truearc_client_target_states(*this, states.data(), sizeof states[0], states.size(), &count));
+    states.resize(count);
+    const auto found = std::ranges::find(states, target, &truearc_target_state::target);
+    return found == states.end() ? truearc_target_state{.target = TRUEARC_NONE,
+                                                        .animation = truearc_default_animation()}
+                                 : *found;
+  }
+
+  [[nodiscard]] std::uint32_t id_of(std::int32_t list, const char* name) const {
+    std::uint32_t id = 0;
+    ok(truearc_client_find(*this, list, name, &id));
+    return id;
+  }
+
   Owned<truearc_client> client;
   bool is_reading = true;
   truearc_client_info info{};
@@ -59,7 +77,9 @@ struct Member {
 
 class CNetwork : public testing::Test {
  protected:
-  CNetwork() {
+  explicit CNetwork(const std::string& game_file = range_file())
+      : server({"truearc", "serve", game_file, "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json",
+                "--key-file", folder_.write("key", key_)}) {
     const std::string line = server.first_line();
     const std::size_t start = line.find("127.", line.find("\"bind\""));
     address_ = line.substr(start, line.find('"', start) - start);
@@ -113,8 +133,7 @@ class CNetwork : public testing::Test {
   std::list<Member> members_;
 
  protected:
-  Process server{{"truearc", "serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json",
-                  "--key-file", folder_.write("key", key_)}};
+  Process server;
 };
 
 void expect_one_flight(const CEvents& shown, const CEvents& ruled) {
@@ -234,6 +253,136 @@ TEST_F(CNetwork, AClientSaysWhyItEnded) {
   run_until([&] { return stranger.info.state == TRUEARC_ENDED; });
   const truearc_shot shot = shot_of("762");
   EXPECT_TRUE(refused(truearc_client_fire(stranger, &shot, nullptr), TRUEARC_BAD_STATE, "rules"));
+}
+
+class CYard : public CNetwork {
+ protected:
+  CYard() : CNetwork(yard_file()) {}
+
+  const Member& host = join("game", TRUEARC_ROLE_HOST);
+};
+
+TEST_F(CYard, AClientWithNoGameIsToldTheBodies) {
+  const std::uint32_t person = host.id_of(TRUEARC_BODIES, "person");
+  EXPECT_EQ(person, id_of(TRUEARC_BODIES, "person", the_yard()));
+  EXPECT_EQ(truearc_client_count_in(host, person, TRUEARC_BONES), 5);
+  EXPECT_STREQ(truearc_client_name_in(host, person, TRUEARC_PARTS, 2), "pelvis");
+  std::uint32_t id = 0;
+  ok(truearc_client_find_in(host, person, TRUEARC_CLIPS, "prone", &id));
+  EXPECT_EQ(id, 1);
+  EXPECT_TRUE(refused(truearc_client_find_in(host, 3, TRUEARC_CLIPS, "prone", &id),
+                      TRUEARC_NOT_FOUND, "no body 3"));
+  double seconds = 0;
+  ok(truearc_client_clip_length(host, 0, host.id_of(TRUEARC_CLIPS, "Stand"), &seconds));
+  EXPECT_EQ(seconds, 2);
+}
+
+TEST_F(CYard, APlayersPostureIsSeenUntilAHostOverrulesIt) {
+  const Member& ann = join("ann", TRUEARC_ROLE_PLAYER);
+  const std::uint32_t id = ann.info.player;
+  truearc_posture posture = truearc_default_posture();
+  posture.animation.clip = 2;
+  EXPECT_TRUE(refused(truearc_player_set_posture(ann, &posture), TRUEARC_NOT_FOUND, "no clip 2"));
+  posture.animation.clip = ann.id_of(TRUEARC_CLIPS, "Stand");
+  posture.animation.joints[ann.id_of(TRUEARC_JOINTS, "look")] = 45;
+  posture.rotation[1] = posture.rotation[3] = 1;
+  ok(truearc_player_set_posture(ann, &posture));
+  ok(truearc_player_move(ann, &ann.info.eye, 0));
+  run_until([&] {
+    const truearc_animation seen = host.sees(id).animation;
+    return seen.clip == posture.animation.clip && seen.joints[0] == 45;
+  });
+  EXPECT_NEAR(host.sees(id).rotation[1] * host.sees(id).rotation[3], 0.5, 1e-3);
+
+  truearc_animation forced = truearc_default_animation();
+  forced.clip = host.id_of(TRUEARC_CLIPS, "Crouch");
+  ok(truearc_host_animate(host, id, &forced, nullptr));
+  run_until([&] { return host.sees(id).animation.clip == forced.clip; });
+  ok(truearc_host_animate(host, id, nullptr, nullptr));
+  run_until([&] { return host.sees(id).animation.clip == posture.animation.clip; });
+
+  const std::uint32_t person = host.id_of(TRUEARC_BODIES, "person");
+  ok(truearc_host_set_body(host, id, person, nullptr));
+  run_until([&] { return ann.info.body == person && host.sees(id).body == person; });
+  std::size_t count = 0;
+  EXPECT_TRUE(refused(truearc_player_parts(ann, id, nullptr, sizeof(truearc_part_pose), 0, &count),
+                      TRUEARC_BAD_STATE, "a thin player"));
+}
+
+TEST_F(CYard, AHostSeatsAPlayerInAJeepAndDrivesIt) {
+  const Member& ann = join("ann", TRUEARC_ROLE_PLAYER, the_yard());
+  const std::uint32_t jeep = host.id_of(TRUEARC_BODIES, "jeep");
+  std::array<truearc_stance, 2> jeeps{
+      {{.target = kGuard + 1, .eye = {-30, 0, 0}}, {.target = kGuard, .eye = {-20, 0, 0}}}};
+  for (const truearc_stance& stance : jeeps)
+    ok(truearc_host_place_body(host, &stance, jeep, nullptr, nullptr, nullptr));
+  const truearc_stance rider{.target = ann.info.player};
+  const truearc_seat turret{kGuard, 0};
+  ok(truearc_host_place_body(host, &rider, TRUEARC_NONE, nullptr, &turret, nullptr));
+  run_until([&] { return ann.info.vehicle == kGuard && ann.sees(rider.target).vehicle == kGuard; });
+
+  std::array postures{truearc_default_posture(), truearc_default_posture()};
+  postures[0].pitch = 90;
+  postures[1].animation.joints[0] = 90;
+  jeeps[1].eye.z = -3;
+  run_until([&] {
+    ok(truearc_host_move_bodies(host, host.info.room_time + 100 * kMillisecond, jeeps.data(),
+                                postures.data(), jeeps.size()));
+    return ann.sees(kGuard).position.z == -3 && ann.sees(kGuard).animation.joints[0] == 90;
+  });
+  EXPECT_NEAR(ann.sees(kGuard + 1).rotation[0] * ann.sees(kGuard + 1).rotation[3], 0.5, 1e-3);
+  expect_near(ann.info.eye, {-20.08, 2.84, -2});
+  std::array<truearc_part_pose, 2> parts{};
+  std::size_t count = 0;
+  ok(truearc_player_parts(ann, kGuard, parts.data(), sizeof parts[0], parts.size(), &count));
+  EXPECT_EQ(count, 2);
+  expect_near(parts[1].to, {-21.5, 2.3, -2});
+  EXPECT_TRUE(refused(truearc_player_parts(ann, 99, nullptr, sizeof parts[0], 0, &count),
+                      TRUEARC_NOT_FOUND, "not on show"));
+
+  truearc_shot shot = truearc_default_shot();
+  shot.from = ann.info.eye;
+  shot.direction = {0, 1, 0};
+  std::uint32_t request = 0;
+  ok(truearc_client_fire(ann, &shot, &request));
+  EXPECT_EQ(refusal_of(ann, request), 0);
+
+  ok(truearc_host_place_body(host, &jeeps[1], TRUEARC_NONE, nullptr, &turret, &request));
+  EXPECT_STREQ(truearc_refusal_name(refusal_of(host, request)), "bad_seat");
+  ok(truearc_host_set_body(host, kGuard, 3, &request));
+  EXPECT_STREQ(truearc_refusal_name(refusal_of(host, request)), "bad_body");
+  postures[1].size += 8;
+  EXPECT_TRUE(refused(truearc_host_move_bodies(host, 0, jeeps.data(), postures.data(), 2),
+                      TRUEARC_BAD_ARGUMENT, "the same 'size'"));
+}
+
+TEST_F(CYard, APlayerSeesTheGateThatAHostMoves) {
+  const Member& ann = join("ann", TRUEARC_ROLE_PLAYER);
+  truearc_object_pose pose = truearc_default_object_pose();
+  pose.object = id_of(TRUEARC_OBJECTS, "gate", the_yard());
+  pose.offset = {0, 2, 0};
+  pose.pivot = {10, 0, -10};
+  pose.rotation[1] = 1;
+  std::uint32_t request = 0;
+  ok(truearc_host_move_objects(host, host.info.room_time + 300 * kMillisecond, &pose, 1, &request));
+  EXPECT_EQ(refusal_of(host, request), 0);
+  truearc_object_pose seen{};
+  std::size_t count = 0;
+  run_until([&] {
+    ok(truearc_client_movers(ann, &seen, sizeof seen, 1, &count));
+    return seen.offset.y == 2;
+  });
+  EXPECT_EQ(count, 1);
+  EXPECT_EQ(seen.object, pose.object);
+  expect_near(seen.pivot, pose.pivot);
+  EXPECT_NEAR(seen.rotation[1] * seen.rotation[3], 0.5, 1e-3);
+
+  pose.object = id_of(TRUEARC_OBJECTS, "ground", the_yard());
+  ok(truearc_host_move_objects(host, host.info.room_time, &pose, 1, &request));
+  EXPECT_STREQ(truearc_refusal_name(refusal_of(host, request)), "unknown_object");
+  EXPECT_TRUE(
+      refused(truearc_host_move_objects(host, 0, &pose, TRUEARC_MAX_OBJECT_MOVES + 1, nullptr),
+              TRUEARC_BAD_ARGUMENT, "'count'"));
 }
 
 TEST(CTokens, BadKeysTicketsAndTokensAreRefused) {

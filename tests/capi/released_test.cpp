@@ -92,6 +92,16 @@ TEST(Released, StructsOfTheFirstSizesAreTaken) {
   truearc_aim aim{.size = 144, .from = {0, 2, 50}, .at = {9, 2, 50}, .power = -1};
   EXPECT_EQ(truearc_game_aim(game.get(), &aim), TRUEARC_OK);
   EXPECT_EQ(aim.power, -1);
+
+  truearc_object_info info{.mover = 7};
+  ok(truearc_game_object(game.get(), 0, &info, 56));
+  EXPECT_EQ(info.mover, 7);
+
+  const CMatch match(game.get());
+  const truearc_target target{.size = 32, .body = 99};
+  const truearc_seat nowhere{99, 99};
+  const truearc_pose pose{.size = 72, .rotation = {0, 0, 0, 1}, .seat = &nowhere};
+  EXPECT_EQ(truearc_match_add_target(match, &target, &pose), TRUEARC_OK);
 }
 
 }  // namespace

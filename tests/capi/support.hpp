@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -75,6 +76,23 @@ void read_into(std::vector<Item>& items, Function function, Handle* handle) {
 inline const truearc_game* the_range() {
   static const auto game = make<truearc_game>(truearc_game_load, range_file().c_str(), nullptr);
   return game.get();
+}
+
+/// The path of examples/bodies.toml.
+inline std::string yard_file() {
+  return std::filesystem::path(range_file()).replace_filename("bodies.toml");
+}
+
+inline const truearc_game* the_yard() {
+  static const auto game = make<truearc_game>(truearc_game_load, yard_file().c_str(), nullptr);
+  return game.get();
+}
+
+/// To a centimetre on each axis.
+inline void expect_near(const truearc_vec3& actual, const truearc_vec3& expected) {
+  EXPECT_NEAR(actual.x, expected.x, 0.01);
+  EXPECT_NEAR(actual.y, expected.y, 0.01);
+  EXPECT_NEAR(actual.z, expected.z, 0.01);
 }
 
 inline std::uint32_t id_of(std::int32_t list, const char* name,

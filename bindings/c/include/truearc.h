@@ -63,7 +63,7 @@ enum {
   TRUEARC_SYSTEM = 7
 };
 
-/// The id that stands for no target, material, part or object.
+/// The id that stands for no target, material, part, object, bone or clip.
 #define TRUEARC_NONE 0xffffffffU
 
 /// A time that stands for a match's coming tick: a shot is fired as that tick starts, and a pose is
@@ -74,6 +74,12 @@ enum {
 enum {
   /// The length of a truearc_event's `parts` array. A hit fills at most 19 entries.
   TRUEARC_MAX_HIT_PARTS = 20,
+  /// The most hitboxes that one body has.
+  TRUEARC_MAX_PARTS = 64,
+  /// The most joints that one body has, and the length of a truearc_animation's `joints` array.
+  TRUEARC_MAX_JOINTS = 32,
+  /// The most poses that one call of truearc_host_move_objects takes.
+  TRUEARC_MAX_OBJECT_MOVES = 14,
   /// The greatest `point_capacity` that a truearc_preview may have.
   TRUEARC_MAX_PREVIEW_POINTS = 65536,
   /// With this many events or notices unread, truearc_match_step and truearc_client_update fail
@@ -145,21 +151,34 @@ TRUEARC_API const char* truearc_last_error(void);
 
 // ---- Games --------------------------------------------------------------------------------------
 
-/// A handle to weapons, materials and a level, which never change. Any number of threads may share
-/// it. Free it with truearc_game_destroy, even while matches and clients still use the game.
+/// A handle to weapons, materials, bodies and a level, which never change. Any number of threads
+/// may share it. Free it with truearc_game_destroy, even while matches and clients still use the
+/// game.
 typedef struct truearc_game truearc_game;
 
-/// The named lists of a game or a client. An id is an index, from 0, into one of them.
+/// The named lists of a game or a client. An id is an index, from 0, into one of them. Each body
+/// has its own parts, bones, joints and clips. A call that takes no body gives the player body's.
 enum {
   /// Selects the list of a game's weapons.
   TRUEARC_WEAPONS = 0,
   /// Selects the list of a game's materials.
   TRUEARC_MATERIALS = 1,
-  /// Selects the list of the parts, or hitboxes, of a game's player body.
+  /// Selects the list of a body's parts, or hitboxes.
   TRUEARC_PARTS = 2,
   /// Selects the list of a level's objects, which are followed by their breakable pieces.
-  TRUEARC_OBJECTS = 3
+  TRUEARC_OBJECTS = 3,
+  /// Selects the list of a game's bodies. The first is TRUEARC_PLAYER_BODY.
+  TRUEARC_BODIES = 4,
+  /// Selects the list of a body's bones: those that its game file names, and all their parents.
+  TRUEARC_BONES = 5,
+  /// Selects the list of a body's joints.
+  TRUEARC_JOINTS = 6,
+  /// Selects the list of a body's clips, or animations.
+  TRUEARC_CLIPS = 7
 };
+
+/// The id of the body that players and targets have by default, which is named "player".
+#define TRUEARC_PLAYER_BODY 0U
 
 /// Loads the game file at the UTF-8 `path`, and its level. You own the new `*game`, which is null
 /// on failure: free it with truearc_game_destroy. `log` may be null, and is used only during the
@@ -196,8 +215,8 @@ TRUEARC_API truearc_status truearc_game_unbake(const void* bytes, size_t size, t
 /// from it go on working.
 TRUEARC_API void truearc_game_destroy(truearc_game* game);
 
-/// Returns how many ids a game has in `list`: TRUEARC_WEAPONS, TRUEARC_MATERIALS, TRUEARC_PARTS or
-/// TRUEARC_OBJECTS. Returns 0 for a null game or an unknown list.
+/// Returns how many ids a game has in `list`, such as TRUEARC_WEAPONS. Returns 0 for a null game or
+/// an unknown list.
 TRUEARC_API uint32_t truearc_game_count(const truearc_game* game, int32_t list);
 
 /// Returns the name of `id` in a game's `list`, such as TRUEARC_WEAPONS, or null if there is no
@@ -211,6 +230,29 @@ TRUEARC_API const char* truearc_game_name(const truearc_game* game, int32_t list
 TRUEARC_API truearc_status truearc_game_find(const truearc_game* game, int32_t list,
                                              const char* name, uint32_t* id);
 
+/// Returns how many ids a game's `body` has in `list`: TRUEARC_PARTS, TRUEARC_BONES, TRUEARC_JOINTS
+/// or TRUEARC_CLIPS. Returns 0 for a null game, an unknown body or any other list.
+TRUEARC_API uint32_t truearc_game_count_in(const truearc_game* game, uint32_t body, int32_t list);
+
+/// Returns the name of `id` in a `list` of a game's `body`, such as TRUEARC_PARTS, or null if there
+/// is no such game, body, list or id. The game owns the string, which is valid until this handle is
+/// destroyed.
+TRUEARC_API const char* truearc_game_name_in(const truearc_game* game, uint32_t body, int32_t list,
+                                             uint32_t id);
+
+/// Sets `*id` to the first entry called `name` in a `list` of a game's `body`, such as
+/// TRUEARC_CLIPS.
+/// Fails with TRUEARC_NOT_FOUND, setting `*id` to TRUEARC_NONE, if there is no such body or entry,
+/// and TRUEARC_BAD_ARGUMENT for a null pointer or a list that is not a body's.
+TRUEARC_API truearc_status truearc_game_find_in(const truearc_game* game, uint32_t body,
+                                                int32_t list, const char* name, uint32_t* id);
+
+/// Sets `*seconds` to the length of a `clip` of a game's `body`. A still clip's is 0.
+/// Fails with TRUEARC_NOT_FOUND for an unknown body or clip, and TRUEARC_BAD_ARGUMENT for a null
+/// pointer.
+TRUEARC_API truearc_status truearc_game_clip_length(const truearc_game* game, uint32_t body,
+                                                    uint32_t clip, double* seconds);
+
 /// An object of the level, or a piece of one, as truearc_game_object describes it. A piece is a set
 /// of connected faces of a breakable material. It has its whole's name and an id of its own, and
 /// breaks alone.
@@ -223,6 +265,11 @@ typedef struct truearc_object_info {
   truearc_vec3 min;
   /// The high corner of the box around the object, in metres, or zero if it has no faces.
   truearc_vec3 max;
+  /// The id of the mover that the object is part of, or TRUEARC_NONE if it cannot be moved. A mover
+  /// is a set of objects that move as one, and has the id of one of them.
+  uint32_t mover;
+  /// Padding, which the library sets to 0.
+  uint32_t reserved;
 } truearc_object_info;
 
 /// Describes the level's object or piece `id` in your `*info`, whose sizeof is `info_size`, so that
@@ -232,7 +279,7 @@ typedef struct truearc_object_info {
 TRUEARC_API truearc_status truearc_game_object(const truearc_game* game, uint32_t id,
                                                truearc_object_info* info, size_t info_size);
 
-/// Hashes a game's air, weapons, materials and player body into `*rules`, and its level into
+/// Hashes a game's air, weapons, materials and bodies into `*rules`, and its level into
 /// `*level`. Either pointer may be null. A simulating player's hashes must equal its server's.
 /// Names and server settings do not count. It reads the whole level, so keep the results.
 /// Fails with TRUEARC_BAD_ARGUMENT if `game` is null.
@@ -493,9 +540,10 @@ typedef struct truearc_mesh {
   uint32_t material;
 } truearc_mesh;
 
-/// Makes a builder that starts as a copy of the game `base`. If that is null, it starts with the
-/// default air, a player body that cannot be penetrated, and no weapons, materials or level. You
-/// own the new `*builder`, which is null on failure: free it with truearc_builder_destroy.
+/// Makes a builder that starts as a copy of the game `base`, with its bodies and movers. If that is
+/// null, it starts with the default air, a player body that cannot be penetrated, and no weapons,
+/// materials or level. You own the new `*builder`, which is null on failure: free it with
+/// truearc_builder_destroy.
 /// Fails with TRUEARC_BAD_ARGUMENT if `builder` is null.
 TRUEARC_API truearc_status truearc_builder_create(const truearc_game* base,
                                                   truearc_builder** builder);
@@ -547,6 +595,15 @@ TRUEARC_API truearc_status truearc_builder_add_box(truearc_builder* builder, con
                                                    const truearc_vec3* min, const truearc_vec3* max,
                                                    uint32_t material, uint32_t* object);
 
+/// Lets a match or a host move a builder's `object`. With `mover` the same as `object`, it is a
+/// mover of its own. With the id of an object that is one already, it moves with that, as a handle
+/// does with its door.
+/// Fails with TRUEARC_NOT_FOUND for an unknown object, TRUEARC_FULL if there are 4,096 movers, and
+/// TRUEARC_BAD_ARGUMENT for a null builder, an `object` that is part of another mover already, or a
+/// `mover` that is none.
+TRUEARC_API truearc_status truearc_builder_set_movable(truearc_builder* builder, uint32_t object,
+                                                       uint32_t mover);
+
 /// Makes a game from a copy of what a builder holds, and leaves the builder as it is. You own the
 /// new `*game`, which is null on failure: free it with truearc_game_destroy.
 /// Fails with TRUEARC_BAD_ARGUMENT for a null pointer.
@@ -568,9 +625,9 @@ TRUEARC_API truearc_status truearc_game_weapon_key(const truearc_game* game, uin
 
 // ---- Shots and events ---------------------------------------------------------------------------
 
-/// A shot to fire or to preview. Start from truearc_default_shot(). A preview and a player's client
-/// read only its launch, the fields from `weapon` to `lock`. A host's client also reads `shooter`,
-/// `time` and `lag`, and truearc_match_fire reads them all.
+/// A shot to fire or to preview. Start from truearc_default_shot(). A player's client reads only
+/// its launch, the fields from `weapon` to `lock`. A match's preview also reads `shooter`. A host's
+/// client also reads `shooter`, `time` and `lag`, and truearc_match_fire reads them all.
 typedef struct truearc_shot {
   /// This struct's size in bytes, which truearc_default_shot() sets.
   uint32_t size;
@@ -582,7 +639,7 @@ typedef struct truearc_shot {
   /// The direction of the shot, of any finite length but zero. It has no default, and must be set.
   truearc_vec3 direction;
   /// The shooter's velocity, of which the shot inherits its weapon's share, in m/s, within ±1e5 on
-  /// each axis. Default zero.
+  /// each axis. Default zero, which for a rider stands for its vehicle's velocity.
   truearc_vec3 shooter_velocity;
   /// The share of its weapon's impulse that the shot gets, from the weapon's `min_power` to 1.
   /// Default 1.
@@ -595,7 +652,7 @@ typedef struct truearc_shot {
   /// Your own number for the shot, which a match's events hand back as `shot`. Default 0.
   uint32_t id;
   /// The id of the target that fires the shot, which the shot ignores until it is clear of that
-  /// body. Default TRUEARC_NONE: nobody.
+  /// body and its vehicles. Default TRUEARC_NONE: nobody.
   uint32_t shooter;
   /// The team whose targets the shot passes through, though its blast still reaches them.
   /// Default 0: no team.
@@ -835,6 +892,88 @@ TRUEARC_API const char* truearc_event_name(int32_t kind);
 /// TRUEARC_BAD_ARGUMENT for a null pointer or a field out of range.
 TRUEARC_API truearc_status truearc_game_aim(const truearc_game* game, truearc_aim* aim);
 
+// ---- Bodies and movers --------------------------------------------------------------------------
+
+/// The state of a body's animation, from which the place of every bone follows. Start from
+/// truearc_default_animation(), since 0 is a clip's id. This struct never grows.
+typedef struct truearc_animation {  // FIXED
+  /// The id of the clip that is playing, among its body's. Default TRUEARC_NONE: the rest pose.
+  uint32_t clip;
+  /// The id of the clip that `clip` is blended with. Default TRUEARC_NONE: the rest pose.
+  uint32_t to_clip;
+  /// The seconds into `clip`, within ±1e6. A phase past the clip's length starts it over. Default
+  /// 0.
+  double phase;
+  /// The seconds into `to_clip`, within ±1e6. Default 0.
+  double to_phase;
+  /// The weight of `to_clip`, from 0, the default, to 1. `clip` has the rest.
+  double blend;
+  /// The angle of each of the body's joints, by its id, in degrees, within ±1e5. Each is held to
+  /// its joint's limits. Default 0.
+  double joints[TRUEARC_MAX_JOINTS];
+} truearc_animation;
+
+/// Where a rider sits. The rider's position and rotation are in the frame of its seat. Vehicles may
+/// be stacked three high under a rider. This struct never grows.
+typedef struct truearc_seat {  // FIXED
+  /// The id of the target that carries the rider, or TRUEARC_NONE for no seat.
+  uint32_t vehicle;
+  /// The id of the vehicle's bone that carries the rider, such as a turret, or TRUEARC_NONE for the
+  /// vehicle's own frame.
+  uint32_t bone;
+} truearc_seat;
+
+/// Where a mover is, compared with where the level has it. Start from
+/// truearc_default_object_pose().
+typedef struct truearc_object_pose {
+  /// This struct's size in bytes, which truearc_default_object_pose() sets.
+  uint32_t size;
+  /// The id of any object or piece of the mover. The library gives the mover's own. Default 0.
+  uint32_t object;
+  /// How far the mover is shifted, in metres, within ±1e6 on each axis. Default zero.
+  truearc_vec3 offset;
+  /// The mover's rotation about `pivot`, as a quaternion x, y, z, w, which the library normalises.
+  /// Its parts' magnitudes must add up to between 1e-6 and 1e6. Default (0, 0, 0, 1).
+  double rotation[4];
+  /// The point of the level that the mover turns about, such as a hinge, in metres, within ±1e6 on
+  /// each axis. Default zero.
+  truearc_vec3 pivot;
+  /// Nonzero if the mover jumps to this pose, and is never anywhere between. Default 0.
+  int32_t is_teleport;
+  /// Padding. Leave it 0.
+  uint32_t reserved;
+} truearc_object_pose;
+
+/// The values of a truearc_part_pose's `shape`.
+enum {
+  /// The hitbox is a capsule: every point within `radius` of the line between `from` and `to`.
+  TRUEARC_SHAPE_CAPSULE = 0,
+  /// The hitbox is the box that `centre`, `half_size` and `rotation` give.
+  TRUEARC_SHAPE_BOX = 1,
+  /// The hitbox is a triangle mesh from its body's model, within that box.
+  TRUEARC_SHAPE_MESH = 2
+};
+
+/// One of a target's hitboxes, where it is in the world at one time. The library fills it.
+typedef struct truearc_part_pose {
+  /// The hitbox's kind of shape, a TRUEARC_SHAPE_* value.
+  int32_t shape;
+  /// The id of the hitbox's material, or TRUEARC_NONE. For a mesh, that of its first face.
+  uint32_t material;
+  /// The middle of the hitbox, or of the box around a mesh, in metres.
+  truearc_vec3 centre;
+  /// Half the size of a box, or of the box around another shape, along its own axes, in metres.
+  truearc_vec3 half_size;
+  /// The rotation from that box's axes to the world's, as a unit quaternion x, y, z, w.
+  double rotation[4];
+  /// One end of a capsule's axis, in metres. It is zero for another shape.
+  truearc_vec3 from;
+  /// The other end of a capsule's axis, in metres. It is zero for another shape.
+  truearc_vec3 to;
+  /// A capsule's radius, in metres. It is 0 for another shape.
+  double radius;
+} truearc_part_pose;
+
 // ---- Matches ------------------------------------------------------------------------------------
 
 /// A handle to projectiles and targets in a game, on a fixed tick, for one thread at a time. The
@@ -890,6 +1029,22 @@ typedef struct truearc_part {  // FIXED
   uint32_t reserved;
 } truearc_part;
 
+/// A hitbox that is a box, in its target's frame. It must lie within ±10,000 m on each axis. This
+/// struct never grows.
+typedef struct truearc_box {  // FIXED
+  /// The middle of the box, in metres in its target's frame.
+  truearc_vec3 centre;
+  /// Half the box's size along each of its own axes, in metres, from 1e-6 to 10,000.
+  truearc_vec3 half_size;
+  /// The box's rotation about its centre, as a quaternion x, y, z, w, which the library normalises.
+  /// All zero is no rotation.
+  double rotation[4];
+  /// The id of the box's material, or TRUEARC_NONE if it cannot be penetrated.
+  uint32_t material;
+  /// Padding. Leave it 0.
+  uint32_t reserved;
+} truearc_box;
+
 /// A body of hitboxes that shots can hit and that you move, for truearc_match_add_target. Start
 /// from truearc_default_target().
 typedef struct truearc_target {
@@ -899,18 +1054,31 @@ typedef struct truearc_target {
   uint32_t id;
   /// The target's team, whose shots pass through it. Default 0: no team.
   uint32_t team;
-  /// How many hitboxes `parts` holds, up to 64. Default 0: the target has the body and mass of the
-  /// game's player.
+  /// How many capsules `parts` holds. With `box_count`, it may come to TRUEARC_MAX_PARTS. Default
+  /// 0.
   uint32_t part_count;
   /// The target's mass, in kilograms, from 1e-9 to 1e12, which affects what deflects off it. It is
-  /// ignored if `part_count` is 0. Default 0: immovable.
+  /// ignored unless the target has `parts` or `boxes`. Default 0: immovable.
   double mass;
   /// Your array of `part_count` hitboxes, which truearc_match_add_target copies. Default null.
   const truearc_part* parts;
+  /// Your array of `box_count` more hitboxes, which truearc_match_add_target copies. Their indices
+  /// follow those of `parts`. Default null.
+  const truearc_box* boxes;
+  /// How many boxes `boxes` holds. Default 0.
+  uint32_t box_count;
+  /// The id of the game's body that the target has, with its mass, unless it has `parts` or
+  /// `boxes`. With those, leave it at the default, TRUEARC_PLAYER_BODY.
+  uint32_t body;
+  /// Nonzero to make the target part of the world, so that it bears grenades, hides from blasts and
+  /// is met by previews. Default 0: it is so only if its `body` is an obstacle.
+  int32_t is_obstacle;
+  /// Padding. Leave it 0.
+  uint32_t reserved;
 } truearc_target;
 
-/// Where a target is, and how it is turned, at one time. A target moves and turns steadily between
-/// its poses, and holds the last. Start from truearc_default_pose().
+/// Where a target is, and how it is turned and animated, at one time. A target and its bones move
+/// steadily between its poses, and holds the last. Start from truearc_default_pose().
 typedef struct truearc_pose {
   /// This struct's size in bytes, which truearc_default_pose() sets.
   uint32_t size;
@@ -920,12 +1088,17 @@ typedef struct truearc_pose {
   /// When the target has this pose, in nanoseconds on the match's clock, from a day before that
   /// began to a day ahead. Default TRUEARC_THIS_TICK: as the coming tick ends.
   int64_t time;
-  /// Where the origin of the target's frame is, in metres, within ±1e6 on each axis. For the game's
-  /// player body, that is the eye. Default zero.
+  /// Where the origin of the target's frame is, in metres, within ±1e6 on each axis. For the
+  /// default person, that is the eye. Default zero.
   truearc_vec3 position;
   /// The target's rotation, as a quaternion x, y, z, w, which the library normalises. Its parts'
   /// magnitudes must add up to between 1e-6 and 1e6. Default (0, 0, 0, 1).
   double rotation[4];
+  /// Your animation for the target's body, which is copied. Default null: the rest pose.
+  const truearc_animation* animation;
+  /// Your seat for the target, which is copied. `position` and `rotation` are then in that seat's
+  /// frame. Default null: the target rides in nothing.
+  const truearc_seat* seat;
 } truearc_pose;
 
 /// The rulings on a contact, which a truearc_contact_fn is told and returns.
@@ -1001,9 +1174,10 @@ TRUEARC_API truearc_status truearc_match_get_info(const truearc_match* match,
 /// Adds a target that shots can hit from now on, standing at `pose` until that pose's time. Both
 /// structs and the hitboxes are copied. A late shot does not meet it at an earlier time, unless it
 /// was added before the first tick.
-/// Fails with TRUEARC_BAD_ARGUMENT if the id is taken, the match has 4,096 targets, a pointer is
-/// null or a field is out of range; TRUEARC_NOT_FOUND for a hitbox's unknown material; and
-/// TRUEARC_BAD_STATE in the match's own callback or after a step has failed halfway.
+/// Fails with TRUEARC_FULL if the match has 4,096 targets; TRUEARC_NOT_FOUND for an unknown body,
+/// material, clip, vehicle or bone; TRUEARC_BAD_ARGUMENT if the id is taken, a pointer is null, a
+/// field is out of range or the seat is too high in a stack; and TRUEARC_BAD_STATE in the match's
+/// own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_add_target(truearc_match* match,
                                                     const truearc_target* target,
                                                     const truearc_pose* pose);
@@ -1011,11 +1185,23 @@ TRUEARC_API truearc_status truearc_match_add_target(truearc_match* match,
 /// Adds a copy of `pose` to a target's path, replacing its latest if that has the same time. Give
 /// each target's pose for the end of a tick before running that tick. A second of past poses is
 /// kept for lag compensation.
-/// Fails with TRUEARC_BAD_ARGUMENT if the target is unknown, has a later pose or already holds
-/// 65,536, a pointer is null or a field is out of range; and TRUEARC_BAD_STATE in the match's own
-/// callback or after a step has failed halfway.
+/// Fails with TRUEARC_NOT_FOUND for an unknown target, clip, vehicle or bone; TRUEARC_FULL if the
+/// target holds 65,536 poses; TRUEARC_BAD_ARGUMENT if it has a later pose, a pointer is null, a
+/// field is out of range, or the seat would make a cycle or too high a stack; and TRUEARC_BAD_STATE
+/// in the match's own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_move_target(truearc_match* match, uint32_t target,
                                                      const truearc_pose* pose);
+
+/// Writes up to `capacity` of a target's hitboxes, in order, to your array, whose entries have
+/// `part_size` bytes. They are where shots meet them at `time`, which is in nanoseconds on the
+/// match's clock, from 1 s ago to a day ahead, or TRUEARC_THIS_TICK for the coming tick's end.
+/// `*count` is how many there are in all, or 0 on failure or for a rider that had no vehicle then.
+/// Fails with TRUEARC_NOT_FOUND for an unknown target, TRUEARC_BAD_ARGUMENT for a null pointer, a
+/// wrong size or a time out of range, and TRUEARC_BAD_STATE in the match's own callback or after a
+/// step has failed halfway.
+TRUEARC_API truearc_status truearc_match_parts(truearc_match* match, uint32_t target, int64_t time,
+                                               truearc_part_pose* parts, size_t part_size,
+                                               size_t capacity, size_t* count);
 
 /// Sets a target's team, whose shots pass through it, or 0 for no team. Shots in the air keep the
 /// team that they were fired with.
@@ -1025,7 +1211,7 @@ TRUEARC_API truearc_status truearc_match_set_team(truearc_match* match, uint32_t
                                                   uint32_t team);
 
 /// Removes a target and its past poses at once, so that not even a late shot meets it. Its id may
-/// then be used again.
+/// then be used again. Its riders stay where it had taken them.
 /// Fails with TRUEARC_NOT_FOUND for an unknown target, TRUEARC_BAD_ARGUMENT for a null match, and
 /// TRUEARC_BAD_STATE in the match's own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_remove_target(truearc_match* match, uint32_t target);
@@ -1036,6 +1222,17 @@ TRUEARC_API truearc_status truearc_match_remove_target(truearc_match* match, uin
 /// TRUEARC_BAD_STATE in the match's own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_set_object(truearc_match* match, uint32_t object,
                                                     int32_t is_present);
+
+/// Has a mover go steadily from its last pose to a copy of `pose`, setting off no earlier than now,
+/// and stay there. It arrives at `time`, in nanoseconds on the match's clock and at most a day
+/// ahead, or with TRUEARC_THIS_TICK as the coming tick ends. It turns the short way round. A second
+/// of past poses is kept for lag compensation.
+/// Fails with TRUEARC_NOT_FOUND for an unknown object; TRUEARC_FULL if the mover holds 65,536
+/// poses; TRUEARC_BAD_ARGUMENT if the object is not movable or has a later pose, a pointer is null
+/// or a number is out of range; and TRUEARC_BAD_STATE in the match's own callback or after a step
+/// has failed halfway.
+TRUEARC_API truearc_status truearc_match_move_object(truearc_match* match, int64_t time,
+                                                     const truearc_object_pose* pose);
 
 /// Sets the callback that may overrule a match's contacts, or removes it if `callback` is null.
 /// Previews do not call it. The match keeps `callback` and your `user`, which must stay valid until
@@ -1082,7 +1279,9 @@ TRUEARC_API truearc_status truearc_match_projectiles(truearc_match* match,
                                                      size_t* count);
 
 /// Flies the centre of a shot's cone through a match's level as it now is, and fills the buffers
-/// and results of your `*preview`. It meets no target, calls no callback and changes nothing.
+/// and results of your `*preview`. It meets movers and obstacles as if they stood still, and no
+/// other target. It leaves the shot's `shooter` and that target's vehicles without striking them.
+/// It calls no callback and changes nothing.
 /// Fails with TRUEARC_NOT_FOUND for an unknown weapon, TRUEARC_BAD_ARGUMENT for a null pointer or a
 /// field out of range, and TRUEARC_BAD_STATE in the match's own callback or after a step has failed
 /// halfway.
@@ -1193,8 +1392,8 @@ enum {
   TRUEARC_ENDED = 2
 };
 
-/// Where a client stands, as truearc_client_get_info gives it. All but `state` and `status` are 0
-/// unless it is playing.
+/// Where a client stands, as truearc_client_get_info gives it. All but `state`, `status` and
+/// `vehicle` are 0 unless it is playing.
 typedef struct truearc_client_info {
   /// The connection's state: TRUEARC_CONNECTING, TRUEARC_PLAYING or TRUEARC_ENDED.
   int32_t state;
@@ -1212,7 +1411,8 @@ typedef struct truearc_client_info {
   /// The measured round trip to the server, in nanoseconds.
   int64_t round_trip;
   /// Where the player's eye is, in metres: its spawn, its latest correction or its latest move,
-  /// whichever came last. A host's is zero.
+  /// whichever came last. A rider's is where its seat is on show, and its shots must start there. A
+  /// host's is zero.
   truearc_vec3 eye;
   /// The fastest that the server lets a player move, level or upward, in m/s.
   double max_speed;
@@ -1224,6 +1424,10 @@ typedef struct truearc_client_info {
   /// The seconds since truearc_player_pull_pin, to give the throw as its `cook`. It is 0 before
   /// that call, and again once that weapon is fired.
   double cook;
+  /// The id of the player's present body.
+  uint32_t body;
+  /// The id of the target that a host has seated the player in, or TRUEARC_NONE.
+  uint32_t vehicle;
 } truearc_client_info;
 
 /// The values of a truearc_notice's `kind`. Each names the fields that it sets.
@@ -1239,7 +1443,8 @@ enum {
   /// it is broken or switched off.
   TRUEARC_NOTICE_OBJECT = 2,
   /// The notice that a host has equipped this player, with its present `team`.
-  /// truearc_client_weapon says which weapons it now holds.
+  /// truearc_client_weapon says which weapons it now holds, and truearc_client_get_info which body
+  /// it has.
   TRUEARC_NOTICE_LOADOUT = 3,
   /// The notice to a host of a player, with its `target`, `team` and `name`. `is_set` is 1 if it is
   /// in the room, and 0 if it has left.
@@ -1315,12 +1520,53 @@ typedef struct truearc_stance {  // FIXED
   /// The target's team, up to 65,535, or 0 for no team. truearc_host_move ignores it, and with 0
   /// truearc_host_place leaves the team as it is.
   uint32_t team;
-  /// Where the target's eye is, in metres, within ±1e6 on each axis.
+  /// Where the origin of the target's body is, in metres, within ±1e6 on each axis. For the default
+  /// person, that is the eye. For a model, it is the model's origin, usually between the feet.
   truearc_vec3 eye;
   /// Which way the target faces, in degrees anticlockwise about +Y from -Z. You may give any finite
   /// angle, and are given one from -180 to 180.
   double yaw;
 } truearc_stance;
+
+/// How a body in a room is tilted and animated: all of its pose but its place and its yaw. Start
+/// from truearc_default_posture().
+typedef struct truearc_posture {
+  /// This struct's size in bytes, which truearc_default_posture() sets.
+  uint64_t size;
+  /// The whole body's turn about its own X axis, after its yaw, in degrees, within ±1e5. Above 0,
+  /// its front rises. To look up or down, turn a joint instead. Default 0.
+  double pitch;
+  /// The whole body's turn about its own Z axis, after its pitch, in degrees, within ±1e5. Above 0,
+  /// its right side rises. Default 0.
+  double roll;
+  /// The body's whole rotation, as a quaternion x, y, z, w, in place of `pitch`, `roll` and the yaw
+  /// that is given with its place. Default all zero: those three count.
+  double rotation[4];
+  /// For a player whose eye is on a bone, where its camera is in its body's frame, in metres,
+  /// within ±1,000 on each axis. Use it for a camera that does not bob with the clips. The server
+  /// holds it within the body's `eye_slack` of the eye. Default zero: the camera is at the eye.
+  truearc_vec3 camera;
+  /// The body's clips and joints. Default: the rest pose.
+  truearc_animation animation;
+} truearc_posture;
+
+/// A target in a room with all of its pose, as truearc_client_target_states gives it.
+typedef struct truearc_target_state {
+  /// The id of the target: a player's, or from TRUEARC_FIRST_HOST_TARGET on, a host's own.
+  uint32_t target;
+  /// The target's team, or 0 for no team.
+  uint32_t team;
+  /// The id of the target's body.
+  uint32_t body;
+  /// The id of the target that it rides in, or TRUEARC_NONE.
+  uint32_t vehicle;
+  /// Where the origin of the target's body is in the world, in metres, even if it is a rider.
+  truearc_vec3 position;
+  /// The target's rotation in the world, as a unit quaternion x, y, z, w.
+  double rotation[4];
+  /// The target's clips and joints, to be played on the model that you draw.
+  truearc_animation animation;
+} truearc_target_state;
 
 /// Opens a UDP socket and starts to connect with the token in `options`, without waiting. Call
 /// truearc_client_update from then on: truearc_client_get_info tells if the server admits it. You
@@ -1349,24 +1595,50 @@ TRUEARC_API truearc_status truearc_client_update(truearc_client* client);
 TRUEARC_API truearc_status truearc_client_get_info(const truearc_client* client,
                                                    truearc_client_info* info, size_t info_size);
 
-/// Returns how many ids the server's game has in `list`: TRUEARC_WEAPONS, TRUEARC_MATERIALS or
-/// TRUEARC_PARTS. Returns 0 for a null client, until the server has sent its names, and for any
-/// other list, since it sends none of objects. A client that is playing has the names.
+/// Returns how many ids the server's game has in `list`, such as TRUEARC_WEAPONS. Returns 0 for a
+/// null client, until the server has sent its names, for an unknown list, and for TRUEARC_OBJECTS,
+/// whose names it does not send. A client that is playing has the names.
 TRUEARC_API uint32_t truearc_client_count(const truearc_client* client, int32_t list);
 
-/// Returns the server's name for `id` in `list`: TRUEARC_WEAPONS, TRUEARC_MATERIALS or
-/// TRUEARC_PARTS. Returns null for a null client, any other list or id, and until the server has
-/// sent its names. The client owns the string, which is valid until the client is destroyed.
+/// Returns the server's name for `id` in `list`, such as TRUEARC_WEAPONS. Returns null for a null
+/// client, an unknown list or id, TRUEARC_OBJECTS, and until the server has sent its names. The
+/// client owns the string, which is valid until the client is destroyed.
 TRUEARC_API const char* truearc_client_name(const truearc_client* client, int32_t list,
                                             uint32_t id);
 
-/// Sets `*id` to the server's entry called `name` in `list`: TRUEARC_WEAPONS, TRUEARC_MATERIALS or
-/// TRUEARC_PARTS. The server sends no names of objects.
+/// Sets `*id` to the server's entry called `name` in `list`, such as TRUEARC_WEAPONS. The server
+/// sends no names of objects.
 /// Fails with TRUEARC_NOT_FOUND, setting `*id` to TRUEARC_NONE, if there is none; TRUEARC_BAD_STATE
 /// until the server has sent its names; and TRUEARC_BAD_ARGUMENT for a null pointer or an unknown
 /// list.
 TRUEARC_API truearc_status truearc_client_find(const truearc_client* client, int32_t list,
                                                const char* name, uint32_t* id);
+
+/// Returns how many ids the server's `body` has in `list`: TRUEARC_PARTS, TRUEARC_BONES,
+/// TRUEARC_JOINTS or TRUEARC_CLIPS. Returns 0 for a null client, an unknown body, any other list,
+/// and until the server has sent its names.
+TRUEARC_API uint32_t truearc_client_count_in(const truearc_client* client, uint32_t body,
+                                             int32_t list);
+
+/// Returns the server's name for `id` in a `list` of its `body`, such as TRUEARC_PARTS. Returns
+/// null if there is no such client, body, list or id, and until the server has sent its names. The
+/// client owns the string, which is valid until the client is destroyed.
+TRUEARC_API const char* truearc_client_name_in(const truearc_client* client, uint32_t body,
+                                               int32_t list, uint32_t id);
+
+/// Sets `*id` to the first entry called `name` in a `list` of the server's `body`, such as
+/// TRUEARC_CLIPS.
+/// Fails with TRUEARC_NOT_FOUND, setting `*id` to TRUEARC_NONE, if there is no such body or entry;
+/// TRUEARC_BAD_STATE until the server has sent its names; and TRUEARC_BAD_ARGUMENT for a null
+/// pointer or a list that is not a body's.
+TRUEARC_API truearc_status truearc_client_find_in(const truearc_client* client, uint32_t body,
+                                                  int32_t list, const char* name, uint32_t* id);
+
+/// Sets `*seconds` to the length of a `clip` of the server's `body`. A still clip's is 0.
+/// Fails with TRUEARC_NOT_FOUND for an unknown body or clip, TRUEARC_BAD_STATE until the server has
+/// sent its names, and TRUEARC_BAD_ARGUMENT for a null pointer.
+TRUEARC_API truearc_status truearc_client_clip_length(const truearc_client* client, uint32_t body,
+                                                      uint32_t clip, double* seconds);
 
 /// Writes what the server has told a client of weapon `id` to your `*info`, whose sizeof is
 /// `info_size`.
@@ -1412,15 +1684,51 @@ TRUEARC_API truearc_status truearc_client_read_events(truearc_client* client, tr
 TRUEARC_API truearc_status truearc_client_targets(truearc_client* client, truearc_stance* targets,
                                                   size_t capacity, size_t* count);
 
+/// Writes up to `capacity` of the targets that truearc_client_targets gives, with their bodies,
+/// rotations, animations and vehicles, to your array, whose entries have `state_size` bytes.
+/// `*count` is how many there are in all, so a null array and a capacity of 0 ask for that.
+/// Fails with TRUEARC_BAD_ARGUMENT for a null pointer or a wrong size.
+TRUEARC_API truearc_status truearc_client_target_states(truearc_client* client,
+                                                        truearc_target_state* states,
+                                                        size_t state_size, size_t capacity,
+                                                        size_t* count);
+
+/// Writes up to `capacity` of the movers that have been moved, as they are at a client's view time,
+/// to your array, whose entries have `pose_size` bytes. Any other mover is where the level has it.
+/// `*count` is how many there are in all, so a null array and a capacity of 0 ask for that.
+/// Fails with TRUEARC_BAD_ARGUMENT for a null pointer or a wrong size.
+TRUEARC_API truearc_status truearc_client_movers(truearc_client* client, truearc_object_pose* poses,
+                                                 size_t pose_size, size_t capacity, size_t* count);
+
 // For a player only.
 
 /// Says where a player's eye is, in metres, and which way it faces, as a `yaw` in degrees
 /// anticlockwise about +Y from -Z. Call it every frame, before truearc_client_update. The server
-/// answers a move that it refuses with TRUEARC_NOTICE_CORRECTION.
+/// answers a move that it refuses with TRUEARC_NOTICE_CORRECTION. For a rider only the yaw counts,
+/// and that is in its seat's frame.
 /// Fails with TRUEARC_BAD_STATE unless the client is a player that is playing, and
 /// TRUEARC_BAD_ARGUMENT for a null pointer, an eye beyond ±1e6 or a yaw that is not finite.
 TRUEARC_API truearc_status truearc_player_move(truearc_client* client, const truearc_vec3* eye,
                                                double yaw);
+
+/// Says how a player's body is tilted and animated, until the next call. Call it every frame while
+/// a clip plays, with the new phase. The server holds it to the clips, limits and rates that the
+/// body allows, and places the body so that its eye is where truearc_player_move says.
+/// Fails with TRUEARC_BAD_STATE unless the client is a player that is playing, TRUEARC_NOT_FOUND
+/// for a clip that its body lacks, and TRUEARC_BAD_ARGUMENT for a null pointer or a field out of
+/// range. The last posture then stands.
+TRUEARC_API truearc_status truearc_player_set_posture(truearc_client* client,
+                                                      const truearc_posture* posture);
+
+/// Writes up to `capacity` of a target's hitboxes, in order, to your array, whose entries have
+/// `part_size` bytes. They are where a simulating player sees them at its view time, which is
+/// exactly where its shots meet them. `*count` is how many there are in all, or 0 on failure.
+/// Fails with TRUEARC_NOT_FOUND for a target that is not on show, TRUEARC_BAD_STATE unless the
+/// client is a simulating player that is playing, and TRUEARC_BAD_ARGUMENT for a null pointer or a
+/// wrong size.
+TRUEARC_API truearc_status truearc_player_parts(truearc_client* client, uint32_t target,
+                                                truearc_part_pose* parts, size_t part_size,
+                                                size_t capacity, size_t* count);
 
 /// Starts to burn the fuse of a player's cookable weapon. Give that weapon's next shot the `cook`
 /// from truearc_client_get_info. Unless `request` is null, it gets the number that the answering
@@ -1449,7 +1757,7 @@ TRUEARC_API truearc_status truearc_player_arc(truearc_client* client, truearc_sh
 
 /// Flies the centre of a shot's cone on a simulating player's own machine, with no round trip, and
 /// fills the buffers and results of your `*preview`. The launch is rounded to float, as it is when
-/// fired, and meets no target.
+/// fired. It meets movers and obstacles as if they stood still, and no other target.
 /// Fails with TRUEARC_BAD_STATE unless the client is a simulating player that is playing,
 /// TRUEARC_NOT_FOUND for an unknown weapon, and TRUEARC_BAD_ARGUMENT for a null pointer or a field
 /// out of range.
@@ -1483,6 +1791,16 @@ TRUEARC_API truearc_status truearc_player_projectiles(truearc_client* client,
 TRUEARC_API truearc_status truearc_host_move(truearc_client* client, int64_t time,
                                              const truearc_stance* stances, size_t count);
 
+/// Does what truearc_host_move does, and gives each target the posture at the same index of
+/// `postures`. Every posture must have the same `size`. With null `postures`, all are upright and
+/// at rest. A rider's pose is in its seat's frame. The room ignores a pose with a clip that its
+/// target's body lacks.
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, and
+/// TRUEARC_BAD_ARGUMENT for a null pointer, or a time, count or field out of range.
+TRUEARC_API truearc_status truearc_host_move_bodies(truearc_client* client, int64_t time,
+                                                    const truearc_stance* stances,
+                                                    const truearc_posture* postures, size_t count);
+
 /// Has a room teleport a player or a target to `stance`, and set its team unless that is 0. A new
 /// id from TRUEARC_FIRST_HOST_TARGET on makes a target of the host's own, with the game's player
 /// body. Unless `request` is null, it gets the number that the answering verdict will carry. The
@@ -1492,6 +1810,19 @@ TRUEARC_API truearc_status truearc_host_move(truearc_client* client, int64_t tim
 /// of range.
 TRUEARC_API truearc_status truearc_host_place(truearc_client* client, const truearc_stance* stance,
                                               uint32_t* request);
+
+/// Does what truearc_host_place does, with a body, a posture and a seat. `body` is the id of one of
+/// the game's, or TRUEARC_NONE to keep the target's. A null `posture` is upright and at rest. With
+/// a `seat`, the stance and the posture are in that seat's frame. With null, a rider leaves its
+/// vehicle. The verdict also refuses an unknown body or clip as "bad_body", and an unknown vehicle
+/// or bone, a cycle of seats or too high a stack as "bad_seat".
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, TRUEARC_FULL if too
+/// many requests await acknowledgement, and TRUEARC_BAD_ARGUMENT for a null client or stance, or a
+/// number out of range.
+TRUEARC_API truearc_status truearc_host_place_body(truearc_client* client,
+                                                   const truearc_stance* stance, uint32_t body,
+                                                   const truearc_posture* posture,
+                                                   const truearc_seat* seat, uint32_t* request);
 
 /// Has a room remove a target that a host made. Unless `request` is null, it gets the number that
 /// the answering verdict will carry. The verdict refuses a player or an unknown id as "bad_target".
@@ -1511,6 +1842,39 @@ TRUEARC_API truearc_status truearc_host_remove(truearc_client* client, uint32_t 
 TRUEARC_API truearc_status truearc_host_equip(truearc_client* client, uint32_t target,
                                               uint32_t team, const uint32_t* weapons,
                                               uint32_t weapon_count, uint32_t* request);
+
+/// Has a room equip a player or a target with the game's body `body`. Unless `request` is null, it
+/// gets the number that the answering verdict will carry. The verdict refuses an unknown target as
+/// "bad_target", and an unknown body as "bad_body".
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, TRUEARC_FULL if too
+/// many requests await acknowledgement, and TRUEARC_BAD_ARGUMENT for a null client or a `body` over
+/// 511.
+TRUEARC_API truearc_status truearc_host_set_body(truearc_client* client, uint32_t target,
+                                                 uint32_t body, uint32_t* request);
+
+/// Has a room overrule a player's or a target's animation with a copy of `*animation`, whose phases
+/// then run on with time. With null, the target's own postures count again. Unless `request` is
+/// null, it gets the number that the answering verdict will carry. The verdict refuses an unknown
+/// target as "bad_target", and a clip that its body lacks as "bad_body".
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, TRUEARC_FULL if too
+/// many requests await acknowledgement, and TRUEARC_BAD_ARGUMENT for a null client or a field out
+/// of range.
+TRUEARC_API truearc_status truearc_host_animate(truearc_client* client, uint32_t target,
+                                                const truearc_animation* animation,
+                                                uint32_t* request);
+
+/// Has a room take `count` movers, up to TRUEARC_MAX_OBJECT_MOVES, steadily from their last poses
+/// to these, which must all have the same `size`. They arrive at `time`, in nanoseconds on the
+/// room's clock, and stay there. Their poses for that time or later are dropped first. Unless
+/// `request` is null, it gets the number that the answering verdict will carry. The verdict refuses
+/// an object that is not movable as "unknown_object", a time over an hour ahead as "bad_time", and
+/// a 257th mover in motion, or a 257th waiting pose of one, as "overloaded".
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, TRUEARC_FULL if too
+/// many requests await acknowledgement, and TRUEARC_BAD_ARGUMENT for a null pointer, or a time,
+/// count or field out of range.
+TRUEARC_API truearc_status truearc_host_move_objects(truearc_client* client, int64_t time,
+                                                     const truearc_object_pose* poses, size_t count,
+                                                     uint32_t* request);
 
 /// Has a room switch a level's object and its pieces on, or off if `is_present` is 0, from its next
 /// tick. Use it to open or close a door, or to mend what broke. Unless `request` is null, it gets
@@ -1610,6 +1974,22 @@ static inline truearc_aim truearc_default_aim(void) {
   return aim;
 }
 
+/// Returns a truearc_animation for the rest pose: no clip, and every joint at 0.
+static inline truearc_animation truearc_default_animation(void) {
+  TRUEARC_ZEROED(truearc_animation, animation);
+  animation.clip = animation.to_clip = TRUEARC_NONE;
+  return animation;
+}
+
+/// Returns a truearc_object_pose with its `size` set, which is where the level has the object. Set
+/// its `object`.
+static inline truearc_object_pose truearc_default_object_pose(void) {
+  TRUEARC_ZEROED(truearc_object_pose, pose);
+  pose.size = sizeof pose;
+  pose.rotation[3] = 1;
+  return pose;
+}
+
 /// Returns a truearc_match_options with its `size` set, for the game's tick rate, up to a million
 /// projectiles and no log.
 static inline truearc_match_options truearc_default_match_options(void) {
@@ -1649,6 +2029,14 @@ static inline truearc_client_options truearc_default_client_options(void) {
   TRUEARC_ZEROED(truearc_client_options, options);
   options.size = sizeof options;
   return options;
+}
+
+/// Returns a truearc_posture with its `size` set: upright, and in the rest pose.
+static inline truearc_posture truearc_default_posture(void) {
+  TRUEARC_ZEROED(truearc_posture, posture);
+  posture.size = sizeof posture;
+  posture.animation = truearc_default_animation();
+  return posture;
 }
 
 #undef TRUEARC_ZEROED

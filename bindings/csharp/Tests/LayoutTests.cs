@@ -13,7 +13,8 @@ namespace TrueArc.Tests {
     const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic;
     static readonly string[] facts = File.ReadAllLines("tests/capi/released.txt");
     static readonly Dictionary<string, string> renamed = new Dictionary<string, string> {
-      { "event", "flightevent" }, { "preview", "previewbuffers" }, { "[3+1]float64", "rotation" }
+      { "event", "flightevent" }, { "preview", "previewbuffers" }, { "[3+1]float64", "rotation" },
+      { "animation", "bodyanimation" }, { "box", "boxpart" }
     };
 
     static string Plain(string name) {
@@ -26,9 +27,11 @@ namespace TrueArc.Tests {
           type.StartsWith("func", StringComparison.Ordinal) ||
           type.EndsWith("_fn", StringComparison.Ordinal))
         return "pointer";
-      var bytes = Regex.Match(type, @"^\[(\d+)\+1\]u?int8");
-      if (bytes.Success)
-        return $"bytes {int.Parse(bytes.Groups[1].Value, null) + 1}";
+      var array = Regex.Match(type, @"^\[(\d+)\+1\](u?int8|float64)");
+      if (array.Success && Plain(type) != "rotation") {
+        string item = array.Groups[2].Value == "float64" ? "double" : "byte";
+        return $"{item} {int.Parse(array.Groups[1].Value, null) + 1}";
+      }
       return type == "" ? "void"
                         : Plain(type).Replace("float64", "double").Replace("status", "int32");
     }
@@ -43,7 +46,8 @@ namespace TrueArc.Tests {
 
     static string ShapeOf(FieldInfo field) {
       var buffer = field.GetCustomAttribute<FixedBufferAttribute>();
-      return buffer == null ? ShapeOf(field.FieldType) : $"bytes {buffer.Length}";
+      return buffer == null ? ShapeOf(field.FieldType)
+                            : $"{ShapeOf(buffer.ElementType)} {buffer.Length}";
     }
 
     public static void StructsHaveTheHeadersFields() {
@@ -94,7 +98,8 @@ namespace TrueArc.Tests {
         { typeof(Source), "" },          { typeof(Ruling), "" },
         { typeof(Role), "role" },        { typeof(ClientState), "" },
         { typeof(NoticeKind), "notice" }, { typeof(ThrustAlong), "thrustalong" },
-        { typeof(Guidance), "guidance" }, { typeof(Breaks), "breaks" }
+        { typeof(Guidance), "guidance" }, { typeof(Breaks), "breaks" },
+        { typeof(PartShape), "shape" }
       };
       foreach (var entry in prefixes) {
         foreach (object value in Enum.GetValues(entry.Key)) {

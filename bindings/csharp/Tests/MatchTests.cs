@@ -23,7 +23,7 @@ namespace TrueArc.Tests {
       return events;
     }
 
-    static FlightEvent[] Play(Match match, Shot shot) {
+    internal static FlightEvent[] Play(Match match, Shot shot) {
       match.Fire(shot);
       return Finish(match);
     }

@@ -83,6 +83,10 @@ namespace TrueArc {
       return id;
     }
 
+    /// <summary>Makes an object a mover of its own, or part of one that is so already.</summary>
+    public void SetMovable(uint id, uint? mover = null) =>
+        truearc_builder_set_movable(handle, id, mover ?? id).Check();
+
     public Game Build() => new Game(truearc_builder_build(handle, out IntPtr made), made, axes);
 
     public void Dispose() => handle.Dispose();

@@ -59,6 +59,26 @@ namespace TrueArc {
       return id;
     }
 
+    /// <summary>In one body's parts, bones, joints or clips, as are the next two.</summary>
+    public uint Count(uint body, NameList list) => truearc_client_count_in(Handle, body, list);
+
+    public string Name(uint body, NameList list, uint id) {
+      string name = Library.TextAt(truearc_client_name_in(Handle, body, list, id));
+      GC.KeepAlive(Handle);
+      return name;
+    }
+
+    public uint Find(uint body, NameList list, string name) {
+      truearc_client_find_in(Handle, body, list, name, out uint id).Check();
+      return id;
+    }
+
+    /// <summary>In seconds.</summary>
+    public double GetClipLength(uint body, uint clip) {
+      truearc_client_clip_length(Handle, body, clip, out double seconds).Check();
+      return seconds;
+    }
+
     public WeaponInfo GetWeapon(uint id) {
       WeaponInfo info;
       truearc_client_weapon(Handle, id, &info, (UIntPtr)sizeof(WeaponInfo)).Check();
@@ -98,6 +118,33 @@ namespace TrueArc {
       fixed (Stance* first = &MemoryMarshal.GetReference(targets)) {
         truearc_client_targets(Handle, first, (UIntPtr)targets.Length, out UIntPtr count).Check();
         for (int i = 0; i < Math.Min((int)count, targets.Length); ++i)
+          first[i] = first[i].Across(Axes);
+        return (int)count;
+      }
+    }
+
+    /// <summary>The same targets, with their bodies, rotations, animations and vehicles.</summary>
+    public int GetTargetStates(Span<TargetState> states) {
+      fixed (TargetState* first = &MemoryMarshal.GetReference(states)) {
+        truearc_client_target_states(Handle, first, (UIntPtr)sizeof(TargetState),
+                                     (UIntPtr)states.Length, out UIntPtr count)
+            .Check();
+        for (int i = 0; i < Math.Min((int)count, states.Length); ++i) {
+          Axes.Apply(ref first[i].Position);
+          first[i].Rotation = Axes.Convert(first[i].Rotation);
+        }
+        return (int)count;
+      }
+    }
+
+    /// <summary>The movers that have been moved. Writes those that fit, and returns how many there
+    /// are.</summary>
+    public int GetMovers(Span<ObjectPose> poses) {
+      fixed (ObjectPose* first = &MemoryMarshal.GetReference(poses)) {
+        truearc_client_movers(Handle, first, (UIntPtr)sizeof(ObjectPose), (UIntPtr)poses.Length,
+                              out UIntPtr count)
+            .Check();
+        for (int i = 0; i < Math.Min((int)count, poses.Length); ++i)
           first[i] = first[i].Across(Axes);
         return (int)count;
       }

@@ -4,7 +4,8 @@ namespace TrueArc {
 
   public enum Status { Ok, BadArgument, BadData, NotFound, BadState, Full, ShortBuffer, System }
   public enum LogLevel { Info, Warning }
-  public enum NameList { Weapons, Materials, Parts, Objects }
+  public enum NameList { Weapons, Materials, Parts, Objects, Bodies, Bones, Joints, Clips }
+  public enum PartShape { Capsule, Box, Mesh }
   public enum Drag { None, Linear, Quadratic, G1, G7 }
   public enum OnHit { Penetrate, Stop, Bounce }
   public enum Rewind { None, CatchUp, Timeline }

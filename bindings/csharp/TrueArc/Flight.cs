@@ -118,6 +118,7 @@ namespace TrueArc {
     public long Time;
     public Vec3 Position;
     public Rotation Rotation;
+    internal IntPtr Animation, Seat;
 
     public bool IsTeleport {
       get => isTeleport != 0;
@@ -128,11 +129,12 @@ namespace TrueArc {
       Time = time, Position = position, Rotation = new Rotation(0, 0, 0, 1)
     };
 
-    internal unsafe Pose Across(Axes axes) => new Pose {
+    internal unsafe Pose Across(Axes axes, BodyAnimation* animation, Seat* seat) => new Pose {
       Size = (uint)sizeof(Pose),
       isTeleport = isTeleport, Time = Time,
       Position = axes.Convert(Position),
-      Rotation = axes.Convert(Rotation)
+      Rotation = axes.Convert(Rotation),
+      Animation = (IntPtr)animation, Seat = (IntPtr)seat
     };
   }
 

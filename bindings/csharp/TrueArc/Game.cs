@@ -55,6 +55,26 @@ namespace TrueArc {
       return id;
     }
 
+    /// <summary>In one body's parts, bones, joints or clips, as are the next two.</summary>
+    public uint Count(uint body, NameList list) => truearc_game_count_in(Handle, body, list);
+
+    public string Name(uint body, NameList list, uint id) {
+      string name = Library.TextAt(truearc_game_name_in(Handle, body, list, id));
+      GC.KeepAlive(Handle);
+      return name;
+    }
+
+    public uint Find(uint body, NameList list, string name) {
+      truearc_game_find_in(Handle, body, list, name, out uint id).Check();
+      return id;
+    }
+
+    /// <summary>In seconds.</summary>
+    public double GetClipLength(uint body, uint clip) {
+      truearc_game_clip_length(Handle, body, clip, out double seconds).Check();
+      return seconds;
+    }
+
     public Weapon GetWeapon(uint id) {
       Weapon weapon;
       truearc_game_weapon(Handle, id, &weapon, (UIntPtr)sizeof(Weapon)).Check();

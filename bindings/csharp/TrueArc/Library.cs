@@ -13,7 +13,7 @@ namespace TrueArc {
   }
 
   public static class Library {
-    /// <summary>No target, material, part or object.</summary>
+    /// <summary>No target, material, part, object, bone or clip.</summary>
     public const uint None = uint.MaxValue;
     /// <summary>For a time: a shot is fired as the coming tick starts, and a pose is reached as it
     /// ends.</summary>
@@ -21,6 +21,12 @@ namespace TrueArc {
     /// <summary>Target ids from here on are a host's to choose.</summary>
     public const uint FirstHostTarget = 0x80000000;
     public const int MaxHitParts = 20;
+    public const int MaxParts = 64;
+    public const int MaxJoints = 32;
+    /// <summary>For one call of Host.MoveObjects.</summary>
+    public const int MaxObjectMoves = 14;
+    /// <summary>The body that players and targets have by default.</summary>
+    public const uint PlayerBody = 0;
 
     public static string Version => TextAt(truearc_version());
     public static uint SimulationVersion => truearc_simulation_version();

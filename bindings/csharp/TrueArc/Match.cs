@@ -37,25 +37,55 @@ namespace TrueArc {
     /// <summary>Without parts, it has the body of the game's player. With parts and no mass, it is
     /// immovable.</summary>
     public void AddTarget(uint id, Pose pose, uint team = 0, Part[] parts = null, double mass = 0) {
-      var converted = (Part[])parts?.Clone() ?? Array.Empty<Part>();
-      for (int i = 0; i < converted.Length; ++i) {
-        axes.Apply(ref converted[i].From);
-        axes.Apply(ref converted[i].To);
-      }
-      pose = pose.Across(axes);
-      fixed (Part* first = converted) {
-        var target =
-            new Native.Target {
-              Size = (uint)sizeof(Native.Target), Id = id, Team = team,
-              PartCount = (uint)converted.Length, Mass = mass, Parts = first
-            };
+      AddTarget(id, pose, new Body(parts, null, mass), team);
+    }
+
+    /// <summary>With a seat, the pose is in that seat's frame.</summary>
+    public void AddTarget(uint id, Pose pose, Body body, uint team = 0,
+                          BodyAnimation? animation = null, Seat? seat = null) {
+      Part[] parts = body.PartsAcross(axes);
+      BoxPart[] boxes = body.BoxesAcross(axes);
+      BodyAnimation shown = animation ?? BodyAnimation.Rest;
+      Seat taken = seat ?? Seat.None;
+      pose = pose.Across(axes, &shown, &taken);
+      fixed (Part* firstPart = parts) fixed (BoxPart* firstBox = boxes) {
+        var target = new Native.Target {
+          Size = (uint)sizeof(Native.Target), Id = id, Team = team, Body = body.Id,
+          Mass = body.Mass, Parts = firstPart, PartCount = (uint)parts.Length, Boxes = firstBox,
+          BoxCount = (uint)boxes.Length, IsObstacle = body.IsObstacle ? 1 : 0
+        };
         truearc_match_add_target(handle, &target, &pose).Check();
       }
     }
 
+    /// <summary>In the rest pose, and in no vehicle.</summary>
     public void MoveTarget(uint id, Pose pose) {
-      pose = pose.Across(axes);
+      pose = pose.Across(axes, null, null);
       truearc_match_move_target(handle, id, &pose).Check();
+    }
+
+    /// <summary>With a seat, the pose is in that seat's frame.</summary>
+    public void MoveTarget(uint id, Pose pose, BodyAnimation animation, Seat? seat = null) {
+      Seat taken = seat ?? Seat.None;
+      pose = pose.Across(axes, &animation, &taken);
+      truearc_match_move_target(handle, id, &pose).Check();
+    }
+
+    /// <summary>Where a target's hitboxes are. Writes those that fit, and returns how many there
+    /// are.</summary>
+    public int GetParts(uint id, Span<PartPose> parts, long time = Library.ThisTick) {
+      fixed (PartPose* first = &MemoryMarshal.GetReference(parts)) {
+        truearc_match_parts(handle, id, time, first, (UIntPtr)sizeof(PartPose),
+                            (UIntPtr)parts.Length, out UIntPtr count)
+            .Check();
+        return PartPose.Convert(axes, parts, (int)count);
+      }
+    }
+
+    /// <summary>The mover goes there steadily, and arrives at that time.</summary>
+    public void MoveObject(ObjectPose pose, long time = Library.ThisTick) {
+      pose = pose.Across(axes);
+      truearc_match_move_object(handle, time, &pose).Check();
     }
 
     public void SetTeam(uint id, uint team) => truearc_match_set_team(handle, id, team).Check();

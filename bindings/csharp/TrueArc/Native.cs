@@ -39,6 +39,10 @@ namespace TrueArc {
       public uint Size, Id, Team, PartCount;
       public double Mass;
       public Part* Parts;
+      public BoxPart* Boxes;
+      public uint BoxCount, Body;
+      public int IsObstacle;
+      public uint Reserved;
     }
 
     internal struct Ticket {
@@ -85,6 +89,17 @@ namespace TrueArc {
     internal static extern Status truearc_game_find(Handle game, NameList list,
                                                     [MarshalAs(Utf8)] string name, out uint id);
     [DllImport(Name)]
+    internal static extern uint truearc_game_count_in(Handle game, uint body, NameList list);
+    [DllImport(Name)]
+    internal static extern IntPtr truearc_game_name_in(Handle game, uint body, NameList list,
+                                                       uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_game_find_in(Handle game, uint body, NameList list,
+                                                       [MarshalAs(Utf8)] string name, out uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_game_clip_length(Handle game, uint body, uint clip,
+                                                           out double seconds);
+    [DllImport(Name)]
     internal static extern Status truearc_game_object(Handle game, uint id, ObjectInfo* info,
                                                       UIntPtr infoSize);
     [DllImport(Name)]
@@ -118,6 +133,9 @@ namespace TrueArc {
                                                           Vec3* max, uint material,
                                                           out uint objectId);
     [DllImport(Name)]
+    internal static extern Status truearc_builder_set_movable(Handle builder, uint objectId,
+                                                              uint mover);
+    [DllImport(Name)]
     internal static extern Status truearc_builder_build(Handle builder, out IntPtr game);
     [DllImport(Name)]
     internal static extern Status truearc_game_weapon(Handle game, uint id, Weapon* weapon,
@@ -142,12 +160,19 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_match_move_target(Handle match, uint target, Pose* pose);
     [DllImport(Name)]
+    internal static extern Status truearc_match_parts(Handle match, uint target, long time,
+                                                      PartPose* parts, UIntPtr partSize,
+                                                      UIntPtr capacity, out UIntPtr count);
+    [DllImport(Name)]
     internal static extern Status truearc_match_set_team(Handle match, uint target, uint team);
     [DllImport(Name)]
     internal static extern Status truearc_match_remove_target(Handle match, uint target);
     [DllImport(Name)]
     internal static extern Status truearc_match_set_object(Handle match, uint objectId,
                                                            int isPresent);
+    [DllImport(Name)]
+    internal static extern Status truearc_match_move_object(Handle match, long time,
+                                                            ObjectPose* pose);
     [DllImport(Name)]
     internal static extern Status truearc_match_set_contact_callback(Handle match, IntPtr callback,
                                                                      IntPtr user);
@@ -193,6 +218,18 @@ namespace TrueArc {
     internal static extern Status truearc_client_find(Handle client, NameList list,
                                                       [MarshalAs(Utf8)] string name, out uint id);
     [DllImport(Name)]
+    internal static extern uint truearc_client_count_in(Handle client, uint body, NameList list);
+    [DllImport(Name)]
+    internal static extern IntPtr truearc_client_name_in(Handle client, uint body, NameList list,
+                                                         uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_client_find_in(Handle client, uint body, NameList list,
+                                                         [MarshalAs(Utf8)] string name,
+                                                         out uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_client_clip_length(Handle client, uint body, uint clip,
+                                                             out double seconds);
+    [DllImport(Name)]
     internal static extern Status truearc_client_weapon(Handle client, uint id, WeaponInfo* info,
                                                         UIntPtr infoSize);
     [DllImport(Name)]
@@ -211,7 +248,21 @@ namespace TrueArc {
     internal static extern Status truearc_client_targets(Handle client, Stance* targets,
                                                          UIntPtr capacity, out UIntPtr count);
     [DllImport(Name)]
+    internal static extern Status truearc_client_target_states(Handle client, TargetState* states,
+                                                               UIntPtr stateSize, UIntPtr capacity,
+                                                               out UIntPtr count);
+    [DllImport(Name)]
+    internal static extern Status truearc_client_movers(Handle client, ObjectPose* poses,
+                                                        UIntPtr poseSize, UIntPtr capacity,
+                                                        out UIntPtr count);
+    [DllImport(Name)]
     internal static extern Status truearc_player_move(Handle client, Vec3* eye, double yaw);
+    [DllImport(Name)]
+    internal static extern Status truearc_player_set_posture(Handle client, Posture* posture);
+    [DllImport(Name)]
+    internal static extern Status truearc_player_parts(Handle client, uint target, PartPose* parts,
+                                                       UIntPtr partSize, UIntPtr capacity,
+                                                       out UIntPtr count);
     [DllImport(Name)]
     internal static extern Status truearc_player_pull_pin(Handle client, uint weapon,
                                                           out uint request);
@@ -228,17 +279,29 @@ namespace TrueArc {
                                                              UIntPtr projectileSize,
                                                              UIntPtr capacity, out UIntPtr count);
     [DllImport(Name)]
-    internal static extern Status truearc_host_move(Handle client, long time, Stance* stances,
-                                                    UIntPtr count);
+    internal static extern Status truearc_host_move_bodies(Handle client, long time,
+                                                           Stance* stances, Posture* postures,
+                                                           UIntPtr count);
     [DllImport(Name)]
-    internal static extern Status truearc_host_place(Handle client, Stance* stance,
-                                                     out uint request);
+    internal static extern Status truearc_host_place_body(Handle client, Stance* stance, uint body,
+                                                          Posture* posture, Seat* seat,
+                                                          out uint request);
     [DllImport(Name)]
     internal static extern Status truearc_host_remove(Handle client, uint target, out uint request);
     [DllImport(Name)]
     internal static extern Status truearc_host_equip(Handle client, uint target, uint team,
                                                      uint* weapons, uint weaponCount,
                                                      out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_body(Handle client, uint target, uint body,
+                                                        out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_animate(Handle client, uint target,
+                                                       BodyAnimation* animation, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_move_objects(Handle client, long time,
+                                                            ObjectPose* poses, UIntPtr count,
+                                                            out uint request);
     [DllImport(Name)]
     internal static extern Status truearc_host_set_object(Handle client, uint objectId,
                                                           int isPresent, out uint request);

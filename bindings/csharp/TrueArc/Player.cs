@@ -22,6 +22,23 @@ namespace TrueArc {
       truearc_player_move(Handle, &eye, Axes.ConvertYaw(yaw)).Check();
     }
 
+    /// <summary>It holds until the next call. Call it every frame while a clip plays.</summary>
+    public void SetPosture(Posture posture) {
+      posture = posture.Across(Axes);
+      truearc_player_set_posture(Handle, &posture).Check();
+    }
+
+    /// <summary>Where a simulating player's shots meet a target's hitboxes. Writes those that fit,
+    /// and returns how many there are, or 0 if the target is not on show.</summary>
+    public int GetParts(uint target, Span<PartPose> parts) {
+      fixed (PartPose* first = &MemoryMarshal.GetReference(parts)) {
+        truearc_player_parts(Handle, target, first, (UIntPtr)sizeof(PartPose),
+                             (UIntPtr)parts.Length, out UIntPtr count)
+            .Unless(Status.NotFound);
+        return PartPose.Convert(Axes, parts, (int)count);
+      }
+    }
+
     /// <summary>Starts the fuse of a cookable weapon, and returns the request that a verdict will
     /// name. Give that weapon's next shot the Cook of the client's info.</summary>
     public uint PullPin(uint weapon) {

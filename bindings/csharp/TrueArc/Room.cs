@@ -18,6 +18,7 @@ namespace TrueArc {
     public ulong DatagramsDropped;
     internal fixed byte status[128];
     public double Cook;
+    public uint Body, Vehicle;
 
     public bool CanFire => canFire != 0;
     public string Status {

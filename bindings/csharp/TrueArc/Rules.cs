@@ -85,6 +85,9 @@ namespace TrueArc {
     internal int startsAbsent;
     /// <summary>The box around its faces.</summary>
     public Vec3 Min, Max;
+    /// <summary>The mover that it is part of, or Library.None.</summary>
+    public uint Mover;
+    internal uint Reserved;
 
     /// <summary>It is switched off when a match begins.</summary>
     public bool StartsAbsent => startsAbsent != 0;
