@@ -41,6 +41,7 @@ truearc_program(truearc-tests
     sim/allocation_test.cpp
     sim/artist_mesh_test.cpp
     sim/body_test.cpp
+    sim/body_table_test.cpp
     sim/bounce_test.cpp
     sim/bounded_work_test.cpp
     sim/fields_test.cpp

@@ -16,10 +16,9 @@ truearc_library(load
           gltf_animation.cpp gltf_collider.cpp gltf_collider_mesh.cpp gltf_deformer.cpp
           gltf_file.cpp gltf_node.cpp gltf_preflight.cpp gltf_primitive.cpp heightmap.cpp
           heightmap_png.cpp heightmap_raw.cpp level_file.cpp material_table.cpp mesh_part.cpp
-          meshopt_stream.cpp model_file.cpp model_shapes.cpp name_filter.cpp obj.cpp
-          part_table.cpp polygon.cpp presets.cpp progress.cpp scenario_file.cpp
-          scenario_targets.cpp shape_mesh.cpp world_table.cpp
-          ${CMAKE_CURRENT_BINARY_DIR}/built_in_texts.cpp
+          meshopt_stream.cpp model_file.cpp model_shapes.cpp name_filter.cpp obj.cpp part_table.cpp
+          polygon.cpp presets.cpp progress.cpp scenario_file.cpp scenario_targets.cpp shape_mesh.cpp
+          world_table.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_texts.cpp
   LAYERS match text
   PRIVATE PkgConfig::tinygltf PkgConfig::draco
           meshoptimizer::meshoptimizer PNG::PNG)

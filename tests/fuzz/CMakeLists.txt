@@ -15,7 +15,7 @@ foreach(name handshake messages packets)
 endforeach()
 truearc_program(fuzz-seeds SOURCES seeds.cpp LINK truearc_hosting truearc_client)
 
-foreach(name obj gltf heightmap game)
+foreach(name obj gltf heightmap game model)
   truearc_fuzzer(${name} truearc_check)
 endforeach()
 truearc_program(fuzz-loader-seeds SOURCES loader_seeds.cpp LINK truearc_level_samples)

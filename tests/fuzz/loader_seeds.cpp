@@ -80,6 +80,55 @@ constexpr std::string_view kScenario = R"({"shots":[{"weapon":"762","from":[0,1.
 "poses":[{"time":0,"position":[20,0,2]},{"time":2,"position":[20,0,10],"rotation":[0,0,0,1]}]}],
 "switches":[{"object":"fence","present":false,"tick":10}]})";
 
+constexpr std::string_view kBodies = R"([body.guard]
+preset = "person"
+stances = ["prone"]
+[body.tank]
+obstacle = true
+eye_bone = "gun"
+bone = [{ name = "gun", parent = "turret", position = [0, 1, 0], axis = [1, 0, 0], limits = [-9, 9] },
+        { name = "turret", rotation = [0, 1, 0, 1], axis = [0, 1, 0], joint = "gun", ratio = 2 }]
+part = [{ name = "hull", bone = "gun", min = [0, 0, 0], max = [1, 1, 1] }]
+clip.low.turret = { position = [0, -1, 0], rotation = [0, 0, 0, 1] }
+[world]
+movable = ["d*"]
+box = [{ name = "door", min = [0, 0, 0], max = [1, 1, 1] }]
+)";
+
+constexpr std::string_view kPoses = R"({"shots":[],"targets":[{"id":1,"body":"player","poses":[
+{"position":[0,1,0],"clip":"crouch","phase":0.2,"to_clip":"prone","to_phase":0,"blend":0.25,
+"joints":{"look":30},"vehicle":2}]},{"id":2,"obstacle":true,"parts":[{"name":"a","min":[0,0,0],
+"max":[1,1,1]}],"poses":[{"position":[0,0,0]},{"time":1,"position":[0,0,0],"vehicle":3,
+"seat":"hips"}]},{"id":3,"body":"player","poses":[{"position":[0,0,0]}]}],"moves":[{"object":"fence",
+"pivot":[1,0,0],"poses":[{"time":0,"position":[0,0,0],"rotation":[0,0,0,1]}]}]})";
+
+constexpr std::string_view kRigParts = R"(scale = 0.5
+turn = 90
+clips = ["*"]
+eye_bone = "parent"
+bone = [{ name = "rock", axis = [1, 0, 0], position = [0, 1, 0] }]
+part = [{ name = "a", mesh = "parent" }, { name = "b", mesh = "rock" },
+        { name = "head", bone = "rock", from = [0, 0, 0], to = [0, 1, 0], radius = 0.1 }]
+clip.low.rock.position = [0, -1, 0]
+)";
+
+/// Every kind of channel and sampler, on the bytes of one small buffer.
+constexpr std::string_view kAnimated = R"({"asset":{"version":"2.0"},"skins":[{"joints":[1]}],
+"nodes":[{"name":"parent","children":[1,2],"matrix":[-1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]},
+{"name":"rock","mesh":0,"scale":[1,2,3]},{"mesh":0}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"animations":[{"name":"run","samplers":[
+{"input":1,"output":0,"interpolation":"CUBICSPLINE"},{"input":2,"output":3},
+{"input":2,"output":0,"interpolation":"STEP"}],"channels":[
+{"sampler":0,"target":{"node":1,"path":"translation"}},
+{"sampler":1,"target":{"node":1,"path":"rotation"}},{"sampler":2,"target":{"path":"pointer",
+"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/1/scale"}}}}]}],
+"accessors":[{"bufferView":0,"componentType":5120,"count":3,"type":"VEC3"},
+{"bufferView":0,"componentType":5121,"count":1,"type":"SCALAR"},
+{"bufferView":0,"componentType":5121,"count":3,"type":"SCALAR"},
+{"bufferView":0,"componentType":5120,"normalized":true,"count":3,"type":"VEC4"}],
+"bufferViews":[{"buffer":0,"byteLength":18}],
+"buffers":[{"byteLength":18,"uri":"data:;base64,AAECA38AAAEAfwABAAB/AQAA"}]})";
+
 void write(const std::filesystem::path& folder, std::initializer_list<std::string_view> seeds) {
   std::filesystem::create_directories(folder);
   int number = 0;
@@ -101,8 +150,16 @@ void write_all(const std::filesystem::path& corpus) {
          "\1" + png_of(2, heights, {.channels = 3, .is_interlaced = true}),
          "\3" + png_of(2, {0, 1, 2, 1}, {.bits = 2, .palette = {0, 9, 255}, .transparent = 2}),
          "\x10" + bytes_of<float>({0, 1, 0.5, 0})});
-  write(corpus / "game",
-        {kGame, kTerrain, kScenario, "[world]\nmesh = 'a.obj'\ninclude = ['a*']\n"});
+  write(corpus / "game", {kGame, kTerrain, kScenario, kBodies, kPoses,
+                          "[world]\nmesh = 'a.obj'\ninclude = ['a*']\n"});
+  const auto with_model = [](std::string_view table, std::string_view model) {
+    return (std::string(table) + '\0').append(model);
+  };
+  write(corpus / "model",
+        {with_model(kRigParts, kAnimated),
+         with_model("part = [{ name = 'a', mesh = 'rock' }]", glb(meshopt_tetrahedron())),
+         with_model("up = 'z'\npart = [{ name = 'a', mesh = 'hull' }]",
+                    "v 0 0 0\nv 1 0 0\nv 0 1 0\no hull\ng a b\nusemtl Granite\nf 1 2 3\n")});
 }
 
 }  // namespace
