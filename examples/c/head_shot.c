@@ -32,6 +32,7 @@ static void crouch(truearc_client* ann, truearc_vec3 eye, double seconds) {
   check(truearc_player_move(ann, &eye, 0));
 }
 
+/// Whether the target is on show, and half a second into its crouch.
 static int sees_crouching(truearc_client* bob, uint32_t target) {
   static truearc_target_state seen[kMaxTargets];
   size_t count;
@@ -39,7 +40,7 @@ static int sees_crouching(truearc_client* bob, uint32_t target) {
   for (size_t i = 0; i < count && i < kMaxTargets; ++i) {
     if (seen[i].target != target) continue;
     const truearc_animation* shown = &seen[i].animation;
-    return shown->clip == id_of(bob, TRUEARC_CLIPS, "Crouch") && shown->blend == 0;
+    return shown->clip == id_of(bob, TRUEARC_CLIPS, "Crouch") && shown->phase > 0.5;
   }
   return 0;
 }

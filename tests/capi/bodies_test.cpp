@@ -89,6 +89,8 @@ TEST(CBodies, AShotThatHitsAStandingHeadPassesOverACrouchingOne) {
   expect_near(parts_of(match, 1)[head].centre, {-10, 1.64, -5});
   EXPECT_EQ(part_hit(match.play(rifle_shot({-10, 1.64, 0}))), head);
 
+  ok(truearc_match_move_target(match, 1, &pose));
+  ok(truearc_match_step(match));
   truearc_animation animation = truearc_default_animation();
   animation.clip = yard_id(TRUEARC_CLIPS, "Crouch");
   pose.animation = &animation;
@@ -191,7 +193,18 @@ TEST(CBodies, ARiderTurnsWithItsSeatAndItsShotsInheritItsVehiclesVelocity) {
   EXPECT_NEAR(flown.at(0).velocity.z, -10, 1e-6);
   EXPECT_EQ(shown.at(0).velocity.z, flown.at(0).velocity.z);
   EXPECT_EQ(flown.at(1).object, yard_id(TRUEARC_OBJECTS, "ground"));
-  EXPECT_EQ(shown.at(1).object, flown.at(1).object);
+}
+
+TEST(CBodies, ARidersPreviewLeavesItsVehicleWithoutStrikingIt) {
+  const CMatch match(the_yard());
+  ok(add(match, 1, "jeep", pose_at({-20, 0, 0})));
+  const truearc_seat seat{1, TRUEARC_NONE};
+  truearc_pose seated = pose_at({0, 1.2, 0});
+  seated.seat = &seat;
+  ok(add(match, 2, "player", seated));
+  truearc_shot shot = rifle_shot({-20, 2.84, 0}, {0, -1, 0});
+  shot.shooter = 2;
+  EXPECT_EQ(preview_of(match, shot).at(1).object, yard_id(TRUEARC_OBJECTS, "ground"));
 }
 
 TEST(CBodies, ARefusedPoseNamesItsCause) {
