@@ -57,7 +57,7 @@ ModelFile::ModelFile(const std::filesystem::path& path) : ModelFile(path, read_m
 ModelFile::ModelFile(std::filesystem::path path, std::string bytes, LevelOptions options)
     : path_(std::move(path)), bytes_(std::move(bytes)), options_(std::move(options)) {
   if (extension_of(path_) == ".obj") {
-    std::ignore = meshes();
+    if (meshes().mesh.faces.empty()) throw InputError("{}: has no triangles", source());
     return;
   }
   try {

@@ -335,6 +335,9 @@ TEST_F(Model, AnObjFileGivesMeshesInTheBodysFrame) {
   EXPECT_TRUE(spans(bounds_of(a, bent(180)), {0, 0, -2}, {1, 3, 0}));
   EXPECT_TRUE(spans(bounds_of(a, bent(180), 1), {1, 0, 0}, {2, 3, 2}));
   EXPECT_EQ(mesh_of(a, 2).faces.size(), 1);
+  folder.write("empty.obj", "");
+  EXPECT_TRUE(mentions(error_of([&] { load("[body.a]\nmodel = 'empty.obj'"); }),
+                       "empty.obj: has no triangles"));
 }
 
 TEST_F(Model, AnExactNameWinsAndThenASkinsJoint) {
@@ -570,7 +573,7 @@ TEST_F(Model, ABakedGameHasTheSameBodiesMoversAndFlights) {
   };
   const std::vector<EventLog> flights = fly(game);
   EXPECT_EQ(fly(copy), flights);
-  EXPECT_TRUE(is_near(flights[0].back().motion.position, {0, 1.25, 0.25}, kFloatError));
+  EXPECT_TRUE(is_near(flights[0].at(1).motion.position, {0, 1.25, 0.25}, kFloatError));
   EXPECT_TRUE(is_near(only(flights[1], EventKind::kHit).motion.position, {9.9, 4, 0}, kFloatError));
 }
 
