@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "sim/load/game_file.hpp"
+#include "sim/load/part_table.hpp"
 #include "sim/load/scenario_file.hpp"
 #include "sim/match/baked_game.hpp"
 #include "sim/world/mesh_shape.hpp"
@@ -503,6 +504,17 @@ TEST_F(Model, TooManyTrianglesAreRefused) {
   EXPECT_TRUE(mentions(refusal(mesh("rock")), "the mesh 'rock' has over a million triangles"));
 }
 
+TEST_F(Model, TheTrianglesOfAllBodiesAreCountedTogether) {
+  const TomlTable table = TomlTable::parse("part = [{ name = 'p', mesh = 'rock' }]", "a.toml");
+  Layers layers;
+  const MaterialTable materials(table, {}, layers);
+  ModelFile model("a.glb", glb());
+  std::size_t triangles = kMaxBodyTriangles - 4;
+  const auto read = [&] { read_parts(table, &model, materials, triangles, loaded.warnings); };
+  EXPECT_NO_THROW(read());
+  EXPECT_TRUE(mentions(error_of(read), "'rock' takes the game's bodies past 8 million triangles"));
+}
+
 TEST_F(Model, TooManyNamesAreRefused) {
   const std::string text = repeated(
       "[body.b{0}]\npart = [{{ name = 'p', min = [0, 0, 0], max = [1, 1, 1] }}]\nmodel = 'a.glb'\n",
@@ -746,6 +758,15 @@ TEST_F(Movable, EachMistakeInAScenariosPosesAndMovesIsNamed) {
     EXPECT_TRUE(
         mentions(error_of([&] { parse_scenario(text, "a.json", loaded.game); }), mistake.second));
   }
+}
+
+TEST_F(Movable, AMoveCountsItsPosesForEachMoverOfItsName) {
+  load("[world]\nmovable = ['crate']\n" +
+       repeated("[[world.box]]\nname = 'crate'\nmin = [{0}, 0, 0]\nmax = [{1}, 1, 1]\n", 500));
+  const std::string text = R"({"shots": [], "moves": [{"object": "crate", "poses": [{})" +
+                           repeated(R"(, {{"time": {1}}})", 8000) + "]}]}";
+  EXPECT_TRUE(mentions(error_of([&] { parse_scenario(text, "a.json", loaded.game); }),
+                       "move 0: it takes the scenario's moves past 4 million poses"));
 }
 
 TEST(ScenarioRiders, AStackIsTooDeepOnlyWhileAllOfItIsSeated) {
