@@ -33,6 +33,8 @@ bool study(const std::string& name, const Flags& flags) {
   if (name == "triangles") return study_triangle_counts(options);
   if (name == "live") {
     study_live_counts(options);
+  } else if (name == "bodies") {
+    study_bodies(options);
   } else {
     const auto level = flags.mesh.empty() ? std::nullopt : std::optional(indoor());
     study_kernels(level ? &*level : nullptr, flags.filter, options);
@@ -43,8 +45,8 @@ bool study(const std::string& name, const Flags& flags) {
 void add_flags(CLI::App& app, Flags& flags) {
   app.add_option("WORKLOAD", flags.studies,
                  "Without any, those of the first four that can run. The rest are studies")
-      ->check(CLI::IsMember(
-          {"outdoor", "towns", "indoor", "match", "live", "triangles", "previews", "kernels"}));
+      ->check(CLI::IsMember({"outdoor", "towns", "indoor", "match", "live", "triangles", "bodies",
+                             "previews", "kernels"}));
   CLI::Option* mesh = app.add_option("--mesh", flags.mesh, "The level for indoor and previews");
   mesh->needs(app.add_option("--eyes", flags.eyes, "Its shooters, as JSON points")->needs(mesh));
   app.add_option("--live", flags.options.live, "Projectiles in flight, if not the workload's own")

@@ -126,6 +126,24 @@ void study_live_counts(const StudyOptions& options) {
   }
 }
 
+void study_bodies(const StudyOptions& options) {
+  const std::array workloads{bodies_workload({}), bodies_workload({.is_animated = true}),
+                             bodies_workload({.has_movers = true})};
+  constexpr std::array kNames{"rigid", "animated", "movers"};
+  std::vector<Side> sides;
+  sides.reserve(workloads.size());
+  for (const Workload& workload : workloads)
+    sides.push_back({&workload, options.live.value_or(workload.live)});
+  const std::vector<Score> scores = race(sides, options.repeats);
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    fmt::print(
+        fmt::runtime(options.is_json ? R"({{"study":"bodies","cast":"{}","ns":{},"ratio":{}}})"
+                                       "\n"
+                                     : "{:8} {:6.1f} ns a projectile-tick, {:.3f} of rigid\n"),
+        kNames[i], scores[i].nanoseconds, scores[i].nanoseconds / scores[0].nanoseconds);
+  }
+}
+
 bool study_triangle_counts(const StudyOptions& options) {
   bool do_all_agree = true;
   for (const OutdoorDetail& detail : {OutdoorDetail{200, 5}, {360, 16}, {640, 50}, {1280, 200}}) {

@@ -22,6 +22,8 @@ bool study_workload(std::string_view name, const Workload& workload, const Study
 void study_live_counts(const StudyOptions& options);
 /// Cost, memory and build time on `outdoor`, from 100,000 triangles to 4 million.
 bool study_triangle_counts(const StudyOptions& options);
+/// What animation and movers at rest add to a match of 64 players.
+void study_bodies(const StudyOptions& options);
 /// Batches of the workload's rounds, and single ones, beside Embree ray by ray.
 bool study_previews(const Workload& workload, const StudyOptions& options);
 /// Google Benchmark's cases for the kernels. `filter` is a regular expression for their names.

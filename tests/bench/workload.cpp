@@ -8,6 +8,7 @@
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
+#include "tests/support/rigs.hpp"
 
 namespace truearc {
 namespace {
@@ -127,16 +128,9 @@ std::vector<Keyframe> walk_around(const OutdoorLevel& level, const Vec3& centre,
   return lap;
 }
 
-}  // namespace
-
-Workload outdoor_workload(const OutdoorDetail& detail) {
-  const OutdoorLevel level(1, detail);
-  return outdoors(level, World(level.mesh(), {Material{}}));
-}
-
-Workload match_workload() {
-  const OutdoorLevel level(1);
-  Workload workload = outdoors(level, World(level.mesh(kSoil, kBrick), match_materials()));
+/// Penetration, ricochet and bouncing, on a mesh of the level.
+Workload lively(const OutdoorLevel& level, Mesh mesh) {
+  Workload workload = outdoors(level, World(std::move(mesh), match_materials()));
   workload.live = 10'000;
   workload.first_hit_game = workload.game;
   Weapon& round = workload.game.rules.weapons[0];
@@ -146,12 +140,71 @@ Workload match_workload() {
   sphere.on_hit = OnHit::kBounce;
   sphere.restitution = 0.35;
   sphere.friction = 0.5;
+  return workload;
+}
 
+}  // namespace
+
+Workload outdoor_workload(const OutdoorDetail& detail) {
+  const OutdoorLevel level(1, detail);
+  return outdoors(level, World(level.mesh(), {Material{}}));
+}
+
+Workload match_workload() {
+  const OutdoorLevel level(1);
+  Workload workload = lively(level, level.mesh(kSoil, kBrick));
   workload.body = jointed_body();
   Random random(8);
   for (std::size_t target = 0; target < kTargets; ++target) {
     workload.walks.push_back(walk_around(level, outdoor_eye(level, random), random));
   }
+  return workload;
+}
+
+Workload bodies_workload(const Cast& cast) {
+  constexpr std::size_t kPlayers = 64;
+  constexpr std::size_t kDoors = 100;
+  const OutdoorLevel level(1);
+  Random random(8);
+  std::vector<std::vector<Keyframe>> walks;
+  while (walks.size() < kPlayers)
+    walks.push_back(walk_around(level, outdoor_eye(level, random), random));
+  const auto on_a_lap = [&] {
+    return walks[random.below(kPlayers)][random.below(walks[0].size())].position;
+  };
+
+  Mesh mesh = level.mesh(kSoil, kBrick);
+  for (std::size_t door = 0; door < kDoors; ++door) {
+    const Vec3 hinge = on_a_lap() + random.heading(0, 0) * 10 - Vec3{0, 1.6, 0};
+    const auto id = id_at<ObjectId>(mesh.objects.size());
+    mesh.add_box("door", {hinge, hinge + Vec3{1, 2.1, 0.05}}, kBrick);
+    if (cast.has_movers) mesh.movable.push_back({id, id});
+  }
+  Workload workload = lively(level, std::move(mesh));
+  for (std::vector<Launch>& launches : workload.launches) {
+    for (std::size_t shot = 0; shot < launches.size(); shot += 2) {
+      Launch& launch = launches[shot];
+      launch.direction = random.heading(-1, 0);
+      launch.from = on_a_lap() - launch.direction * random.between(5, 30);
+      launch.from.y = std::max(launch.from.y, level.hill_height(launch.from.x, launch.from.z) + 1);
+    }
+  }
+
+  workload.body = runner(kFlesh);
+  if (!cast.is_animated) workload.body = {workload.body.parts, workload.body.mass};
+  for (Part& part : workload.body.parts) part.bone = cast.is_animated ? part.bone : kBodyFrame;
+  for (std::vector<Keyframe>& lap : walks) {
+    for (std::size_t tick = 0; tick < lap.size(); ++tick) {
+      const double share = static_cast<double>(tick) / static_cast<double>(lap.size());
+      lap[tick].position.y -= 1.6;
+      if (!cast.is_animated) continue;
+      lap[tick].animation = {
+          .clip = kRun,
+          .phase = std::fmod(7 * share, 1) * kRunLength,
+          .joints = {static_cast<float>(20 * math::sin(2 * std::numbers::pi * share))}};
+    }
+  }
+  workload.walks = std::move(walks);
   return workload;
 }
 

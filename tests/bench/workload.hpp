@@ -27,6 +27,13 @@ Workload outdoor_workload(const OutdoorDetail& detail = {});
 Workload towns_workload();
 /// `outdoor` with penetration, ricochet, bouncing and targets.
 Workload match_workload();
+/// What varies in the study of bodies.
+struct Cast {
+  bool is_animated = false;  ///< Otherwise the players keep their rest pose.
+  bool has_movers = false;   ///< Otherwise the doors are fixed in the level.
+};
+/// `match` with 64 runners, at whose laps half of the shots are aimed, and 100 doors beside those.
+Workload bodies_workload(const Cast& cast);
 /// `eyes` is a JSON list of points.
 Workload indoor_workload(const std::filesystem::path& mesh, const std::filesystem::path& eyes);
 

@@ -8,8 +8,8 @@
 namespace truearc::body_check_test {
 namespace {
 
-constexpr Vec3 kEye{0, 1.64, 0};
-constexpr Vec3 kPost{0, 1.64, 6};
+constexpr Vec3 kEye{0, 1.6, 0};
+constexpr Vec3 kPost{0, 1.6, 6};
 constexpr BodyId kRunnerBody{1};
 constexpr BodyId kTankBody{2};
 constexpr TargetId kTank{kFirstHostTarget};
@@ -17,7 +17,7 @@ constexpr ObjectId kFloor{0};
 constexpr ObjectId kDoor{1};
 constexpr ObjectId kLift{2};
 constexpr Vec3 kHinge{5, 0, -1};
-constexpr Vec3 kOnLift{-10, 1.84, 0};
+constexpr Vec3 kOnLift{-10, 1.8, 0};
 constexpr ClipId kCrouch{0};
 constexpr ClipId kProne{1};
 
@@ -225,8 +225,8 @@ class BodyChecksOnABadLink : public BodyChecks {
   void ride(const Vec3& offset) {
     put(id_of(ann), kOnLift);
     for (const auto& [ahead, place] : {std::pair{1s, Vec3{}}, std::pair{5s, offset}}) {
-      game.host.client.command(MoveObjects{.time = game.room_time() + ahead,
-                                           .moves = {{kLift, {.offset = place}}}});
+      game.host.client.command(
+          MoveObjects{.time = game.room_time() + ahead, .moves = {{kLift, {.offset = place}}}});
     }
     const auto lift_seen_by = [](const Client& client) {
       return client.movers().empty() ? Vec3{} : client.movers()[0].pose.offset;

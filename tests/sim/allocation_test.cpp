@@ -15,7 +15,13 @@ class EndlessYard {
  public:
   static constexpr int kLapTicks = 120;
 
-  EndlessYard() {
+  explicit EndlessYard(bool is_animated)
+      : yard_(make_yard({.seed = 5,
+                         .slabs = 200,
+                         .shots = 1500,
+                         .is_lively = true,
+                         .is_movable = is_animated,
+                         .is_animated = is_animated})) {
     for (const ScriptedTarget& target : yard_.scenario.targets) {
       EXPECT_TRUE(match_.add_target(target.id, target.body, target.poses[0], target.team));
     }
@@ -44,12 +50,17 @@ class EndlessYard {
   void move_targets(int tick) {
     const double angle = 2 * std::numbers::pi * tick / kLapTicks;
     for (const ScriptedTarget& target : yard_.scenario.targets) {
-      const Keyframe pose{match_.next_tick_end(),
-                          target.poses[0].position + Vec3{math::sin(angle), 0, math::cos(angle)},
-                          {0, math::sin(angle / 2), 0, math::cos(angle / 2)},
-                          tick == 0};
+      Keyframe pose = target.poses[0];
+      pose.time = match_.next_tick_end();
+      pose.position = pose.position + Vec3{math::sin(angle), 0, math::cos(angle)};
+      pose.rotation = {0, math::sin(angle / 2), 0, math::cos(angle / 2)};
+      pose.is_teleport = tick == 0;
+      if (pose.animation.clip != kRestPose) pose.animation.phase = angle;
       is_all_taken &= match_.move_target(target.id, pose);
     }
+    for (const Mover& mover : yard_.game.world.movers())
+      is_all_taken &=
+          match_.move_object(mover.id, {match_.next_tick_end(), {0, math::sin(angle), 0}});
   }
 
   /// Every third shot comes late.
@@ -70,7 +81,7 @@ class EndlessYard {
     }
   }
 
-  Yard yard_ = make_yard({.seed = 5, .slabs = 200, .shots = 1500, .is_lively = true});
+  Yard yard_;
   Match match_{yard_.game, {}};
   Previewer previewer_{yard_.game.rules, yard_.game.world, &match_.objects()};
   EventLog events_;
@@ -88,8 +99,8 @@ TEST(Allocation, TheCounterSeesEveryKindOfNew) {
   ::operator delete (aligned, std::align_val_t{alignof(Line)});
 }
 
-TEST(Allocation, ASteadyMatchAndItsPreviewsNeverAllocate) {
-  const auto yard = std::make_unique<EndlessYard>();
+void expect_no_allocation(bool is_animated) {
+  const auto yard = std::make_unique<EndlessYard>(is_animated);
   for (int lap = 0; lap < 3; ++lap) yard->play_lap();  // The longest flight takes a lap and a half.
   yard->counts = {};
   yard->previewed_breaks = 0;
@@ -104,6 +115,9 @@ TEST(Allocation, ASteadyMatchAndItsPreviewsNeverAllocate) {
     EXPECT_GT(yard->counts[kind], 0) << name_of(id_at<EventKind>(kind));
   }
 }
+
+TEST(Allocation, ASteadyMatchAndItsPreviewsNeverAllocate) { expect_no_allocation(false); }
+TEST(Allocation, NorDoRigsRidersAndMovers) { expect_no_allocation(true); }
 
 }  // namespace
 }  // namespace truearc::allocation_test

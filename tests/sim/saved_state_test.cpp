@@ -16,11 +16,17 @@ using State = std::vector<std::byte>;
 
 /// A lively yard with all its shots fired, and a third of them lagged.
 struct Volley {
-  explicit Volley(std::size_t shots, bool is_modelled = true)
-      : yard(
-            make_yard({.seed = 5, .shots = shots, .is_lively = true, .is_modelled = is_modelled})) {
-    EXPECT_FALSE(apply_commands(
-        {.targets = yard.scenario.targets, .switches = yard.scenario.switches}, match));
+  explicit Volley(std::size_t shots, bool is_modelled = true, bool is_animated = false)
+      : yard(make_yard({.seed = 5,
+                        .shots = shots,
+                        .is_lively = true,
+                        .is_modelled = is_modelled,
+                        .is_movable = is_animated,
+                        .is_animated = is_animated})) {
+    EXPECT_FALSE(apply_commands({.targets = yard.scenario.targets,
+                                 .switches = yard.scenario.switches,
+                                 .moves = yard.scenario.moves},
+                                match));
     for (Shot shot : yard.scenario.shots) {
       if (raw(shot.id) % 3 == 0) shot.lag = 80ms;
       EXPECT_EQ(match.fire(shot), FireResult::kFired);
@@ -61,8 +67,7 @@ TEST(SavedState, SaveStepRestoreAndStepGivesTheSameEvents) {
   EXPECT_EQ(volley.match.imbalances(), 0);
 }
 
-TEST(SavedState, AMatchThatMovesHouseEveryTickPlaysAsOneThatStays) {
-  Volley volley(4000);
+void expect_a_restore_at_each_tick_changes_nothing(Volley& volley) {
   State state = state_of(volley.match);
   std::vector<ProjectileState> expected;
   std::vector<ProjectileState> actual;
@@ -79,6 +84,16 @@ TEST(SavedState, AMatchThatMovesHouseEveryTickPlaysAsOneThatStays) {
     fresh.save(state);
   }
   EXPECT_GT(volley.match.tick(), 200);
+}
+
+TEST(SavedState, AMatchThatIsRestoredEveryTickPlaysAsOneThatIsNot) {
+  Volley volley(4000);
+  expect_a_restore_at_each_tick_changes_nothing(volley);
+}
+
+TEST(SavedState, SoDoesOneWithRigsRidersAndMovers) {
+  Volley volley(1500, true, true);
+  expect_a_restore_at_each_tick_changes_nothing(volley);
 }
 
 TEST(SavedState, ARefusalNamesItsCauseAndChangesNothing) {
@@ -116,7 +131,7 @@ TEST(SavedState, ARefusalNamesItsCauseAndChangesNothing) {
 }
 
 TEST(SavedState, AnyBytesWithAGoodChecksumAreRefusedOrPlayable) {
-  Volley volley(300);
+  Volley volley(300, true, true);
   play_for(volley.match, 110);
   const State good = state_of(volley.match);
   Random random(3);

@@ -194,10 +194,10 @@ TEST_F(AnimatedPlayAtADoor, APlayerWhoJoinsLaterSeesADoorWhereItWasLeft) {
   }
 }
 
-/// What 16 walkers' poses add to a watcher's traffic, and what one of them sends, in bytes a
+/// What 63 walkers' poses add to a watcher's traffic, and what one of them sends, in bytes a
 /// second.
 std::pair<double, double> cost_of_walkers(bool are_animated) {
-  constexpr int kWalkers = 16;
+  constexpr int kWalkers = 63;
   VirtualGame game(arena());
   Puppet& watcher = game.join({"watcher"});
   const auto bytes_in = [&](Duration time) {
@@ -210,10 +210,13 @@ std::pair<double, double> cost_of_walkers(bool are_animated) {
     Client& walker = game.join({fmt::format("walker {}", index)}).client;
     game.each_frame([&, index, start = game.now()] {
       const double t = to_seconds(game.now() - start);
-      const double turn = t / (2 + index);
-      walker.move_to(kEye + Vec3{math::sin(turn), 0, 1 - math::cos(turn)} * (3.0 + 1.5 * index),
-                     -90 - turn * 57.3);
-      const Animation walking{.clip = kRun, .phase = std::fmod(t, kRunLength), .joints = {static_cast<float>(15 * math::sin(t))}};
+      const double turn = t / (2 + index % 16);
+      walker.move_to(
+          kEye + Vec3{math::sin(turn), 0, 1 - math::cos(turn)} * (3.0 + 1.5 * (index % 16)),
+          -90 - turn * 57.3);
+      const Animation walking{.clip = kRun,
+                              .phase = std::fmod(t, kRunLength),
+                              .joints = {static_cast<float>(15 * math::sin(t))}};
       if (are_animated) walker.set_posture({.animation = walking, .camera = kEye});
     });
   }
