@@ -23,6 +23,7 @@ truearc_warnings(truearc_bench_support)
 add_subdirectory(bench)
 truearc_program(truearc-grenades SOURCES system/grenade_soak.cpp LINK truearc_load)
 truearc_program(truearc-replication SOURCES system/replication_study.cpp LINK truearc_hosting fmt::fmt)
+truearc_program(truearc-viewer-host SOURCES system/viewer_host.cpp LINK truearc_client truearc_udp truearc_text)
 
 find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)

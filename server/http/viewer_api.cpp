@@ -4,12 +4,15 @@
 
 #include "protocol/messages/rounding.hpp"
 #include "server/inspect/event_output.hpp"
+#include "server/inspect/live_output.hpp"
+#include "server/inspect/resample.hpp"
 #include "sim/flight/aim.hpp"
 #include "sim/flight/motion.hpp"
 #include "sim/load/scenario_file.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
+#include "sim/world/mesh_shape.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace truearc {
@@ -71,18 +74,14 @@ class Fields {
   json json_;
 };
 
-/// To the millimetre, which halves a frame.
-ordered_json coarse(const Vec3& v) {
-  const auto cut = [](double value) { return std::round(value * 1000) / 1000; };
-  return {cut(v.x), cut(v.y), cut(v.z)};
-}
-
 /// Copied between two ticks, and written out at leisure.
 struct Frame {
   std::vector<std::string> rooms;
   std::uint64_t room_serial = 0;  ///< 0 if the room is not open.
   std::int64_t tick = 0;
-  std::vector<std::pair<TargetKeyframe, std::string>> targets;
+  std::shared_ptr<const std::vector<TargetKeyframe>> targets;  ///< Null before the first keyframe.
+  std::map<TargetId, std::string> names;
+  std::vector<ObjectMove> movers;  ///< Those that have been moved.
   std::vector<ProjectileState> projectiles;
   std::vector<TickEvent> events;
   std::vector<ObjectId> absent;
@@ -98,27 +97,23 @@ Frame take_frame(const RoomTap& tap, std::uint64_t after) {
   for (const TickEvent& seen : tap.recent) {
     if (after > 0 && static_cast<std::uint64_t>(seen.tick) > after) frame.events.push_back(seen);
   }
+  for (const auto& [id, mover] : tap.match->objects().movers.all()) {
+    if (has_been_moved(mover))
+      frame.movers.push_back({ObjectId{raw(id)}, object_pose_of(mover.last_pose())});
+  }
   const ShotHistory& history = tap.history;
   if (history.keyframes().empty()) return frame;
-  for (const TargetKeyframe& target : history.keyframes().back().targets) {
-    if (target.has_left) continue;
+  frame.targets = history.keyframes().back().targets;
+  for (const TargetKeyframe& target : *frame.targets) {
     const auto name = history.names().find(target.id);
-    frame.targets.emplace_back(target, name == history.names().end() ? "" : name->second);
+    if (name != history.names().end()) frame.names.insert(frame.names.end(), *name);
   }
   return frame;
 }
 
-ordered_json json_of(const Frame& frame, const std::string& run_id) {
-  ordered_json targets = ordered_json::array();
+ordered_json json_of(const Game& game, const Frame& frame, const std::string& run_id) {
   ordered_json projectiles = ordered_json::array();
   ordered_json events = ordered_json::array();
-  for (const auto& [target, name] : frame.targets) {
-    targets.push_back({{"id", raw(target.id)},
-                       {"name", name},
-                       {"team", raw(target.team)},
-                       {"eye", coarse(eye_of(target.place))},
-                       {"yaw", math::radians(degrees_of(target.place[3]))}});
-  }
   for (const auto& [tag, motion] :
        std::span(frame.projectiles)
            .first(std::min(frame.projectiles.size(), kMaxViewerProjectiles))) {
@@ -134,10 +129,61 @@ ordered_json json_of(const Frame& frame, const std::string& run_id) {
                       {"shooter", raw(tag.shooter)},
                       {"weapon", raw(tag.weapon)}});
   }
-  return {{"rooms", frame.rooms}, {"tick", frame.tick},
-          {"targets", targets},   {"projectiles", projectiles},
-          {"events", events},     {"absent", frame.absent},
-          {"run_id", run_id},     {"room_serial", frame.room_serial}};
+  ordered_json answer{{"rooms", frame.rooms},
+                      {"tick", frame.tick},
+                      {"movers", live_movers_json(frame.movers)},
+                      {"projectiles", projectiles},
+                      {"events", events},
+                      {"absent", frame.absent},
+                      {"run_id", run_id},
+                      {"room_serial", frame.room_serial}};
+  add_live_targets(answer, game, frame.targets ? *frame.targets : std::span<const TargetKeyframe>(),
+                   frame.names);
+  return answer;
+}
+
+ordered_json surface_json(const World& world, const Surface& surface) {
+  ordered_json entry{{"object", raw(surface.object)}, {"material", raw(surface.material)}};
+  if (const auto mover = world.mover_of(surface.object)) entry["mover"] = raw(*mover);
+  return entry;
+}
+
+struct TriangleRecord {
+  std::array<float, 9> corners;
+  std::uint32_t surface;
+};
+
+void append_triangle(std::string& bytes, const Triangle& triangle, std::uint32_t surface) {
+  TriangleRecord record{{}, surface};
+  std::size_t next = 0;
+  for (const Vec3& vertex : {triangle.a, triangle.b, triangle.c}) {
+    for (const double value : {vertex.x, vertex.y, vertex.z})
+      record.corners[next++] = static_cast<float>(value);
+  }
+  bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
+}
+
+std::size_t drawn_triangles(const Mesh& level) {
+  return std::min(level.faces.size(), kMaxViewerTriangles);
+}
+
+/// The world as a room now has it. The room's thread only copies the poses of its obstacles.
+std::shared_ptr<WorldState> copy_world(const Game& game, RoomInspector& inspector,
+                                       const std::string& room) {
+  // The room may get to the task after the wait for it has been given up.
+  auto state = std::make_shared<WorldState>(game.world);
+  const auto absent = inspector.watch(room, [state](const RoomTap& tap, Room&) {
+    if (tap.match == nullptr) return state->absent();
+    const WorldState& live = tap.match->objects();
+    state->targets.freeze(live.targets);
+    state->movers.freeze(live.movers);
+    return live.absent();
+  });
+  for (const ObjectId object : state->absent()) state->change({object, true});
+  for (const ObjectId object : absent) state->change({object, false});
+  // A preview freezes the copy in turn, and must keep the vehicles that obstacles ride in.
+  for (const auto& [id, target] : state->targets.all()) state->targets.find(id)->is_vehicle = true;
+  return state;
 }
 
 /// A face's place in the viewer's surfaces: the mesh's own, and then one for each piece.
@@ -154,6 +200,7 @@ void cut_at(ShotReport& report, double age) {
   const auto is_later = [age](const auto& item) { return item.age > age; };
   for (std::vector<Motion>& path : report.paths) std::erase_if(path, is_later);
   std::erase_if(report.approaches, is_later);
+  std::erase_if(report.movers, is_later);
 }
 
 }  // namespace
@@ -165,48 +212,35 @@ std::string ViewerApi::describe_game() const {
                     {"level", level_hash},
                     {"tick_rate", game.tick_rate},
                     {"triangles", mesh.faces.size()},
-                    {"spawns", spawns.all()}};
-  json["weapons"] = json["materials"] = json["surfaces"] = json["body"] = ordered_json::array();
+                    {"drawn_triangles", drawn_triangles(mesh)},
+                    {"spawns", spawns.all()},
+                    {"bodies", bodies_json(game)}};
+  json["weapons"] = json["materials"] = json["surfaces"] = ordered_json::array();
   for (const Weapon& weapon : game.rules.weapons) json["weapons"].push_back(weapon.name);
   for (const Material& material : game.world.materials())
     json["materials"].push_back(material.name);
   for (const Surface& surface : mesh.surfaces)
-    json["surfaces"].push_back(
-        {{"object", raw(surface.object)}, {"material", raw(surface.material)}});
+    json["surfaces"].push_back(surface_json(game.world, surface));
   // Each piece is drawn as a further surface, so that it can vanish alone.
   for (std::size_t index = 0; index < mesh.faces.size(); ++index) {
     const auto face = id_at<TriangleId>(index);
     if (drawn_surface(game.world, face) != json["surfaces"].size()) continue;
-    const auto [piece, material] = game.world.surface(face);
-    json["surfaces"].push_back({{"object", raw(piece)}, {"material", raw(material)}});
+    json["surfaces"].push_back(surface_json(game.world, game.world.surface(face)));
   }
-  for (const Part& part : game.player.parts)
-    if (part.shape.capsule() != nullptr)
-      json["body"].push_back({{"from", part.shape.capsule()->from},
-                              {"to", part.shape.capsule()->to},
-                              {"radius", part.shape.capsule()->radius}});
   return json_text(json);
 }
 
 std::string ViewerApi::level() const {
-  struct Record {
-    std::array<float, 9> corners;
-    std::uint32_t surface;
-  };
   const Mesh& mesh = game.world.mesh();
-  const std::span faces =
-      std::span(mesh.faces).first(std::min(mesh.faces.size(), kMaxViewerTriangles));
   std::string bytes;
-  bytes.reserve(faces.size() * sizeof(Record));
-  for (const Face& face : faces) {
-    Record record{{}, drawn_surface(game.world, id_at<TriangleId>(&face - faces.data()))};
-    std::size_t next = 0;
-    for (const std::uint32_t corner : face.corners) {
-      const Vec3& vertex = mesh.vertices[corner];
-      for (const double value : {vertex.x, vertex.y, vertex.z})
-        record.corners[next++] = static_cast<float>(value);
-    }
-    bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
+  bytes.reserve(drawn_triangles(mesh) * sizeof(TriangleRecord));
+  for (std::size_t index = 0; index < drawn_triangles(mesh); ++index) {
+    append_triangle(bytes, mesh.triangle(mesh.faces[index]),
+                    drawn_surface(game.world, id_at<TriangleId>(index)));
+  }
+  for (const MeshShape* shape : drawn_body_meshes(game)) {
+    for (const Face& face : shape->mesh().faces)
+      append_triangle(bytes, shape->mesh().triangle(face), 0);
   }
   return bytes;
 }
@@ -225,7 +259,7 @@ std::string ViewerApi::frame(std::string_view request) const {
   auto [rooms, taken] = inspector.ask(task);
   Frame frame = await_answer(std::move(taken));
   frame.rooms = std::move(rooms);
-  return json_text(json_of(frame, run_id));
+  return json_text(json_of(game, frame, run_id));
 }
 
 std::string ViewerApi::arc(std::string_view request) const {
@@ -237,19 +271,15 @@ std::string ViewerApi::arc(std::string_view request) const {
       solve_aim(game.rules, game.world, {launch.weapon, launch.from, fields.vector("at")});
   if (solution) launch.direction = rounded(solution->direction);
 
-  WorldState objects(game.world);
-  const auto absent = inspector.watch(fields.text("room"), [this](const RoomTap& tap, Room&) {
-    return tap.match == nullptr ? ObjectStates(game.world).absent() : tap.match->objects().absent();
-  });
-  for (const ObjectId object : objects.absent()) objects.change({object, true});
-  for (const ObjectId object : absent) objects.change({object, false});
-  Previewer previewer(game.rules, game.world, &objects);
+  const std::shared_ptr<WorldState> objects = copy_world(game, inspector, fields.text("room"));
+  Previewer previewer(game.rules, game.world, objects.get());
   const Preview& preview = previewer.preview(launch, {1 / kStepsPerSecond, SIZE_MAX, kArcHorizon});
 
   ordered_json json{{"dir", launch.direction}, {"reachable", solution.has_value()}};
   for (const Motion& point : preview.points) add_motion(json["points"].emplace_back(), point);
-  for (const Event& event : preview.events)
-    EventWriter(game).add(json["events"].emplace_back(), event);
+  EventWriter writer(game);
+  for (const auto& [id, target] : objects->targets.all()) writer.set_body(id, target.body());
+  for (const Event& event : preview.events) writer.add(json["events"].emplace_back(), event);
   return json_text(json);
 }
 

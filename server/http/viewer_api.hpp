@@ -25,12 +25,14 @@ struct ViewerApi {
   std::string level_hash = level_hash_of(game);
 
   [[nodiscard]] std::string describe_game() const;
-  /// For each triangle, nine floats of its corners and the 32-bit index of its surface.
+  /// For each triangle, nine floats of its corners and the 32-bit index of its surface. The
+  /// level's come first, and then those of the bodies' meshes.
   [[nodiscard]] std::string level() const;
 
   /// The rooms, and of one of them the present, and the events `after` a tick.
   [[nodiscard]] std::string frame(std::string_view request) const;
-  /// Aims `from` one point `at` another, and previews that launch.
+  /// Aims `from` one point `at` another, and previews that launch among the room's movers and
+  /// obstacles as they stand.
   [[nodiscard]] std::string arc(std::string_view request) const;
   [[nodiscard]] std::string fire(std::string_view request) const;
   /// The report of a shot, as far as it has flown.

@@ -41,12 +41,18 @@ std::string motion_row(const Motion& motion) {
                      position.z, length(velocity));
 }
 
+std::string part_name_in(const Body* body, PartId part) {
+  const bool is_known = body != nullptr && raw(part) < body->parts.size();
+  return is_known ? body->parts[raw(part)].name : fmt::format("part {}", raw(part));
+}
+
 EventWriter::EventWriter(const Game& game, std::span<const ScriptedTarget> targets) : game_(game) {
   for (const ScriptedTarget& target : targets) bodies_.emplace(target.id, &target.body);
 }
 
-const std::string& EventWriter::part_name(TargetId target, PartId part) const {
-  return bodies_.at(target)->parts.at(raw(part)).name;
+std::string EventWriter::part_name(TargetId target, PartId part) const {
+  const auto body = bodies_.find(target);
+  return part_name_in(body == bodies_.end() ? nullptr : body->second, part);
 }
 
 std::vector<std::string> EventWriter::part_names(const Damage& damage) const {

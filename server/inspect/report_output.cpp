@@ -1,9 +1,13 @@
 #include "server/inspect/report_output.hpp"
 
+#include <numbers>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "server/inspect/event_output.hpp"
+#include "server/inspect/pose_output.hpp"
 #include "sim/match/game.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
@@ -18,6 +22,30 @@ constexpr std::array kSourceNames{"player", "host", "viewer"};
 constexpr std::array kRewindNames{"none", "catch_up", "timeline"};
 
 double milliseconds(Duration time) { return to_seconds(time) * 1000; }
+
+std::string clip_in_words(const Body& body, ClipId id, double phase) {
+  if (id == kRestPose) return "rest pose";
+  const Clip& clip = body.clips()[raw(id)];
+  return clip.length == 0 ? "clip " + clip.name
+                          : fmt::format("clip {} at {:.3f} s", clip.name, phase);
+}
+
+/// Empty for the rest pose.
+Lines animation_in_words(const Body& body, const Animation& animation) {
+  const auto& [clip, phase, to_clip, to_phase, blend, joints] = animation;
+  Lines words;
+  if (clip != kRestPose || blend > 0) words.push_back(clip_in_words(body, clip, phase));
+  if (blend > 0) {
+    words.push_back(
+        fmt::format("blended {:.0f}% to {}", 100 * blend, clip_in_words(body, to_clip, to_phase)));
+  }
+  for (std::size_t index = 0; index < body.joints().size(); ++index) {
+    if (joints[index] != 0)
+      words.push_back(
+          fmt::format("{} at {:.1f} degrees", body.joints()[index].name, joints[index]));
+  }
+  return words;
+}
 
 /// Words the parts of a report once, for the terminal and the viewer alike.
 class ReportWriter {
@@ -40,9 +68,23 @@ class ReportWriter {
   }
 
   [[nodiscard]] std::vector<std::pair<std::string, Lines>> sections() const {
-    if (!report_.fired) return {{"Layers", layers()}, {"Outcome", outcome()}};
-    return {
-        {"Checks", checks()}, {"Rewind", rewind()}, {"Layers", layers()}, {"Outcome", outcome()}};
+    std::vector<std::pair<std::string, Lines>> sections;
+    if (report_.fired) sections = {{"Checks", checks()}, {"Rewind", rewind()}};
+    sections.emplace_back("Layers", layers());
+    sections.emplace_back("Outcome", outcome());
+    if (Lines lines = poses(); !lines.empty()) sections.emplace_back("Poses", std::move(lines));
+    return sections;
+  }
+
+  [[nodiscard]] ordered_json events() const {
+    EventWriter writer(game_);
+    ordered_json json = ordered_json::array();
+    for (const Event& event : report_.events) {
+      const TargetId id = event.contact.value_or(Contact{}).collider.target;
+      if (id != kNobody) writer.set_body(id, body_at(id, event.motion.age));
+      writer.add(json.emplace_back(), event);
+    }
+    return json;
   }
 
   [[nodiscard]] ordered_json facts() const {
@@ -63,11 +105,11 @@ class ReportWriter {
                         {"limit", to_seconds(claims.rewind_limit)},
                         {"round_trip", to_seconds(claims.round_trip)}};
     }
-    json["layers"] = json["targets"] = ordered_json::array();
+    json["layers"] = json["targets"] = json["movers"] = ordered_json::array();
     for (const Layer& layer : report_.layers) {
       json["layers"].push_back({{"pellet", layer.last.tag.pellet},
                                 {"event", truearc::name_of(layer.last.kind)},
-                                {"name", name_of(layer.contact)},
+                                {"name", name_of(layer.contact, layer.last.motion.age)},
                                 {"material", game_.world.material(layer.contact.material).name},
                                 {"depth", layer.depth},
                                 {"speed_in", layer.speed_in},
@@ -75,6 +117,14 @@ class ReportWriter {
     }
     for (const Approach& approach : report_.approaches)
       json["targets"].push_back(json_of(approach));
+    for (const auto& [mover, gap, age, pose] : report_.movers) {
+      add_object_pose(
+          json["movers"].emplace_back(ordered_json{{"mover", raw(mover)},
+                                                   {"object", game_.world.objects().name(mover)},
+                                                   {"distance", gap},
+                                                   {"age", age}}),
+          pose);
+    }
     return json;
   }
 
@@ -87,18 +137,22 @@ class ReportWriter {
   [[nodiscard]] const ScriptedTarget& target(TargetId id) const {
     return *std::ranges::find(report_.scenario.targets, id, &ScriptedTarget::id);
   }
-  [[nodiscard]] const std::string& part_name(TargetId id, PartId part) const {
-    return target(id).body.parts.at(raw(part)).name;
+  [[nodiscard]] const Body& body_at(TargetId id, double age) const {
+    const auto other = report_.other_bodies.find({id, age});
+    return other == report_.other_bodies.end() ? target(id).body : *other->second;
+  }
+  [[nodiscard]] std::string part_name(TargetId id, PartId part, double age) const {
+    return part_name_in(&body_at(id, age), part);
   }
 
   [[nodiscard]] std::string name_of(TargetId id) const {
     const auto found = report_.names.find(id);
     return found == report_.names.end() ? fmt::format("target {}", raw(id)) : found->second;
   }
-  [[nodiscard]] std::string name_of(const Contact& contact) const {
+  [[nodiscard]] std::string name_of(const Contact& contact, double age) const {
     if (!contact.collider.is_target()) return game_.world.objects().name(contact.collider.object);
     return fmt::format("{}'s {}", name_of(contact.collider.target),
-                       part_name(contact.collider.target, contact.sub_shape));
+                       part_name(contact.collider.target, contact.sub_shape, age));
   }
   [[nodiscard]] std::string prefix(const Event& event) const {
     return weapon_.pellets > 1 ? fmt::format("Pellet {}: ", event.tag.pellet) : "";
@@ -149,8 +203,8 @@ class ReportWriter {
       if (last.kind == EventKind::kDeflect) way = "Off";
       if (last.kind == EventKind::kBreak) way = "Broke";
       lines.push_back(fmt::format("{}{} {} ({}): {:.1f} to {:.1f} m/s, {:.1f} lost", prefix(last),
-                                  way, name_of(contact), material.name, speed_in, speed_out,
-                                  speed_in - speed_out));
+                                  way, name_of(contact, last.motion.age), material.name, speed_in,
+                                  speed_out, speed_in - speed_out));
     }
     return lines.empty() ? Lines{"None"} : lines;
   }
@@ -163,7 +217,7 @@ class ReportWriter {
     for (const Approach& near : report_.approaches) {
       if (near.is_hit) continue;
       const std::string whose =
-          name_of(Contact{.collider = {.target = near.target}, .sub_shape = near.part});
+          name_of(Contact{.collider = {.target = near.target}, .sub_shape = near.part}, near.age);
       const bool is_friend = shot_.team != kNoTeam && target(near.target).team == shot_.team;
       lines.push_back(
           is_friend && near.gap == 0
@@ -181,12 +235,32 @@ class ReportWriter {
     return lines;
   }
 
+  /// Leaves out a plain player in its rest pose, and a mover that is where the level has it.
+  [[nodiscard]] Lines poses() const {
+    Lines lines;
+    for (const Approach& near : report_.approaches) {
+      const Body& body = target(near.target).body;
+      Lines words = animation_in_words(body, near.animation);
+      if (near.seat.is_taken()) words.push_back("riding " + name_of(near.seat.vehicle));
+      if (words.empty() && (body.name.empty() || body.name == game_.player.name)) continue;
+      if (!body.name.empty()) words.insert(words.begin(), "body " + body.name);
+      lines.push_back(fmt::format("{}: {}", name_of(near.target), fmt::join(words, ", ")));
+    }
+    for (const auto& [mover, gap, age, pose] : report_.movers) {
+      const double turn = length(turn_between(kNoRotation, pose.rotation)) * 180 / std::numbers::pi;
+      if (turn == 0 && pose.offset == Vec3{}) continue;
+      lines.push_back(fmt::format("{}: moved {:.2f} m and turned {:.1f} degrees",
+                                  game_.world.objects().name(mover), length(pose.offset), turn));
+    }
+    return lines;
+  }
+
   [[nodiscard]] std::string outcome_of(const Event& event) const {
     const Damage& damage = event.damage;
     const auto& [age, position, velocity] = event.motion;
     if (event.kind == EventKind::kHit)
-      return fmt::format("Hit {} with {:.0f} J, after {:.3f} s", name_of(event.contact.value()),
-                         damage.energy, age);
+      return fmt::format("Hit {} with {:.0f} J, after {:.3f} s",
+                         name_of(event.contact.value(), age), damage.energy, age);
     if (event.kind == EventKind::kBlast) {
       return fmt::format("Blasted {} from {:.2f} m, {:.0f}% exposed", name_of(damage.target),
                          damage.distance, 100 * damage.exposure);
@@ -201,16 +275,20 @@ class ReportWriter {
   }
 
   [[nodiscard]] ordered_json json_of(const Approach& near) const {
-    ordered_json json{{"target", raw(near.target)}, {"name", name_of(near.target)},
-                      {"hit", near.is_hit},         {"part", part_name(near.target, near.part)},
-                      {"distance", near.gap},       {"age", near.age},
-                      {"position", near.position}};
-    for (const Part& part : target(near.target).body.parts) {
-      if (part.shape.capsule() == nullptr) continue;
-      json["capsules"].push_back({{"from", near.pose.point(part.shape.capsule()->from)},
-                                  {"to", near.pose.point(part.shape.capsule()->to)},
-                                  {"radius", part.shape.capsule()->radius}});
-    }
+    ordered_json json{
+        {"target", raw(near.target)}, {"name", name_of(near.target)},
+        {"hit", near.is_hit},         {"part", part_name(near.target, near.part, near.age)},
+        {"distance", near.gap},       {"age", near.age},
+        {"position", near.position}};
+    const Body& body = target(near.target).body;
+    ordered_json pose{{"position", near.pose.origin}, {"rotation", near.pose.rotation()}};
+    if (!body.name.empty()) pose["body"] = body.name;
+    add_animation(pose, body, near.animation);
+    add_seat(pose, near.seat, report_.scenario.targets);
+    json["pose"] = std::move(pose);
+    add_shape_lists(json);
+    for (std::size_t index = 0; index < near.part_poses.size(); ++index)
+      add_shape(json, body.parts[index], near.part_poses[index]);
     return json;
   }
 
@@ -230,8 +308,7 @@ std::string report_json(const Game& game, const ShotReport& report, const std::s
   const ReportWriter wording(game, report);
   ordered_json json = wording.facts();
   json["level"] = level_hash;
-  const EventWriter writer(game, report.scenario.targets);
-  for (const Event& event : report.events) writer.add(json["events"].emplace_back(), event);
+  json["events"] = wording.events();
   for (const std::vector<Motion>& path : report.paths) {
     ordered_json& points = json["paths"].emplace_back(ordered_json::array());
     for (std::size_t i = 0; i < path.size(); ++i) {

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <set>
+
 #include <nlohmann/json.hpp>
 
+#include "server/inspect/pose_output.hpp"
 #include "server/inspect/report_output.hpp"
 #include "sim/text/json.hpp"
 
@@ -25,25 +29,77 @@ ordered_json json_of(const Game& game, const Shot& shot, std::span<const Scripte
   return json;
 }
 
-ordered_json json_of(const Game& game, const ScriptedTarget& target) {
-  ordered_json json{{"id", raw(target.id)}};
-  if (target.team != kNoTeam) json["team"] = raw(target.team);
-  if (target.body.mass) json["mass"] = *target.body.mass;
-  for (const auto& [name, any_shape, material, bone] : target.body.parts) {
-    if (any_shape.capsule() == nullptr) continue;
-    const Capsule& shape = *any_shape.capsule();
-    ordered_json& part = json["parts"].emplace_back(ordered_json{
-        {"name", name}, {"from", shape.from}, {"to", shape.to}, {"radius", shape.radius}});
+/// A body that has no name is spelt out. It is a scenario's own, of capsules and upright boxes.
+void add_body(ordered_json& json, const Game& game, const Body& body) {
+  if (body.mass) json["mass"] = *body.mass;
+  if (body.is_obstacle) json["obstacle"] = true;
+  if (!body.name.empty()) {
+    json["body"] = body.name;
+    return;
+  }
+  for (const auto& [name, shape, material, bone] : body.parts) {
+    ordered_json& part = json["parts"].emplace_back(ordered_json{{"name", name}});
+    if (const Capsule* capsule = shape.capsule()) {
+      part.update({{"from", capsule->from}, {"to", capsule->to}, {"radius", capsule->radius}});
+    } else {
+      part.update({{"min", shape.bounds().min}, {"max", shape.bounds().max}});
+    }
     if (material != kNoMaterial) part["material"] = game.world.material(material).name;
   }
+}
+
+ordered_json json_of(const Game& game, const ScriptedTarget& target,
+                     std::span<const ScriptedTarget> targets) {
+  ordered_json json{{"id", raw(target.id)}};
+  if (target.team != kNoTeam) json["team"] = raw(target.team);
+  add_body(json, game, target.body);
   for (const Keyframe& keyframe : target.poses) {
     ordered_json& pose =
         json["poses"].emplace_back(ordered_json{{"time", to_seconds(keyframe.time)},
                                                 {"position", keyframe.position},
                                                 {"rotation", keyframe.rotation}});
     if (keyframe.is_teleport) pose["teleport"] = true;
+    add_animation(pose, target.body, keyframe.animation);
+    add_seat(pose, keyframe.seat, targets);
   }
   return json;
+}
+
+/// A scenario moves every mover that has an object of the name that it gives.
+std::set<ObjectId> movers_named(const World& world, const std::string& name) {
+  std::set<ObjectId> movers;
+  for (const ObjectId object : world.objects_named(name)) {
+    if (const auto mover = world.mover_of(object)) movers.insert(*mover);
+  }
+  return movers;
+}
+
+/// A name that no other mover has, if this one has such an object.
+const std::string& name_for_mover(const World& world, ObjectId id) {
+  for (const auto& [object, mover] : world.mesh().movable) {
+    const std::string& name = world.objects().name(object);
+    if (mover == id && movers_named(world, name).size() == 1) return name;
+  }
+  return world.objects().name(id);
+}
+
+/// Of movers that cannot be told apart by name, all follow the first.
+void add_moves(ordered_json& json, const World& world, std::span<const ObjectMove> moves) {
+  std::map<ObjectId, ordered_json> poses;
+  for (const auto& [mover, pose] : moves) {
+    if (pose.time == kDistantPast) continue;
+    ordered_json& entry = poses[mover].emplace_back(ordered_json{{"time", to_seconds(pose.time)}});
+    add_object_pose(entry, pose);
+    if (pose.is_teleport) entry["teleport"] = true;
+  }
+  std::set<ObjectId> moved;
+  for (const auto& [mover, list] : poses) {
+    const std::string& name = name_for_mover(world, mover);
+    std::set<ObjectId> named = movers_named(world, name);
+    if (std::ranges::any_of(named, [&](ObjectId id) { return moved.contains(id); })) continue;
+    moved.merge(named);
+    json["moves"].push_back({{"object", name}, {"poses", list}});
+  }
 }
 
 ordered_json json_of(const Objects& objects, const ObjectSwitch& change) {
@@ -63,9 +119,10 @@ std::string scenario_json(const Game& game, const Scenario& scenario) {
   for (const Shot& shot : scenario.shots)
     json["shots"].push_back(json_of(game, shot, scenario.targets));
   for (const ScriptedTarget& target : scenario.targets)
-    json["targets"].push_back(json_of(game, target));
+    json["targets"].push_back(json_of(game, target, scenario.targets));
   for (const ObjectSwitch& change : scenario.switches)
     json["switches"].push_back(json_of(game.world.objects(), change));
+  add_moves(json, game.world, scenario.moves);
   return json_text(json);
 }
 

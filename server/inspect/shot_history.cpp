@@ -1,6 +1,10 @@
 #include "server/inspect/shot_history.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "server/inspect/resample.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace truearc {
 namespace {
@@ -13,6 +17,8 @@ constexpr Duration kLeadIn = 2 * kHistory + std::chrono::milliseconds{200};
 
 }  // namespace
 
+bool has_been_moved(const Target& mover) { return mover.last_pose() != Keyframe{kDistantPast}; }
+
 void ShotHistory::observe(const TickRecord& record, const Match& match,
                           std::span<const Event> events) {
   const TickCommands& commands = record.commands;
@@ -23,13 +29,22 @@ void ShotHistory::observe(const TickRecord& record, const Match& match,
   } else {
     const std::vector<ObjectId> absent = match.objects().absent();
     absent_ = {absent.begin(), absent.end()};
+    for (const auto& [id, mover] : match.objects().movers.all()) {
+      if (has_been_moved(mover)) note_poses_of(mover);
+    }
   }
   auto target = commands.poses.begin();
   const bool is_wanted = !only_ || shots_.empty() ||
                          match.now() - shots_.begin()->second.fired.shot.time <= kReportHorizon;
   for (const KeyframeBatch& keyframe : commands.batches) {
     const auto first = std::exchange(target, target + static_cast<std::ptrdiff_t>(keyframe.count));
-    if (is_wanted) keyframes_.push_back({keyframe.time, now_.value_or(Instant{}), {first, target}});
+    if (!is_wanted) continue;
+    keyframes_.push_back({keyframe.time, now_.value_or(Instant{}),
+                          std::make_shared<std::vector<TargetKeyframe>>(first, target)});
+  }
+  for (const ObjectMove& move : commands.moves) {
+    const ObjectId mover = match.game().world.mover_of(move.object).value();
+    if (is_wanted) note_poses_of(*match.objects().find_mover(mover));
   }
   for (std::size_t i = 0; i < commands.shots.size(); ++i) {
     const FiredShot fired{match.tick(), commands.shots[i], record.provenance[i]};
@@ -52,6 +67,16 @@ void ShotHistory::reset() {
   names_ = std::move(names);
 }
 
+// They are read from the match, which adds a pose of its own where a mover sets off.
+void ShotHistory::note_poses_of(const Target& mover) {
+  std::deque<ObjectPose>& poses = moves_[ObjectId{raw(mover.id())}];
+  const Instant since = poses.empty() ? kDistantPast : poses.back().time;
+  for (const Target::Key& key : mover.keys_between(to_seconds(since), kInfinity)) {
+    if (!poses.empty() && poses.back().time == key.pose.time) poses.pop_back();
+    if (key.pose.time >= since) poses.push_back(object_pose_of(key.pose));
+  }
+}
+
 void ShotHistory::follow(std::span<const Event> events, Instant now) {
   for (const Event& event : events) {
     const auto found = shots_.find(event.tag.shot);
@@ -71,6 +96,9 @@ void ShotHistory::forget(Instant now) {
     events_kept_ -= shots_.extract(shots_.begin()).mapped().events.size();
   }
   while (!keyframes_.empty() && keyframes_.front().time < oldest - kLeadIn) keyframes_.pop_front();
+  for (auto& [mover, poses] : moves_) {
+    while (poses.size() > 1 && poses[1].time < oldest - kLeadIn) poses.pop_front();
+  }
   for (; !changes_.empty() && changes_.front().time < to_seconds(oldest - kLeadIn);
        changes_.pop_front()) {
     if (changes_.front().is_present) {
@@ -98,6 +126,14 @@ std::optional<ShotFacts> ShotHistory::facts(ShotId shot) const {
   }
   for (const ObjectChange& change : changes_) {
     if (change.time <= to_seconds(followed.ended_at)) facts.changes.push_back(change);
+  }
+  const Shot& fired = followed.fired.shot;
+  for (const auto& [mover, poses] : moves_) {
+    const auto first =
+        std::ranges::upper_bound(poses, fired.time - fired.lag, {}, &ObjectPose::time);
+    const auto last = std::ranges::upper_bound(poses, followed.ended_at, {}, &ObjectPose::time);
+    facts.moves[mover].assign(first == poses.begin() ? first : first - 1,
+                              last == poses.end() ? last : last + 1);
   }
   return facts;
 }

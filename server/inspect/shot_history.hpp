@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -16,7 +17,8 @@ inline constexpr Duration kReportHorizon = std::chrono::seconds{60};
 struct KeyframeSet {
   Instant time;
   Instant committed_at;  ///< From when the match knew of it.
-  std::vector<TargetKeyframe> targets;
+  /// In order of id. They are shared, so that a room's thread hands them over without copying.
+  std::shared_ptr<const std::vector<TargetKeyframe>> targets;
 };
 
 /// All that bore on one shot.
@@ -27,7 +29,12 @@ struct ShotFacts {
   std::set<ObjectId> absent;  ///< Before the first change.
   std::vector<ObjectChange> changes;
   std::map<TargetId, std::string> names;
+  /// The poses of each mover that has ever been moved, in order of time.
+  std::map<ObjectId, std::vector<ObjectPose>> moves;
 };
+
+/// Whether a mover has ever been given a pose.
+bool has_been_moved(const Target& mover);
 
 /// Remembers a room's latest ticks, live or replayed, so that their shots can be explained.
 class ShotHistory final : public TickObserver {
@@ -55,6 +62,7 @@ class ShotHistory final : public TickObserver {
     Instant ended_at = Instant::max();
   };
 
+  void note_poses_of(const Target& mover);
   void follow(std::span<const Event> events, Instant now);
   void forget(Instant now);
 
@@ -63,6 +71,7 @@ class ShotHistory final : public TickObserver {
   std::map<ShotId, Followed> shots_;
   std::size_t events_kept_ = 0;
   std::deque<KeyframeSet> keyframes_;
+  std::map<ObjectId, std::deque<ObjectPose>> moves_;
   std::set<ObjectId> absent_;
   std::deque<ObjectChange> changes_;
   std::map<TargetId, std::string> names_;

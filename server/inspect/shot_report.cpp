@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/inspect/shot_timeline.hpp"
 #include "sim/flight/motion.hpp"
-#include "sim/world/target.hpp"
 
 namespace truearc {
 namespace {
 
 // The path is sampled at the flight's own steps, between which it is straight.
 constexpr int kSampleRate = static_cast<int>(kStepsPerSecond);
-// Each narrows the search by a third. These leave a step's 15 m known to a few microns.
-constexpr int kSearchRounds = 36;
 
 void sort_by_pellet(EventLog& events) {
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.tag.pellet; });
@@ -22,8 +20,10 @@ void sort_by_pellet(EventLog& events) {
 EventLog fly(const Game& game, ShotReport& report, double horizon) {
   const Shot& shot = report.scenario.shots.front();
   Match match(game, {.tick_rate = kSampleRate});
-  TickCommands commands{
-      .targets = report.scenario.targets, .switches = report.scenario.switches, .shots = {shot}};
+  TickCommands commands{.targets = report.scenario.targets,
+                        .switches = report.scenario.switches,
+                        .shots = {shot},
+                        .moves = report.scenario.moves};
   for (ObjectSwitch& change : commands.switches) {
     change.tick = ((change.tick - 1) * kSampleRate + game.tick_rate - 1) / game.tick_rate + 1;
   }
@@ -45,99 +45,38 @@ EventLog fly(const Game& game, ShotReport& report, double horizon) {
   return events;
 }
 
-/// A target's keyframes, and the search for a path's nearest approach to it.
-class ApproachSearch {
- public:
-  ApproachSearch(const ScriptedTarget& target, double launch_time, double radius)
-      : target_(target.id, target.body, target.poses.front()),
-        launch_time_(launch_time),
-        radius_(radius),
-        best_{target.id} {
-    for (const Keyframe& pose : target.poses) ensure(target_.add_pose(pose), "its poses are valid");
-  }
-
-  // Over one straight segment, the distance to one capsule falls and then rises.
-  void consider(const PathSegment& segment) {
-    const Vec3 start = segment.from.position - pose_at(segment.from).origin;
-    const Vec3 end = segment.to.position - pose_at(segment.to).origin;
-    if (length(nearest_on_segment({}, start, end)) - target_.outer_reach() - radius_ >
-        std::min(best_.gap, kNearMiss))
-      return;
-    for (std::size_t part = 0; part < target_.body().parts.size(); ++part) {
-      double low = 0;
-      double high = 1;
-      for (int round = 0; round < kSearchRounds; ++round) {
-        const double third = (high - low) / 3;
-        if (gap(segment.at(low + third), part) < gap(segment.at(high - third), part)) {
-          high -= third;
-        } else {
-          low += third;
-        }
-      }
-      const Motion nearest = segment.at((low + high) / 2);
-      if (gap(nearest, part) >= best_.gap) continue;
-      best_ = {target_.id(), id_at<PartId>(part), gap(nearest, part),
-               nearest.age,  nearest.position,    pose_at(nearest)};
-    }
-  }
-
-  void note_hit(const Event& hit) {
-    if (!best_.is_hit)
-      best_ = {target_.id(),        hit.contact->sub_shape, 0,   hit.motion.age,
-               hit.motion.position, pose_at(hit.motion),    true};
-  }
-
-  [[nodiscard]] const Approach& best() const { return best_; }
-
- private:
-  [[nodiscard]] Transform pose_at(const Motion& motion) const {
-    return target_.interval_at(launch_time_ + motion.age).pose_at(launch_time_ + motion.age);
-  }
-  [[nodiscard]] double gap(const Motion& motion, std::size_t part) const {
-    const Vec3 point = pose_at(motion).local_point(motion.position);
-    return std::max(target_.body().parts[part].shape.distance_to(point) - radius_, 0.0);
-  }
-
-  Target target_;
-  double launch_time_;
-  double radius_;
-  Approach best_;
-};
-
-Approach approach_to(const ScriptedTarget& target, const ShotReport& report, double radius) {
-  const Shot& shot = report.scenario.shots.front();
-  ApproachSearch search(target, to_seconds(shot.time), radius);
-  for (const Event& event : report.events) {
-    if (event.kind == EventKind::kHit && event.damage.target == target.id) search.note_hit(event);
-  }
-  if (target.id == shot.shooter || search.best().is_hit) return search.best();
-  for (const std::vector<Motion>& path : report.paths) {
-    for (std::size_t i = 1; i < path.size(); ++i) {
-      if (path[i].position != path[i - 1].position) search.consider({path[i - 1], path[i]});
-    }
-  }
-  return search.best();
+/// The target that an event damaged or touched, or kNobody.
+TargetId target_of(const Event& event) {
+  return event.contact && event.contact->collider.is_target() ? event.contact->collider.target
+                                                              : event.damage.target;
 }
 
-/// Also drops from the scenario the targets that had no part in the report.
-void find_approaches(const Game& game, ShotReport& report) {
+/// Drops from the scenario the targets that had no part in the report, and carried none that had.
+void drop_bystanders(ShotReport& report) {
+  std::vector<ScriptedTarget>& targets = report.scenario.targets;
   const Shot& shot = report.scenario.shots.front();
-  const double radius = game.rules.weapon(shot.launch.weapon).collision_radius();
-  std::vector<ScriptedTarget> kept;
-  for (const ScriptedTarget& target : report.scenario.targets) {
-    const Approach approach = approach_to(target, report, radius);
-    const bool is_damaged = std::ranges::any_of(report.events, [&](const Event& event) {
-      return event.damage.target == target.id ||
-             (event.contact && event.contact->collider.target == target.id);
-    });
-    if (approach.gap <= kNearMiss) report.approaches.push_back(approach);
-    if (approach.gap <= kNearMiss || is_damaged || target.id == shot.shooter ||
-        target.id == shot.launch.lock)
-      kept.push_back(target);
+  std::set<TargetId> kept{shot.shooter, shot.launch.lock};
+  for (const Approach& approach : report.approaches) kept.insert(approach.target);
+  for (const Event& event : report.events) kept.insert(target_of(event));
+  for (std::size_t known = 0; known < kept.size();) {
+    known = kept.size();
+    for (const ScriptedTarget& target : targets) {
+      if (!kept.contains(target.id)) continue;
+      for (const Keyframe& pose : target.poses) kept.insert(pose.seat.vehicle);
+    }
   }
-  report.scenario.targets = std::move(kept);
-  std::ranges::stable_sort(report.approaches, {},
-                           [](const Approach& a) { return std::pair(!a.is_hit, a.gap); });
+  std::erase_if(targets, [&](const ScriptedTarget& target) { return !kept.contains(target.id); });
+}
+
+void note_other_bodies(const Game& game, const ShotFacts& facts, ShotReport& report) {
+  const std::vector<ScriptedTarget>& targets = report.scenario.targets;
+  for (const Event& event : report.events) {
+    const auto target = std::ranges::find(targets, target_of(event), &ScriptedTarget::id);
+    if (target == targets.end()) continue;
+    const Body* body = body_at_age(game, facts, target->id, event.motion.age);
+    if (body != nullptr && body->name != target->body.name)
+      report.other_bodies[{target->id, event.motion.age}] = body;
+  }
 }
 
 /// An event's impulse is what it took from the projectile, since the `enter` if there was one.
@@ -170,7 +109,10 @@ void finish(const Game& game, ShotReport& report) {
   const Weapon& weapon = game.rules.weapon(report.scenario.shots.front().launch.weapon);
   report.has_ended = std::ranges::count_if(report.events, &Event::is_ending) == weapon.pellets;
   report.layers = layers_of(report.events, weapon.mass);
-  find_approaches(game, report);
+  const ApproachFinder finder(game, report.scenario, report.events, report.paths);
+  report.approaches = finder.targets();
+  report.movers = finder.movers();
+  drop_bystanders(report);
 }
 
 }  // namespace
@@ -194,6 +136,7 @@ ShotReport explain(const Game& game, const ShotFacts& facts) {
   report.is_reproduced =
       is_same_flight(fly(game, report, to_seconds(kReportHorizon)), report.events);
   finish(game, report);
+  note_other_bodies(game, facts, report);
   return report;
 }
 

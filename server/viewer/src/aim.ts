@@ -39,9 +39,10 @@ function summaryOf({ events }: Arc): string {
   const last = events.at(-1);
   const layers = events.filter(({ event }) => event === "exit").length;
   const verbs: Record<string, string> = { stop: "Stops", detonate: "Detonates", expire: "Expires" };
+  const met = last?.object ?? last?.part;
   const ending =
     last && verbs[last.event]
-      ? `${verbs[last.event]}${last.object ? ` at ${last.object}` : ""} after ${last.age.toFixed(2)} s`
+      ? `${verbs[last.event]}${met ? ` at ${met}` : ""} after ${last.age.toFixed(2)} s`
       : "Flies on";
   return `${ending}${layers > 0 ? `, through ${layers} layer${layers > 1 ? "s" : ""}` : ""}`;
 }
@@ -86,6 +87,11 @@ export class Aimer {
     if (aim?.weapon !== this.wanted?.weapon) this.draw();
     this.wanted = aim;
     if (!this.isAsking) void this.catchUp();
+  }
+
+  /** Asks again for the arc that is on show, since something in its way may have moved. */
+  refresh(): void {
+    if (this.wanted) this.aim({ ...this.wanted });
   }
 
   private async catchUp(): Promise<void> {

@@ -2,10 +2,42 @@
 
 export type Point = [number, number, number];
 
+/** A quaternion, with `w` last. */
+export type Rotation = [number, number, number, number];
+
 export interface Capsule {
   from: Point;
   to: Point;
   radius: number;
+}
+
+/** From `min` to `max` in a frame of its own. */
+export interface Box {
+  min: Point;
+  max: Point;
+  position: Point;
+  rotation: Rotation;
+}
+
+/** Its box is the one around its triangles. */
+export interface MeshPart extends Box {
+  part: string;
+  /** The first and the end, among those of all bodies. Only `Game.bodies` has them. */
+  triangles?: [number, number];
+}
+
+export interface Shapes {
+  capsules: Capsule[];
+  boxes?: Box[];
+  meshes?: MeshPart[];
+}
+
+/** An offset from where the level has the mover, and a rotation about `pivot`. */
+export interface MoverPose {
+  mover: number;
+  position: Point;
+  rotation: Rotation;
+  pivot: Point;
 }
 
 export interface Game {
@@ -15,19 +47,25 @@ export interface Game {
   /** The hash by which an exported shot names its level. */
   level: string;
   triangles: number;
+  drawn_triangles: number;
   spawns: Point[];
   weapons: string[];
   materials: string[];
-  surfaces: { object: number; material: number }[];
-  body: Capsule[];
+  surfaces: { object: number; material: number; mover?: number }[];
+  /** `bones` are the shapes that each bone carries, in the rest pose. */
+  bodies: { name: string; obstacle: boolean; bones: Shapes[] }[];
 }
 
 export interface Target {
   id: number;
   name: string;
   team: number;
-  eye: Point;
-  yaw: number;
+  body: number;
+  /** In the world, for a rider too. */
+  position: Point;
+  rotation: Rotation;
+  /** For each of its body's `bones`, a position and a rotation in thousandths. None at rest. */
+  bones?: number[];
 }
 export interface Projectile {
   shot: number;
@@ -47,6 +85,9 @@ export interface Frame {
   room_serial: number;
   tick: number;
   targets: Target[];
+  /** How many of the targets are animated, but were sent without their bones. */
+  unposed: number;
+  movers: MoverPose[];
   projectiles: Projectile[];
   events: Sighting[];
   absent: number[];
@@ -57,6 +98,7 @@ export interface FlightEvent {
   age: number;
   position: Point;
   object?: string;
+  part?: string;
   material?: string;
 }
 
@@ -73,7 +115,8 @@ export interface Story {
   sections: { heading: string; lines: string[] }[];
   paths: Point[][];
   events: FlightEvent[];
-  targets: { hit: boolean; capsules: Capsule[] }[];
+  targets: (Shapes & { hit: boolean; pose?: { body?: string } })[];
+  movers?: MoverPose[];
 }
 
 export interface Status {

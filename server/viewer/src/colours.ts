@@ -8,6 +8,7 @@ export const COLOURS = {
   storyPath: 0x62c6ff,
   struckBody: 0xff4560,
   missedBody: 0xffffff,
+  storyMover: 0xff9de0,
 };
 
 /** The events that leave a dot. */

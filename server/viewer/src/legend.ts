@@ -43,6 +43,7 @@ export class Legend {
     byId("legend-players").replaceChildren(
       entry("patch", COLOURS.struckBody, "story's hit"),
       entry("patch", COLOURS.missedBody, "story's miss"),
+      entry("patch", COLOURS.storyMover, "story's mover"),
       ...teams.map((team) =>
         entry("patch", teamColour(team), team === NO_TEAM ? "no team" : `team ${team}`),
       ),

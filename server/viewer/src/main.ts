@@ -1,4 +1,5 @@
 import { ask, fetchLevel, type Game } from "./api";
+import { Bodies } from "./bodies";
 import { takeRestartFlag, untilAnswered } from "./connection";
 import { Level } from "./level";
 import { notify } from "./page";
@@ -12,13 +13,13 @@ async function start(): Promise<void> {
   foldPanelsToFit();
   if (takeRestartFlag()) notify("The server restarted, so the page has loaded afresh.", Infinity);
   const game = await untilAnswered(() => ask<Game>("game"));
-  const level = new Level(game, await untilAnswered(fetchLevel, LEVEL_SILENCE_MILLISECONDS));
-  if (level.triangles < game.triangles)
+  const triangles = await untilAnswered(fetchLevel, LEVEL_SILENCE_MILLISECONDS);
+  if (game.drawn_triangles < game.triangles)
     notify(
-      `Only ${level.triangles} of the level's ${game.triangles} triangles are drawn.`,
+      `Only ${game.drawn_triangles} of the level's ${game.triangles} triangles are drawn.`,
       Infinity,
     );
-  new Viewer(game, level).run();
+  new Viewer(game, new Level(game, triangles), new Bodies(game, triangles)).run();
 }
 
 start().catch((problem) => notify(problem, Infinity));

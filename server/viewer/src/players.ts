@@ -1,79 +1,162 @@
-// Live players and their names.
+// Live players and other targets in their poses, and their names.
 
 import * as THREE from "three";
-import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Capsule, Target } from "./api";
+import type { Target } from "./api";
+import type { Bodies } from "./bodies";
 import { teamColour } from "./colours";
 import { byId, make } from "./page";
-import { capsuleGeometry, vector } from "./shapes";
+import { quaternion, vector } from "./shapes";
 import type { Stage } from "./stage";
 
 // More names than this would hide the level.
 const MAX_LABELS = 16;
 // Seconds in which a figure covers most of the way to where it was last heard to be.
 const EASING = 0.06;
+// In metres and radians. A figure that is this near its pose takes it, and stops being redrawn.
+const ARRIVED = 1e-3;
+const NUMBERS_PER_BONE = 7;
+const UNSCALED = new THREE.Vector3(1, 1, 1);
 
 interface Figure {
-  mesh: THREE.Mesh<THREE.BufferGeometry, THREE.MeshLambertMaterial>;
+  target: Target;
   label: HTMLElement;
-  goal: THREE.Vector3;
+  position: THREE.Vector3;
+  rotation: THREE.Quaternion;
+}
+
+const poseKey = ({ body, team, position, rotation, bones }: Target): string =>
+  [body, team, position, rotation, bones].join();
+
+/** Draws all the figures of one body with one call for each bone, however many there are. */
+class Crowd {
+  readonly group = new THREE.Group();
+  private meshes: THREE.InstancedMesh[] = [];
+  private capacity = 0;
+
+  constructor(
+    private readonly geometries: THREE.BufferGeometry[],
+    private readonly material: THREE.Material,
+  ) {}
+
+  show(figures: Figure[]): void {
+    if (figures.length > this.capacity) this.reserve(2 * figures.length);
+    const [body, bone] = [new THREE.Matrix4(), new THREE.Matrix4()];
+    const [offset, turn, colour] = [new THREE.Vector3(), new THREE.Quaternion(), new THREE.Color()];
+    figures.forEach(({ target: { team, bones }, position, rotation }, instance) => {
+      body.compose(position, rotation, UNSCALED);
+      colour.set(teamColour(team));
+      this.meshes.forEach((mesh, index) => {
+        if (bones) {
+          offset.fromArray(bones, index * NUMBERS_PER_BONE).divideScalar(1000);
+          turn.fromArray(bones, index * NUMBERS_PER_BONE + 3).normalize();
+          bone.compose(offset, turn, UNSCALED).premultiply(body);
+        }
+        mesh.setMatrixAt(instance, bones ? bone : body);
+        mesh.setColorAt(instance, colour);
+      });
+    });
+    for (const mesh of this.meshes) {
+      mesh.count = figures.length;
+      mesh.instanceMatrix.needsUpdate = true;
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
+  }
+
+  private reserve(capacity: number): void {
+    for (const mesh of this.meshes) mesh.removeFromParent().dispose();
+    this.capacity = capacity;
+    this.meshes = this.geometries.map((geometry) =>
+      Object.assign(new THREE.InstancedMesh(geometry, this.material, capacity), {
+        frustumCulled: false,
+      }),
+    );
+    this.group.add(...this.meshes);
+  }
 }
 
 export class Players {
   private readonly figures = new Map<number, Figure>();
-  private readonly body: THREE.BufferGeometry;
+  /** By body, for those that have been in the room. */
+  private readonly crowds = new Map<number, Crowd>();
+  private readonly material = new THREE.MeshLambertMaterial({
+    emissive: 0x303030,
+    side: THREE.DoubleSide,
+  });
+  private isStale = false;
 
   constructor(
     private readonly stage: Stage,
-    body: Capsule[],
-  ) {
-    this.body = mergeGeometries(body.map(capsuleGeometry));
-  }
+    private readonly bodies: Bodies,
+  ) {}
 
   nameOf(id: number): string | undefined {
     return this.figures.get(id)?.label.textContent ?? undefined;
   }
 
-  update(targets: Target[]): void {
+  /** Returns whether an obstacle has come, gone or moved. */
+  update(targets: Target[]): boolean {
+    const changed: Target[] = [];
     const present = new Set(targets.map(({ id }) => id));
-    for (const [id, { mesh, label }] of this.figures) {
+    for (const [id, { target, label }] of this.figures) {
       if (present.has(id)) continue;
-      mesh.removeFromParent().material.dispose();
       label.remove();
       this.figures.delete(id);
-      this.stage.invalidate();
+      changed.push(target);
     }
     for (const target of targets) {
-      const { mesh, goal } = this.figures.get(target.id) ?? this.add(target);
-      goal.set(...target.eye);
-      if (mesh.rotation.y !== target.yaw) this.stage.invalidate();
-      mesh.rotation.y = target.yaw;
-      mesh.material.color.set(teamColour(target.team));
-      mesh.material.emissive.copy(mesh.material.color).multiplyScalar(0.3);
+      const figure = this.figures.get(target.id);
+      if (figure && poseKey(figure.target) === poseKey(target)) continue;
+      changed.push(target, figure?.target ?? target);
+      if (figure) figure.target = target;
+      else this.add(target);
     }
+    this.isStale ||= changed.length > 0;
+    return changed.some(({ body }) => this.bodies.isObstacle(body));
   }
 
   animate(seconds: number): void {
-    for (const { mesh, label, goal } of this.figures.values()) {
-      if (mesh.position.distanceTo(goal) > 1e-3) this.stage.invalidate();
-      mesh.position.lerp(goal, 1 - Math.exp(-seconds / EASING));
-      const pixel = this.figures.size > MAX_LABELS ? undefined : this.stage.toPixel(mesh.position);
+    for (const figure of this.figures.values()) {
+      this.ease(figure, 1 - Math.exp(-seconds / EASING));
+      const { label, position } = figure;
+      const pixel = this.figures.size > MAX_LABELS ? undefined : this.stage.toPixel(position);
       label.hidden = !pixel;
       if (pixel) Object.assign(label.style, { left: `${pixel.x}px`, top: `${pixel.y - 8}px` });
     }
+    if (!this.isStale) return;
+    this.isStale = false;
+    const figures = [...this.figures.values()];
+    for (const { target } of figures) this.ensureCrowd(target.body);
+    for (const [body, crowd] of this.crowds)
+      crowd.show(figures.filter(({ target }) => target.body === body));
+    this.stage.invalidate();
   }
 
-  private add({ id, name, eye }: Target): Figure {
-    const figure = {
-      mesh: new THREE.Mesh(this.body, new THREE.MeshLambertMaterial()),
-      label: make("span", name || `target ${id}`),
-      goal: vector(eye),
-    };
-    figure.mesh.position.copy(figure.goal);
-    this.stage.scene.add(figure.mesh);
-    this.stage.invalidate();
-    byId("labels").append(figure.label);
-    this.figures.set(id, figure);
-    return figure;
+  private ease({ target, position, rotation }: Figure, share: number): void {
+    const [place, facing] = [vector(target.position), quaternion(target.rotation)];
+    if (position.equals(place) && rotation.equals(facing)) return;
+    this.isStale = true;
+    position.lerp(place, share);
+    rotation.slerp(facing, share).normalize();
+    if (position.distanceTo(place) > ARRIVED || rotation.angleTo(facing) > ARRIVED) return;
+    position.copy(place);
+    rotation.copy(facing);
+  }
+
+  private ensureCrowd(body: number): void {
+    if (this.crowds.has(body)) return;
+    const crowd = new Crowd(this.bodies.boneGeometries(body), this.material);
+    this.crowds.set(body, crowd);
+    this.stage.scene.add(crowd.group);
+  }
+
+  private add(target: Target): void {
+    const label = make("span", target.name || `target ${target.id}`);
+    byId("labels").append(label);
+    this.figures.set(target.id, {
+      target,
+      label,
+      position: vector(target.position),
+      rotation: quaternion(target.rotation),
+    });
   }
 }

@@ -1,10 +1,12 @@
 // What the aim, the live view and a story are drawn with.
 
 import * as THREE from "three";
-import type { Capsule, Point } from "./api";
+import type { Point, Rotation } from "./api";
 import { eventColour } from "./colours";
 
 export const vector = (point: Point): THREE.Vector3 => new THREE.Vector3(...point);
+export const quaternion = (rotation: Rotation): THREE.Quaternion =>
+  new THREE.Quaternion(...rotation).normalize();
 
 function discTexture(): THREE.Texture {
   const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 32 });
@@ -56,17 +58,4 @@ export function marksOf(events: { event: string; position: Point }[]): Dot[] {
     const colour = eventColour(event);
     return colour === undefined ? [] : [{ position: vector(position), colour }];
   });
-}
-
-export function capsuleGeometry({ from, to, radius }: Capsule): THREE.BufferGeometry {
-  const axis = vector(to).sub(vector(from));
-  const geometry = new THREE.CapsuleGeometry(radius, axis.length(), 3, 8);
-  if (axis.length() > 0)
-    geometry.applyQuaternion(
-      new THREE.Quaternion().setFromUnitVectors(
-        THREE.Object3D.DEFAULT_UP,
-        axis.clone().normalize(),
-      ),
-    );
-  return geometry.translate(...axis.multiplyScalar(0.5).add(vector(from)).toArray());
 }

@@ -1,13 +1,15 @@
-// One shot's story: the server's words in a panel, and its path and targets in the level.
+// One shot's story: the server's words in a panel, and its path, targets and movers in the level.
 
 import * as THREE from "three";
 import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import type { Story } from "./api";
+import type { Bodies } from "./bodies";
 import { COLOURS } from "./colours";
+import type { Level } from "./level";
 import { byId, make, notify, sleep } from "./page";
-import { capsuleGeometry, Dots, marksOf, vector } from "./shapes";
+import { Dots, marksOf, vector } from "./shapes";
 import { isForgotten, type ShotStories } from "./shot_stories";
 import type { Stage } from "./stage";
 import type { ExportedShot } from "./story_file";
@@ -22,6 +24,11 @@ const ghost = (color: number): THREE.Material =>
     emissiveIntensity: 0.4,
     transparent: true,
     opacity: 0.7,
+    side: THREE.DoubleSide,
+    // It is drawn over a live body or mover that has the same pose.
+    polygonOffset: true,
+    polygonOffsetFactor: -1,
+    polygonOffsetUnits: -1,
   });
 
 export class StoryView {
@@ -35,10 +42,15 @@ export class StoryView {
   });
   private readonly struck = ghost(COLOURS.struckBody);
   private readonly missed = ghost(COLOURS.missedBody);
+  private readonly mover = ghost(COLOURS.storyMover);
   /** The live shot that is on show or asked for. An answer about any other is dropped. */
   private followed?: { shot: number };
 
-  constructor(private readonly stage: Stage) {
+  constructor(
+    private readonly stage: Stage,
+    private readonly level: Level,
+    private readonly bodies: Bodies,
+  ) {
     stage.scene.add(this.group, this.marks);
     byId("close").addEventListener("click", () => this.close());
     addEventListener("keydown", ({ key }) => key === "Escape" && this.close());
@@ -101,14 +113,16 @@ export class StoryView {
     );
   }
 
-  private draw({ paths, events, targets }: Story, movesCamera: boolean): void {
+  private draw({ paths, events, targets, movers = [] }: Story, movesCamera: boolean): void {
     this.erase();
     for (const path of paths.filter(({ length }) => length > 1))
       this.group.add(new Line2(new LineGeometry().setPositions(path.flat()), this.line));
-    for (const { hit, capsules } of targets) {
-      for (const capsule of capsules)
-        this.group.add(new THREE.Mesh(capsuleGeometry(capsule), hit ? this.struck : this.missed));
+    for (const target of targets) {
+      for (const geometry of this.bodies.geometriesOf(target, target.pose?.body))
+        this.group.add(new THREE.Mesh(geometry, target.hit ? this.struck : this.missed));
     }
+    for (const pose of movers)
+      this.group.add(new THREE.Mesh(this.level.geometryOf(pose), this.mover));
     this.marks.show(marksOf(events));
     if (movesCamera && events[0]) this.stage.reveal(vector(events[0].position));
   }

@@ -26,8 +26,17 @@ const objectOf =
   (checks: Record<string, Check>): Check =>
   (value) =>
     Object.entries(checks).every(([key, check]) => check(Object(value)[key]));
-const isPoint: Check = (value) =>
-  Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
+const numbers =
+  (count: number): Check =>
+  (value) =>
+    Array.isArray(value) && value.length === count && value.every(Number.isFinite);
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const isPoint = numbers(3);
+const PLACE = { position: isPoint, rotation: numbers(4) };
+const BOX = { ...PLACE, min: isPoint, max: isPoint };
 
 /** All of a story that is drawn. */
 const STORY_FIELDS: Record<string, Check> = {
@@ -38,8 +47,11 @@ const STORY_FIELDS: Record<string, Check> = {
   targets: listOf(
     objectOf({
       capsules: listOf(objectOf({ from: isPoint, to: isPoint, radius: Number.isFinite })),
+      boxes: optional(listOf(objectOf(BOX))),
+      meshes: optional(listOf(objectOf({ ...BOX, triangles: (value) => value === undefined }))),
     }),
   ),
+  movers: optional(listOf(objectOf({ ...PLACE, mover: Number.isInteger, pivot: isPoint }))),
 };
 
 async function readText(file: File): Promise<string> {

@@ -3,6 +3,7 @@
 import * as THREE from "three";
 import { type Aim, Aimer, fire } from "./aim";
 import { ask, type Frame, type Game, type Status } from "./api";
+import type { Bodies } from "./bodies";
 import { Charts } from "./charts";
 import { isLive, reloadAfterRestart, untilAnswered } from "./connection";
 import { Legend } from "./legend";
@@ -29,7 +30,7 @@ const NOBODY = 0xffffffff;
 export class Viewer {
   private readonly stage = new Stage(byId<HTMLCanvasElement>("view"));
   private readonly tracers = new Tracers(this.stage);
-  private readonly story = new StoryView(this.stage);
+  private readonly story: StoryView;
   private readonly charts = new Charts();
   private readonly ownShots = new ShotList("own", MAX_OWN_SHOTS, (shot) => this.explain(shot));
   private readonly latestShots = new ShotList("latest", LATEST_SHOTS, (shot) => this.explain(shot));
@@ -47,8 +48,10 @@ export class Viewer {
   constructor(
     private readonly game: Game,
     private readonly level: Level,
+    bodies: Bodies,
   ) {
-    this.players = new Players(this.stage, game.body);
+    this.story = new StoryView(this.stage, level, bodies);
+    this.players = new Players(this.stage, bodies);
     this.aimer = new Aimer(
       this.stage,
       vector(game.spawns[game.spawns.length >> 1] ?? [0, EYE_HEIGHT, 0]),
@@ -155,6 +158,7 @@ export class Viewer {
     this.latestShots.clear();
     this.tracers.clear();
     this.players.update([]);
+    if (this.level.move([])) this.stage.invalidate();
     this.story.closeLive();
   }
 
@@ -167,8 +171,13 @@ export class Viewer {
   }
 
   private showFrame(frame: Frame): void {
+    if (frame.unposed > 0 && !this.lastFrame?.unposed)
+      notify(`The room has too many bones to draw, so ${frame.unposed} targets are shown at rest.`);
     this.lastFrame = frame;
-    this.players.update(frame.targets);
+    const hasObstacleMoved = this.players.update(frame.targets);
+    const hasMoverMoved = this.level.move(frame.movers);
+    if (hasMoverMoved) this.stage.invalidate();
+    if (hasMoverMoved || hasObstacleMoved) this.aimer.refresh();
     this.legend.showTeams(frame.targets);
     this.tracers.update(frame, performance.now());
     if (this.level.hide(frame.absent)) this.stage.relight();

@@ -2,7 +2,7 @@
 // CHROMIUM the browser if it is not on the PATH.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,13 +11,15 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 const WINDOW = { width: 1000, height: 600 };
 const TIMEOUT_MILLISECONDS = 60_000;
 const SERVER_LIFETIME_MILLISECONDS = 240_000;
 
-const program = join(process.env.TRUEARC_BIN ?? "../../build/bin", "truearc");
+const programs = process.env.TRUEARC_BIN ?? "../../build/bin";
+const program = join(programs, "truearc");
 const folder = mkdtempSync(join(tmpdir(), "truearc-viewer-"));
 const browser = await chromium.launch({
   executablePath:
@@ -105,6 +107,12 @@ export async function serve(context, game, flags = [], http = "127.0.0.1:0") {
       return { status: response.status, ...(text && JSON.parse(text)) };
     },
   };
+}
+
+/** Gives the default room commands as its host. tests/system/viewer_host.cpp lists them. */
+export async function host(server, commands) {
+  const { token } = await server.call("POST", "/v1/tokens", { player: "host", role: "host" });
+  await promisify(execFile)(join(programs, "truearc-viewer-host"), [token, JSON.stringify(commands)]);
 }
 
 /** Runs in the page, and reports each message as it comes into sight, since a notice fades. */

@@ -4,3 +4,4 @@ import "./firing.mjs";
 import "./connection.mjs";
 import "./files.mjs";
 import "./scene.mjs";
+import "./bodies.mjs";

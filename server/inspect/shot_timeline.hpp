@@ -1,0 +1,21 @@
+// Shifts a room's keyframes in time, to where one shot met them.
+#pragma once
+
+#include "server/inspect/shot_history.hpp"
+#include "sim/match/scenario.hpp"
+
+namespace truearc {
+
+/// Where a rebuilt target waits while the shot cannot meet it.
+inline constexpr Vec3 kOutOfReach{0, -9e5, 0};
+
+/// Every target, with its poses by the shot's age. One that changed its body meanwhile has the body
+/// that the shot first touched or else first could meet, and is out of reach while it had another.
+std::vector<ScriptedTarget> targets_by_age(const Game& game, const ShotFacts& facts);
+/// The movers' poses by the shot's age, as a Scenario has them.
+std::vector<ObjectMove> moves_by_age(const Game& game, const ShotFacts& facts);
+
+/// The body that a target had in the tick that ruled on an age of the shot. Null if none is known.
+const Body* body_at_age(const Game& game, const ShotFacts& facts, TargetId target, double age);
+
+}  // namespace truearc

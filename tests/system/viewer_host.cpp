@@ -1,0 +1,89 @@
+// A host for the viewer's browser tests: `truearc-viewer-host TOKEN COMMANDS` gives a room a JSON
+// list of commands, and exits with 0 once it has accepted them all. Ids and clips are numbers.
+//   {"target": 0, "body": 1, "position": [0, 0, 0], "yaw": 0, "clip": 0, "joints": [90], "vehicle":
+//   1, "seat": 0}
+//   {"object": 2, "rotation": [0, 0, 0, 1], "pivot": [0, 0, 0]}
+
+#include <thread>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "client-sim/client/host_client.hpp"
+#include "protocol/transport/crypto.hpp"
+#include "protocol/udp/clock.hpp"
+#include "protocol/udp/polled_socket.hpp"
+
+namespace truearc {
+namespace {
+
+using nlohmann::json;
+
+constexpr Duration kPatience = std::chrono::seconds{30};
+
+Vec3 vector_of(const json& value) { return {value.at(0), value.at(1), value.at(2)}; }
+
+TargetId host_target(const json& number) {
+  return TargetId{raw(kFirstHostTarget) + number.get<std::uint32_t>()};
+}
+
+HostCommand command_of(const json& entry, Instant room_time) {
+  if (entry.contains("object")) {
+    const ObjectPose pose{.rotation = entry.at("rotation"), .pivot = vector_of(entry.at("pivot"))};
+    return MoveObjects{{}, room_time, {{entry.at("object").get<ObjectId>(), pose}}};
+  }
+  PlaceTarget command{.place = {host_target(entry.at("target")), vector_of(entry.at("position")),
+                                entry.value("yaw", 0.0)},
+                      .body = entry.value("body", kPlayerBody)};
+  Animation& animation = command.place.posture.animation;
+  animation.clip = entry.value("clip", kRestPose);
+  const auto joints = entry.value("joints", std::vector<float>());
+  for (std::size_t index = 0; index < joints.size(); ++index)
+    animation.joints.at(index) = joints[index];
+  if (entry.contains("vehicle"))
+    command.seat = {host_target(entry.at("vehicle")), entry.value("seat", kBodyFrame)};
+  return command;
+}
+
+void give_commands(const ConnectToken& token, const json& commands) {
+  PolledSocket socket;
+  socket.open(false);
+  HostClient host(
+      token, [&](const Address& to, Bytes bytes) { socket.send(to, bytes); }, steady_now());
+  const Instant deadline = steady_now() + kPatience;
+  std::size_t sent = 0;
+  for (std::size_t accepted = 0; accepted < commands.size();) {
+    if (host.has_ended() || steady_now() > deadline)
+      throw std::runtime_error(fmt::format("the room did not answer: {}", host.status()));
+    for (; host.view_time() && sent < commands.size(); ++sent)
+      host.command(command_of(commands[sent], host.view_time().value())).value();
+    host.update(steady_now());
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+    while (const auto datagram = socket.receive()) {
+      for (const ServerMessage& message :
+           host.handle_datagram(datagram->from, datagram->bytes, steady_now())) {
+        const auto* verdict = std::get_if<Verdict>(&message);
+        if (verdict == nullptr) continue;
+        if (verdict->refusal)
+          throw std::runtime_error(fmt::format("refused: {}", name_of(*verdict->refusal)));
+        ++accepted;
+      }
+    }
+  }
+  host.disconnect(steady_now());
+}
+
+}  // namespace
+}  // namespace truearc
+
+int main(int count, char** words) {
+  try {
+    if (count != 3) throw std::runtime_error("give a host's token, and a JSON list of commands");
+    truearc::give_commands(truearc::read_token(truearc::from_base64(words[1]).value()).value(),
+                           nlohmann::json::parse(words[2]));
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "truearc-viewer-host: {}\n", error.what());
+    return 1;
+  }
+}
