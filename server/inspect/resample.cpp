@@ -8,6 +8,10 @@
 namespace truearc {
 namespace {
 
+Vec3 within_world(const Vec3& point) {
+  return Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(point);
+}
+
 /// A clip starts over at its end, so a phase goes the short way round.
 double phase_between(const Body& body, ClipId clip, double from, double to, double share) {
   const double period = clip == kRestPose ? 0 : body.clips()[raw(clip)].length;
@@ -112,7 +116,7 @@ void unwrap_joints(const Body& body, const Keyframe* earlier, Keyframe& keyframe
 
 void dismount(Keyframe& rider, const Keyframe& vehicle) {
   const Transform seat = Transform::from_parts(vehicle.position, vehicle.rotation);
-  rider.position = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(seat.point(rider.position));
+  rider.position = within_world(seat.point(rider.position));
   rider.rotation = product(vehicle.rotation, rider.rotation);
   rider.seat = vehicle.seat;
 }
@@ -120,8 +124,8 @@ void dismount(Keyframe& rider, const Keyframe& vehicle) {
 ObjectPose object_pose_of(const Keyframe& keyframe) {
   const Vec3& pivot = keyframe.pivot;
   const Vec3 turned_pivot = Transform::from_parts({}, keyframe.rotation).vector(pivot);
-  return {keyframe.time, keyframe.position - (pivot - turned_pivot), keyframe.rotation, pivot,
-          keyframe.is_teleport};
+  return {keyframe.time, within_world(keyframe.position - (pivot - turned_pivot)),
+          keyframe.rotation, pivot, keyframe.is_teleport};
 }
 
 }  // namespace truearc

@@ -64,10 +64,10 @@ Game depot(const ScratchFolder& folder) {
     sheet = { density = 500, strength = 1e7, thickness = 0.04 }
     flesh.preset = "flesh"
     [weapon]
-    rifle = { preset = "762", lifetime = 0.2, rate = 50 }
-    late = { preset = "762", lifetime = 0.2, rate = 50, rewind = "catch_up" }
-    dart = { mass = 0.1, muzzle_speed = 90, lifetime = 0.5, rate = 50, gravity_scale = 0, rewind = "catch_up" }
-    grenade = { preset = "grenade", fuse = 1.5, rate = 50, rewind = "timeline" }
+    rifle = { preset = "762", lifetime = 0.2, rate = 3000 }
+    late = { preset = "762", lifetime = 0.2, rate = 3000, rewind = "catch_up" }
+    dart = { mass = 0.1, diameter = 0.02, muzzle_speed = 90, lifetime = 0.5, rate = 3000, gravity_scale = 0, rewind = "catch_up" }
+    grenade = { preset = "grenade", fuse = 1.5, rate = 3000, rewind = "timeline" }
     [body.tank]
     obstacle = true
     model = "wedge.obj"
@@ -197,9 +197,7 @@ class Recorded : public testing::Test {
       const bool is_same = is_same_flight(events_by_shot(game, exported, 60).at(0), story.events);
       EXPECT_EQ(is_same, story.is_reproduced) << shot;
       restaged.reproduced += is_same ? 1 : 0;
-      if (!is_same)
-        fmt::print("{}\n{}\n", report_text(replayer.game(), story),
-                   report_text(game, explain(game, exported)));  // DEBUG
+      EXPECT_TRUE(is_same || !story.other_bodies.empty()) << shot;
       const auto json = nlohmann::json::parse(report_json(replayer.game(), story, ""));
       for (const auto& event : json.at("events"))
         ++restaged.touches[event.value("part", event.value("object", ""))];
@@ -248,7 +246,7 @@ TEST_F(Recorded, BonesARiderAndADoorReplayTickForTickAndEachShotCanBeRestaged) {
   record_the_depot([](HostClient&, int) {});
   Restaged restaged = restage_each_shot();
   ASSERT_GT(shots, 250);
-  EXPECT_GE(restaged.reproduced, shots * 99 / 100);
+  EXPECT_EQ(restaged.reproduced, shots);
   for (const char* name : {"hull", "plough", "turret", "chest", "arm", "door"})
     EXPECT_GT(restaged.touches[name], 3) << name;
 }
@@ -264,8 +262,9 @@ TEST_F(Recorded, ShotsAreRestagedWhileBodiesChangeAndVehiclesComeAndGo) {
   });
   Restaged restaged = restage_each_shot();
   ASSERT_GT(shots, 250);
+  // A scenario cannot hold a shot that met one target in two bodies.
   EXPECT_GE(restaged.reproduced, shots * 97 / 100);
-  for (const char* name : {"hull", "chest", "arm", "crate"})
+  for (const char* name : {"hull", "turret", "arm", "crate"})
     EXPECT_GT(restaged.touches[name], 3) << name;
 }
 
@@ -314,6 +313,15 @@ TEST_F(Recorded, AReportGivesThePosesThatWereRuled) {
   EXPECT_TRUE(mentions(text, "body player, riding target 2147483648"));
   EXPECT_TRUE(mentions(text, "door: moved 0.00 m and turned 45.0 degrees"));
   EXPECT_EQ(point_of(report.at("movers").at(0).at("pivot")), kHinge);
+
+  // The viewer's history may begin long after the door's last move.
+  Replayer replayer(path);
+  ShotHistory history;
+  const std::int64_t unwatched = report.at("tick").get<std::int64_t>() - 20;
+  while (replayer.step(replayer.result().ticks < unwatched ? nullptr : &history)) {
+  }
+  const ShotReport watched = explain(replayer.game(), history.facts(ShotId{1}).value());
+  EXPECT_TRUE(mentions(report_text(replayer.game(), watched), "turned 45.0 degrees"));
 }
 
 TEST_F(Recorded, APartIsNamedAfterTheBodyThatItsTargetHadAtTheTime) {
@@ -350,6 +358,14 @@ TEST(ShotReport, AKeyframeBetweenTwoOthersLeavesEachBoneOnItsWay) {
               bones.frame_of(BoneId{0}, 0.4).point(hand), 1e-9));
   // In words, a phase goes the short way round the clip's end.
   EXPECT_NEAR(animation_between(body, {ClipId{0}, 0.9}, {ClipId{0}, 0.1}, 0.75).phase, 0.05, 1e-9);
+}
+
+TEST(ShotReport, AWrappedJointGoesOnTheShortWayRound) {
+  const ScratchFolder folder;
+  const Keyframe earlier{.animation = {.joints = {170}}};
+  Keyframe next{.has_wrapped_joints = true, .animation = {.joints = {-170}}};
+  unwrap_joints(depot(folder).body(kTankBody), &earlier, next);
+  EXPECT_EQ(next, (Keyframe{.animation = {.joints = {190}}}));
 }
 
 TEST(ViewerFrame, TargetsBeyondTheLimitOnBonesAreCountedAndSentAtRest) {

@@ -9,7 +9,6 @@ import { test } from "node:test";
 import * as THREE from "three";
 import { host, pathOf, play, truearc, until, write } from "./harness.mjs";
 
-
 const slab = (name, [x0, y0, z0], [x1, y1, z1]) =>
   [
     `o ${name}`,
@@ -53,7 +52,7 @@ part = [
 
 const TANK = { target: 0, body: 1, position: [9, 0, 0], joints: [0] };
 const TURNED_TANK = { ...TANK, joints: [90] };
-const RIDER = { target: 1, position: [0, 2.6, 1], vehicle: 0, seat: 0 };
+const RIDER = { target: 1, position: [0, 4, 2], vehicle: 0, seat: 0 };
 /** The door, swung about its edge at x = -9. */
 const door = (degrees) => ({
   object: 0,
@@ -72,23 +71,26 @@ function pixelOf(point) {
   return [Math.round((x + 1) * 500), Math.round((1 - y) * 300)];
 }
 
-/** Opens the depot. `covers` waits until each of some points is hidden, or is as it first was. */
+/** Opens the depot, and notes how the scene first looks at each of some named points. */
 async function openDepot(context, points, flags = []) {
   const view = await play(context, DEPOT, flags);
-  await view.page.addStyleTag({ content: "#labels { display: none }" });
+  await view.page.locator("#labels").evaluate((labels) => (labels.style.display = "none"));
   const look = (name) => view.picture(pixelOf(points[name]), 2);
   const first = {};
   for (const name of Object.keys(points)) first[name] = await look(name);
   return {
     ...view,
     /** Waits until just the points of these names look otherwise than they first did. */
-    changesAt: (...names) =>
-      until(`the scene has changed at just ${names}`, async () => {
+    async changesAt(...names) {
+      let changed;
+      await until("the scene has changed", async () => {
+        changed = [];
         for (const name of Object.keys(points)) {
-          if (first[name].equals(await look(name)) === names.includes(name)) return false;
+          if (!first[name].equals(await look(name))) changed.push(name);
         }
-        return true;
-      }),
+        return changed.toSorted().join() === names.toSorted().join();
+      }).catch(() => assert.deepEqual(changed, names));
+    },
     async keepPicture(name) {
       const folder = process.env.VIEWER_PICTURES;
       if (folder) await view.page.screenshot({ path: join(folder, `${name}.png`) });
@@ -103,8 +105,8 @@ test("a tank's box, mesh and capsule follow its joint, and so does its rider", a
     besidePlough: [10.8, 1.8, -7.8],
     gunAhead: [9, 2.5, -7.7],
     gunLeft: [1.5, 2.5, 0],
-    riderBehind: [9, 4.25, 1],
-    riderRight: [10, 4.25, 0],
+    riderBehind: [9, 5.6, 2],
+    riderRight: [11, 5.6, 0],
   });
   await host(server, [TANK, RIDER]);
   await changesAt("hull", "plough", "gunAhead", "riderBehind");
@@ -146,7 +148,7 @@ test("a door is drawn where it stands, and the arc meets it and a tank there", a
   await keepPicture("door");
   await host(server, [door(0)]);
   await aimSays("at floor");
-  await host(server, [{ ...TANK, position: [-4, 0, 4] }]);
+  await host(server, [{ ...TANK, position: [-4, 0, 2] }]);
   await aimSays("at hull");
 });
 
@@ -199,6 +201,9 @@ test("a frame of 256 crouching players stays small", async (context) => {
     return answer.targets.filter(({ bones }) => bones).length === 256 && answer;
   });
   const bytes = JSON.stringify(frame).length;
-  context.diagnostic(`${bytes} bytes`);
+  const start = Date.now();
+  for (let count = 0; count < 20; count++)
+    await server.call("POST", "/viewer/frame", { room: "default", after: 0 });
+  context.diagnostic(`${bytes} bytes, answered in ${(Date.now() - start) / 20} ms`);
   assert.ok(bytes < 80_000, `${bytes} bytes`);
 });

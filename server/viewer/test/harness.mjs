@@ -112,7 +112,10 @@ export async function serve(context, game, flags = [], http = "127.0.0.1:0") {
 /** Gives the default room commands as its host. tests/system/viewer_host.cpp lists them. */
 export async function host(server, commands) {
   const { token } = await server.call("POST", "/v1/tokens", { player: "host", role: "host" });
-  await promisify(execFile)(join(programs, "truearc-viewer-host"), [token, JSON.stringify(commands)]);
+  await promisify(execFile)(join(programs, "truearc-viewer-host"), [
+    token,
+    JSON.stringify(commands),
+  ]);
 }
 
 /** Runs in the page, and reports each message as it comes into sight, since a notice fades. */

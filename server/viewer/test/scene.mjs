@@ -96,7 +96,9 @@ test("the legend names each colour", async (context) => {
   // A team is listed while one of its players is in the room.
   await page.route("**/viewer/frame", async (route) => {
     const frame = await (await route.fetch()).json();
-    frame.targets = [{ id: 0, name: "ann", team: 2, body: 0, position: [0, 1.6, 3], rotation: [0, 0, 0, 1] }];
+    frame.targets = [
+      { id: 0, name: "ann", team: 2, body: 0, position: [0, 1.6, 3], rotation: [0, 0, 0, 1] },
+    ];
     await route.fulfill({ json: frame });
   });
   assert.match(await colourOf("team 2"), /^rgb/);
