@@ -214,7 +214,7 @@ std::string ViewerApi::describe_game() const {
                     {"triangles", mesh.faces.size()},
                     {"drawn_triangles", drawn_triangles(mesh)},
                     {"spawns", spawns.all()},
-                    {"bodies", bodies_json(game)}};
+                    {"bodies", drawn_bodies_json(game)}};
   json["weapons"] = json["materials"] = json["surfaces"] = ordered_json::array();
   for (const Weapon& weapon : game.rules.weapons) json["weapons"].push_back(weapon.name);
   for (const Material& material : game.world.materials())

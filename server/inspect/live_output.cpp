@@ -80,7 +80,7 @@ std::vector<const MeshShape*> drawn_body_meshes(const Game& game) {
   return meshes;
 }
 
-ordered_json bodies_json(const Game& game) {
+ordered_json drawn_bodies_json(const Game& game) {
   std::map<const MeshShape*, std::array<std::size_t, 2>> triangles;
   std::size_t end = 0;
   for (const MeshShape* mesh : drawn_body_meshes(game)) {

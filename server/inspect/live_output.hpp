@@ -23,11 +23,11 @@ nlohmann::ordered_json coarse(const Vec3& v);
 std::vector<const MeshShape*> drawn_body_meshes(const Game& game);
 /// Each body's name, and its shapes in its rest pose, bone by bone. A mesh's `triangles` are its
 /// first and its end among those of `drawn_body_meshes`.
-nlohmann::ordered_json bodies_json(const Game& game);
+nlohmann::ordered_json drawn_bodies_json(const Game& game);
 
 /// Adds `targets`, each with its pose in the world, and `unposed`, the number of them that are over
 /// kMaxViewerBones. A target that is not in its rest pose has `bones`: for each of those in
-/// `bodies_json`, a position in millimetres and a rotation in thousandths.
+/// `drawn_bodies_json`, a position in millimetres and a rotation in thousandths.
 void add_live_targets(nlohmann::ordered_json& json, const Game& game,
                       std::span<const TargetKeyframe> targets,
                       const std::map<TargetId, std::string>& names);
