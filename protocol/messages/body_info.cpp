@@ -23,7 +23,9 @@ std::vector<BodyInfo> describe_body(BodyId id, const Body& body) {
   const auto add = [&](std::vector<std::string> BodyInfo::*list, std::string_view name) {
     name = name.substr(0, kMaxBodyNameBytes);
     if (bytes + kBytesPerName + name.size() > kMaxMessageBytes) {
-      messages.push_back({id, body.name.substr(0, kMaxBodyNameBytes)});
+      messages.push_back({.body = id,
+                          .name = body.name.substr(0, kMaxBodyNameBytes),
+                          .is_obstacle = body.is_obstacle});
       bytes = kBodyInfoBytes + messages.back().name.size();
     }
     (messages.back().*list).emplace_back(name);
@@ -43,6 +45,7 @@ void add_body_info(std::vector<BodyInfo>& bodies, const BodyInfo& more) {
   if (raw(more.body) == bodies.size()) bodies.push_back({more.body, more.name});
   if (raw(more.body) >= bodies.size()) return;
   BodyInfo& body = bodies[raw(more.body)];
+  body.is_obstacle = more.is_obstacle;
   append_up_to(kMaxParts, body.parts, more.parts);
   append_up_to(kMaxBones, body.bones, more.bones);
   append_up_to(kMaxJoints, body.joints, more.joints);

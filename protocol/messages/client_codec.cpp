@@ -23,12 +23,16 @@ void read_postures(const PackedPostures* packed, Poses&& poses, FieldChecker& ch
   check.require(reader.ok());
 }
 
+template <typename Poses>
+bool has_postures(const Poses& poses) {
+  return std::ranges::any_of(poses, [](const auto& pose) { return pose.posture != Posture{}; });
+}
+
 /// If they do not all fit, the oldest are left out, and take the posture that follows them.
 template <typename Poses>
 flatbuffers::Offset<PackedPostures> write_postures(flatbuffers::FlatBufferBuilder& builder,
                                                    const Poses& poses, bool is_optional = true) {
-  const auto is_at_rest = [](const auto& pose) { return pose.posture == Posture{}; };
-  if (is_optional && std::ranges::all_of(poses, is_at_rest)) return 0;
+  if (is_optional && !has_postures(poses)) return 0;
   PosturePacker packer;
   for (auto pose = poses.rbegin(); pose != poses.rend() && packer.add(pose->posture);) ++pose;
   const Bytes bytes = packer.bytes();
@@ -169,11 +173,14 @@ Bytes Encoder::encode(const Input& input) {
   Builder& builder = builder_->fresh();
   std::vector<flatbuffers::Offset<wire::Pose>> poses;
   poses.reserve(input.poses.size());
+  // Poses that leave out a yaw of 0 need layouts of their own, for which postures leave no space.
+  builder.ForceDefaults(has_postures(input.poses));
   for (const Pose& pose : input.poses) {
     const wire::Vec3f eye = to_floats(pose.eye);
     poses.push_back(
         wire::CreatePose(builder, &eye, static_cast<float>(pose.yaw), pose.age.count()));
   }
+  builder.ForceDefaults(false);
   const auto aim = input.aim ? write_launch(builder, *input.aim) : 0;
   const auto list = builder.CreateVector(poses);
   const auto postures = write_postures(builder, input.poses);

@@ -21,7 +21,7 @@ constexpr std::array kBlankChange{std::byte{kFirstKind + raw(DeltaChange::Kind::
 
 constexpr std::size_t kMaxDeltaNumbers = kPostureNumbers;
 constexpr std::size_t kMaxChangeBytes = 2 + 16 * kMaxDeltaNumbers;
-constexpr std::size_t kMaxSkipBytes = 3;
+constexpr std::size_t kLongestShortSkip = kSkipMany - kSkipOne;
 // A target's id is the largest value.
 constexpr std::int64_t kMaxDeltaValue = std::int64_t{1} << 32;
 constexpr std::int64_t kMoverStepsPerRevolution = 65536;
@@ -30,10 +30,17 @@ std::int64_t within_period(std::int64_t value, std::int64_t period) {
   return period == 0 || (value >= 0 && value < period) ? value : (value % period + period) % period;
 }
 
+/// The bytes that it takes to pass over some slots, fewer than kMaxMovers.
+std::size_t skip_size(std::size_t skipped) {
+  if (skipped <= kLongestShortSkip) return skipped == 0 ? 0 : 1;
+  return skipped < 0x80 ? 2 : 3;
+}
+
 /// Returns the byte that says all of a swerve, if there is one.
 std::optional<std::uint8_t> nudge_of(std::span<const DeltaNumber> swerves) {
   std::array<std::int64_t, 2> first{};
   for (const DeltaNumber& swerve : swerves) {
+    if (swerve.delta == 0) continue;
     if (swerve.index >= first.size()) return std::nullopt;
     first[swerve.index] = swerve.delta;
   }
@@ -96,7 +103,8 @@ void read_delta_change(ByteReader& reader, std::uint8_t code, DeltaFrame& frame,
       number.value = unzigzag(varint());
       number.period = static_cast<std::int64_t>(varint());
     }
-    check.require(number.index < kMaxDeltaNumbers);
+    check.require(number.index < kMaxDeltaNumbers &&
+                  (done == 0 || number.index > frame.numbers.back().index));
     add(number);
   }
 }
@@ -158,10 +166,10 @@ DeltaFrameWriter::DeltaFrameWriter(DeltaFrame::Subject subject, const Sink& sink
 
 void DeltaFrameWriter::add(std::size_t slot, Bytes change) {
   if (change.empty()) return;
-  if (size_ + kMaxSkipBytes + change.size() > bytes_.size()) finish();
-  ensure(slot >= next_slot_ && slot < kMaxMovers, "a change fits its frame");
+  ensure(slot >= next_slot_ && slot < kMaxMovers, "a frame's slots rise, and are in range");
+  if (size_ + skip_size(slot - next_slot_) + change.size() > bytes_.size()) finish();
   ByteWriter writer{std::span(bytes_).subspan(size_)};
-  if (const std::size_t skipped = slot - next_slot_; skipped > kSkipMany - kSkipOne) {
+  if (const std::size_t skipped = slot - next_slot_; skipped > kLongestShortSkip) {
     writer.number(kSkipMany);
     write_varint(writer, skipped);
   } else if (skipped > 0) {
@@ -180,7 +188,10 @@ void DeltaFrameWriter::finish() {
 
 Bytes Encoder::encode(const DeltaFrame& frame) {
   ByteWriter writer(builder_->packed);
-  const DeltaFrameWriter::Sink keep = [&](Bytes message) { writer.bytes(message); };
+  const DeltaFrameWriter::Sink keep = [&](Bytes message) {
+    ensure(writer.written().empty(), "a DeltaFrame fits one message");
+    writer.bytes(message);
+  };
   DeltaFrameWriter message(frame.subject, keep);
   std::span<const DeltaNumber> numbers = frame.numbers;
   std::vector<std::byte> packed;

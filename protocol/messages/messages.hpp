@@ -403,6 +403,7 @@ struct BodyInfo {
   std::vector<std::string> joints;
   std::vector<std::string> clips;
   std::vector<double> clip_lengths;
+  bool is_obstacle = false;
 
   friend bool operator==(const BodyInfo&, const BodyInfo&) = default;
 };

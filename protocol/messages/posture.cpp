@@ -67,7 +67,7 @@ bool PosturePacker::add(const Posture& posture) {
   count = std::byte{changed};
   if (size_ + writer.written().size() > kMaxBytes) return false;
   size_ += writer.written().size();
-  has_any_ = has_any_ || changed > 0;
+  if (changed > 0) needed_size_ = size_;
   last_ = numbers;
   return true;
 }

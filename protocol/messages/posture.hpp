@@ -22,20 +22,21 @@ Posture rounded(const Posture& posture);
 /// from the one before, so a walk takes 3 to 5 bytes a pose.
 class PosturePacker {
  public:
-  /// It holds at least three postures of any kind.
-  static constexpr std::size_t kMaxBytes = 440;
+  /// It holds at least three postures of any kind, and fits beside the rest of a full Input.
+  static constexpr std::size_t kMaxBytes = 424;
 
   /// Returns false, and adds nothing, if it is full. A posture that is out of range is taken as at
   /// rest.
   bool add(const Posture& posture);
-  /// Empty while every posture is at rest.
-  [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(has_any_ ? size_ : 0); }
+  /// It ends with the last posture that differs from the one before, since a reader repeats that.
+  /// So it is empty while every posture is at rest.
+  [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(needed_size_); }
 
  private:
   std::array<std::int64_t, 64> last_{};
   std::array<std::byte, 2 * kMaxBytes> bytes_{};
   std::size_t size_ = 0;
-  bool has_any_ = false;
+  std::size_t needed_size_ = 0;
 };
 
 /// Reads what a PosturePacker wrote. Past the end, it repeats the last posture.

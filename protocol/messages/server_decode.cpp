@@ -141,6 +141,7 @@ BodyInfo read(const wire::BodyInfo& wire, FieldChecker& check) {
     for (const double length : *wire.clip_lengths())
       body.clip_lengths.push_back(check.number(length, 0, kMaxPhase));
   }
+  body.is_obstacle = wire.obstacle();
   check.require(body.clip_lengths.size() == body.clips.size() && wire.body() < kMaxBodies);
   return body;
 }

@@ -132,8 +132,9 @@ Bytes Encoder::encode(const BodyInfo& body) {
   const auto joints = builder.CreateVectorOfStrings(body.joints);
   const auto clips = builder.CreateVectorOfStrings(body.clips);
   const auto lengths = builder.CreateVector(body.clip_lengths);
-  return builder.finish(wrap(builder, wire::CreateBodyInfo(builder, raw(body.body), name, parts,
-                                                           bones, joints, clips, lengths)));
+  return builder.finish(
+      wrap(builder, wire::CreateBodyInfo(builder, raw(body.body), name, parts, bones, joints, clips,
+                                         lengths, body.is_obstacle)));
 }
 
 Bytes Encoder::encode(const WorldChange& change) {

@@ -46,6 +46,8 @@ class Listener {
       ensure(state.motion.age >= -kTimeTolerance, "what is drawn has been launched");
     for (const SeenTarget& target : client_.targets())
       ensure(is_finite(target.eye), "a target is somewhere");
+    for (const ObjectMove& mover : client_.movers())
+      ensure(is_finite(mover.pose.offset), "a mover is somewhere");
   }
 
  private:

@@ -110,9 +110,46 @@ void record_a_match(Corpus& corpus, bool is_simulating, WeaponId weapon) {
   corpus.save_script("packets");
 }
 
+/// A crouching player is seated in a vehicle, and fires past a door that swings.
+void record_a_ride(Corpus& corpus, bool is_simulating, WeaponId weapon) {
+  using Step = PacketStep;
+  Recording match(corpus, is_simulating ? Step::kToSimulating : Step::kToThin);
+  const TargetId player{1};
+  const Vec3 eye = fuzzed_game().spawns[0];
+  const Launch launch{.weapon = weapon, .from = eye, .direction = {1, 0, 0}};
+  const Posture crouching{{ClipId{0}, 0, ClipId{1}, 0, 0.25, {20, -10}}, 5, -5, {0, 0.1, 0}};
+  const Posture driving{{.clip = ClipId{0}, .phase = 0.125, .joints = {170}}, 10};
+  const ObjectPose open{{}, {0, 0.1, 0}, {0, 1, 0, 1}, {1, 0, -1}};
+  match.say(Step::kFromPlayer, is_simulating ? Hello{fingerprint_of(fuzzed_game())} : Hello{});
+  match.say(Step::kFromHost,
+            PlaceTarget{{}, {kFirstHostTarget, {-3, 0, 0}, 90, driving}, kNoTeam, kFuzzedVehicle});
+  match.say(Step::kFromHost, MoveObjects{{}, 300ms, {{kFuzzedDoor, open}}});
+  match.say(Step::kFromPlayer,
+            Input{1ns, 0, 2, {{eye, 0, 9ms}, {eye, 5, {}, crouching}}, launch, {}, 0s});
+  match.wait(4);
+  match.say(Step::kFromPlayer, Input{50ms});
+  match.say(Step::kFromPlayer,
+            Fire{RequestId{1}, launch, 60ms, 50ms, kNobody, 0, {{eye, 5, 55ms, crouching}}});
+  match.say(Step::kFromHost,
+            TargetMoves{200ms, {{kFirstHostTarget, {-3, 0, 1}, 80, {{ClipId{0}, 0.2}}}}});
+  match.say(Step::kFromHost, AnimateTarget{{}, player, crouching.animation});
+  match.say(Step::kFromHost,
+            PlaceTarget{.place = {player, {0, 1, 0}}, .seat = {kFirstHostTarget, BoneId{0}}});
+  match.wait(16);
+  match.say(Step::kFromHost, AnimateTarget{{}, player});
+  match.say(Step::kFromHost, MoveObjects{{}, 400ms, {{kFuzzedDoor, {.is_teleport = true}}}});
+  match.say(Step::kFromHost, EquipTarget{.target = player, .body = kFuzzedVehicle});
+  match.wait(8);
+  match.say(Step::kFromHost, RemoveTarget{{}, kFirstHostTarget});
+  match.wait(4);
+  corpus.save_script("packets");
+}
+
 void write_seeds(Corpus corpus) {
-  for (std::size_t index = 0; index < 6; ++index)
+  for (std::size_t index = 0; index < 6; ++index) {
     record_a_match(corpus, index % 2 == 0, id_at<WeaponId>(index / 2));
+    record_a_ride(corpus, index % 2 == 0, id_at<WeaponId>(index / 2));
+  }
   for (const std::uint8_t action : std::array<std::uint8_t, 5>{7, 15, 23, 1, 65})
     corpus.add_step(action);
   corpus.add_step(6, write_token(issue_token({}, Address::loopback(1), {}, 1)));

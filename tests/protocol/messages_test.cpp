@@ -18,6 +18,9 @@ constexpr Vec3 kExact{0.1, -1e-300, 1e5 / 3};
 constexpr Vec3 kFloats{0.5, -2, 1e5};
 constexpr Launch kLaunch{WeaponId{3}, kFloats, {0, 1, 2}, {3, 4, 5}, 0.25, 1.5, TargetId{6}};
 constexpr Tag kTag{ShotId{7}, TargetId{8}, WeaponId{9}, 10};
+constexpr Animation kAnimation{ClipId{3}, 0.5, ClipId{1023}, 1000.25, 0.75, {45, 0, -90}};
+constexpr Posture kPosture{kAnimation, -22.5, 135, {0.125, 1.5, -0.25}};
+constexpr ObjectMove kObjectMove{ObjectId{7}, {{}, kExact, {0.5, -1, 2, 4}, -kExact, true}};
 
 /// One of each, as large as it may be.
 std::vector<ServerMessage> server_messages() {
@@ -48,15 +51,27 @@ std::vector<ServerMessage> server_messages() {
       MaterialInfo{"brick"},
       PartInfo{"head"},
       WorldChange{2s, true, std::vector(kMaxObjectsPerMessage, ObjectId{3})},
-      Welcome{TargetId{4}, 1, 60, kFloats, 12, 60, 1, UINT64_MAX, 30, Team{9}, true},
+      Welcome{TargetId{4}, 1, 60, kFloats, 12, 60, 1, UINT64_MAX, 30, Team{9}, true, BodyId{511}},
+      BodyInfo{BodyId{511},
+               "tank",
+               {"hull", ""},
+               {"turret"},
+               {"gun"},
+               {"idle", "recoil"},
+               {0, 0.1},
+               true},
+      BodyInfo{kPlayerBody, "rigid", {"ball"}},
       Verdict{RequestId{1}, std::nullopt, ShotId{2}, 3s, 77},
       Verdict{RequestId{1}, Refusal::kRoomFull},
       Verdict{RequestId{1}, Refusal::kBadCook},
+      Verdict{RequestId{1}, Refusal::kBadBody},
+      Verdict{RequestId{1}, Refusal::kBadSeat},
       Resume{std::string(129, 'h'), 5,
              std::vector(kMaxVerdictsPerResume,
                          Verdict{RequestId{1}, Refusal::kHostBehind, ShotId{2}, 3s, 77})},
       Events{12, EventLog(kMaxEventsPerMessage, event)},
       Correction{2, kFloats, PoseFault::kThroughWall, true},
+      Correction{3, kFloats, {}, true, kFirstHostTarget},
       Snapshot{1s, std::nullopt},
       Snapshot{
           1s,
@@ -68,7 +83,7 @@ std::vector<ServerMessage> server_messages() {
       Arc{5s, kLaunch, 0.05, std::vector(kMaxArcPoints, kFloats), std::vector(kMaxArcMarks, mark),
           true, 99, UINT64_MAX, 6s, 7},
       Goodbye{Dismissal::kLevelDiffers},
-      Loadout{Team{3}, std::vector(kMaxWeapons, WeaponId{2})},
+      Loadout{Team{3}, std::vector(kMaxWeapons, WeaponId{2}), BodyId{5}},
       Presence{TargetId{4}, std::string(64, 'p'), Team{2}, true},
       Bulletin{{Shot{ShotId{1}, TargetId{2}, unguided, -(1h + 1ns), 77},
                 Verdict{RequestId{3}, std::nullopt, ShotId{4}, 5h, 6, true},
@@ -79,26 +94,52 @@ std::vector<ServerMessage> server_messages() {
                  {1, Kind::kSwerve, {.delta = {8, 0, 0, 0}}},
                  {40, Kind::kSet, track},
                  {41, Kind::kTeleport, track},
-                 {511, Kind::kClear}}}};
+                 {511, Kind::kClear}}},
+      DeltaFrame{DeltaFrame::Subject::kPostures,
+                 {{0, DeltaChange::Kind::kSwerve, 2},
+                  {27, DeltaChange::Kind::kSwerve, 1},
+                  {511, DeltaChange::Kind::kSet, 0}},
+                 {{0, 0, -2}, {1, 0, 22}, {40, 0, -4095}}},
+      DeltaFrame{DeltaFrame::Subject::kMovers,
+                 {{28, DeltaChange::Kind::kSet, 1}, {4095, DeltaChange::Kind::kTeleport, 2}},
+                 {{1, 65535, -32768, 65536}, {0, -1024000000, 2048000000}, {9, UINT32_MAX}}}};
 }
 
 std::vector<ClientMessage> client_messages() {
-  return {Input{1s, 2, 30, std::vector(kMaxPosesPerInput, Pose{kFloats, -90, 5ms}), kLaunch,
-                RequestId{4}},
-          Input{},
-          Fire{RequestId{5}, kLaunch, -3s},
-          Fire{RequestId{5}, kLaunch, 3s, 0s, TargetId{2}, 0,
-               std::vector(kMaxPosesPerShot, TimedPose{kFloats, 45, 9s})},
-          PullPin{RequestId{6}, WeaponId{2}},
-          Hello{},
-          Hello{Fingerprint{1, 2, 3}, true},
-          RepairRequest{ShotId{4}},
-          TargetMoves{1s, std::vector(kMaxMovesPerMessage, TargetMove{TargetId{1}, kFloats, 45})},
-          PlaceTarget{RequestId{1}, {TargetId{2}, kFloats, 45}, Team{3}},
-          RemoveTarget{RequestId{1}, TargetId{2}},
-          EquipTarget{RequestId{1}, TargetId{2}},
-          EquipTarget{{}, {}, Team{0}, std::vector(kMaxWeapons, WeaponId{1})},
-          SwitchObject{RequestId{1}, ObjectId{2}, true}};
+  return {
+      Input{1s, 2, 30, std::vector(kMaxPosesPerInput, Pose{kFloats, -90, 5ms}), kLaunch,
+            RequestId{4}},
+      Input{},
+      Input{.last_pose = 4,
+            .poses = {{kFloats, 0, 3ms},
+                      {kFloats, 0, 2ms, kPosture},
+                      {kFloats, 0, 1ms, kPosture},
+                      {kFloats, 0, 0ms, {kAnimation}}},
+            .view_time = 0s},
+      Fire{.launch = kLaunch, .poses = {{kFloats, 0, 1s, kPosture}, {kFloats, 0, 2s}}},
+      TargetMoves{1s, {{TargetId{1}, kFloats, 0, kPosture}, {TargetId{2}}}},
+      PlaceTarget{
+          {}, {TargetId{2}, kFloats, 45, kPosture}, kNoTeam, kPlayerBody, {TargetId{0}, BoneId{0}}},
+      PlaceTarget{.body = BodyId{UINT16_MAX}, .seat = {kFirstHostTarget}},
+      EquipTarget{.body = BodyId{4}},
+      AnimateTarget{RequestId{1}, TargetId{2}, kAnimation},
+      AnimateTarget{RequestId{1}, TargetId{2}, Animation{}},
+      AnimateTarget{RequestId{1}, TargetId{2}},
+      MoveObjects{RequestId{1}, 1h, std::vector(kMaxObjectMovesPerMessage, kObjectMove)},
+      MoveObjects{},
+      Fire{RequestId{5}, kLaunch, -3s},
+      Fire{RequestId{5}, kLaunch, 3s, 0s, TargetId{2}, 0,
+           std::vector(kMaxPosesPerShot, TimedPose{kFloats, 45, 9s})},
+      PullPin{RequestId{6}, WeaponId{2}},
+      Hello{},
+      Hello{Fingerprint{1, 2, 3}, true},
+      RepairRequest{ShotId{4}},
+      TargetMoves{1s, std::vector(kMaxMovesPerMessage, TargetMove{TargetId{1}, kFloats, 45})},
+      PlaceTarget{RequestId{1}, {TargetId{2}, kFloats, 45}, Team{3}},
+      RemoveTarget{RequestId{1}, TargetId{2}},
+      EquipTarget{RequestId{1}, TargetId{2}},
+      EquipTarget{{}, {}, Team{0}, std::vector(kMaxWeapons, WeaponId{1})},
+      SwitchObject{RequestId{1}, ObjectId{2}, true}};
 }
 
 template <typename Message>
@@ -114,6 +155,7 @@ TEST(Codec, EveryMessageFitsADatagramAndComesBackTheSame) {
     EXPECT_TRUE(decode_server_message(encoded(message)) == message) << message.index();
   }
   for (const ClientMessage& message : client_messages()) {
+    EXPECT_LE(encoded(message).size(), kMaxMessageBytes) << message.index();
     EXPECT_TRUE(decode_client_message(encoded(message)) == message) << message.index();
   }
 }
@@ -168,6 +210,27 @@ TEST(Codec, RefusesValuesThatTheVerifierLetsThrough) {
   EXPECT_FALSE(decode_server_message(encoder.encode(WeaponInfo{"jammed", 0})));
   EXPECT_FALSE(decode_client_message(encoder.encode(Presence{})));
   EXPECT_FALSE(decode_client_message({}));
+}
+
+TEST(Codec, RefusesMovesAndBodiesThatAreOutOfRange) {
+  const double nan = std::nan("");
+  Encoder encoder;
+  for (const ObjectPose& pose :
+       {ObjectPose{.offset = {0, nan, 0}}, ObjectPose{.offset = {2e6, 0, 0}},
+        ObjectPose{.rotation = {0, 0, 0, 0}}, ObjectPose{.rotation = {0, 0, 0, nan}},
+        ObjectPose{.rotation = {kInfinity, 0, 0, 1}}, ObjectPose{.pivot = {0, 0, -2e6}}}) {
+    EXPECT_FALSE(decode_client_message(encoder.encode(MoveObjects{.moves = {{{}, pose}}})));
+  }
+  const std::vector too_many(kMaxObjectMovesPerMessage + 1, kObjectMove);
+  EXPECT_FALSE(decode_client_message(encoder.encode(MoveObjects{.moves = too_many})));
+  EXPECT_FALSE(decode_client_message(encoder.encode(MoveObjects{.time = Instant::max()})));
+  EXPECT_FALSE(decode_client_message(encoder.encode(Input{.view_time = Instant::min()})));
+  for (const BodyInfo& body :
+       {BodyInfo{id_at<BodyId>(kMaxBodies)}, BodyInfo{.clips = {"run"}},
+        BodyInfo{.clip_lengths = {1}}, BodyInfo{.clips = {"run"}, .clip_lengths = {-1}},
+        BodyInfo{.clips = {"run"}, .clip_lengths = {nan}}}) {
+    EXPECT_FALSE(decode_server_message(encoder.encode(body)));
+  }
 }
 
 TEST(Codec, AnUnknownEnumValueCostsOneField) {
