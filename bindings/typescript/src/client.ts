@@ -9,18 +9,21 @@ import { ByteBuffer } from "flatbuffers";
 
 import * as wire from "../generated/server_generated";
 import { Channel } from "./channel";
-import { Crowd, type Target } from "./crowd";
-import { encodeFire, encodeHello, encodeInput, encodePullPin, vectorOf } from "./messages";
+import { Crowd, type Mover, type Target } from "./crowd";
+import { encodeFire, encodeHello, encodeInput, encodePullPin, NOBODY, vectorOf } from "./messages";
 import type { InputFields, Launch, Vec3 } from "./messages";
 import { Netcode, readToken } from "./netcode";
+import { numbersOf, type Posture } from "./posture";
 
 export { launchOf, vectorOf, type Launch, type Vec3 } from "./messages";
+export type { Mover, Target } from "./crowd";
+export type { Animation, Posture } from "./posture";
+export { rotate, type Quaternion } from "./rotation";
 export { wire };
 
 const INPUT_INTERVAL_MS = 1000 / 30;
 const MAX_POSES = 8;
 const CLOCK_MEMORY = 2e9;
-const POSE_FRAME = 3;
 
 function now(): number {
   return Math.floor(performance.now() * 1e6);
@@ -32,11 +35,29 @@ export function describeGoodbye(goodbye: wire.Goodbye): string {
   return `dismissed: ${names[goodbye.reason()] ?? "for an unknown reason"}`;
 }
 
+/** The names in a body. Their places in each list are their ids. */
+export interface Body {
+  name: string;
+  parts: string[];
+  bones: string[];
+  joints: string[];
+  /** Each has its length in seconds. */
+  clips: { name: string; length: number }[];
+  isObstacle: boolean;
+}
+
+function listOf<Item>(count: number, itemAt: (index: number) => Item): Item[] {
+  return Array.from({ length: count }, (_, index) => itemAt(index));
+}
+
 /** Stands between the client and its socket, for a test to lose datagrams. */
 export type Filter = (datagram: Buffer) => boolean;
 
 export class Client extends EventEmitter {
-  /** Set these at any time. They go with the next input. */
+  /**
+   * Set these at any time. They go with the next input. While it is seated, `eye` follows its body's
+   * origin, and `yaw` is in the seat's frame.
+   */
   eye: Vec3 = [0, 0, 0];
   yaw = 0;
   aim?: Launch;
@@ -45,6 +66,11 @@ export class Client extends EventEmitter {
   readonly weapons: string[] = [];
   readonly materials: string[] = [];
   readonly parts: string[] = [];
+  readonly bodies: Body[] = [];
+  /** The id of its own body. */
+  body = 0;
+  /** The target that a host has seated it in. */
+  vehicle?: number;
   welcome?: wire.Welcome;
   ending?: string;
 
@@ -62,6 +88,7 @@ export class Client extends EventEmitter {
   };
   private clockSamples: { at: number; roundTrip: number; offset: number }[] = [];
   private arcTime = -1n;
+  private postureNumbers: number[] = [];
 
   constructor(base64Token: string, passes: Filter = () => true) {
     super();
@@ -86,15 +113,36 @@ export class Client extends EventEmitter {
     return this.crowd.targets;
   }
 
+  /** Those that have been moved, as of the newest key. */
+  get movers(): Mover[] {
+    return this.crowd.movers;
+  }
+
+  /** The room's time of the newest key, which is what it has on show. */
+  get viewTime(): number | undefined {
+    const { key } = this.crowd;
+    if (key === undefined || !this.welcome) return undefined;
+    return Math.floor((key * 1e9) / this.welcome.keyRate());
+  }
+
+  /**
+   * Says how its body is tilted and animated, until it says otherwise. Lower `eye` to match. Throws
+   * a RangeError for a number that is out of range, or a clip or joint that its body lacks.
+   */
+  setPosture(posture: Posture): void {
+    if (!this.welcome) throw new Error("the client has no body yet");
+    this.postureNumbers = numbersOf(posture, this.bodies[this.body]);
+  }
+
   /** Fires at the targets as they now are, and returns the request that a verdict will name. */
   fire(launch: Launch): number {
-    if (!this.isPlaying || !this.welcome) throw new Error("the client is not playing");
+    const { viewTime } = this;
+    if (!this.isPlaying || viewTime === undefined) throw new Error("the client is not playing");
     const quickest = this.clockSamples.reduce((a, b) => (b.roundTrip < a.roundTrip ? b : a));
     const time = now() + quickest.offset;
-    const keyTime = ((this.crowd.key ?? 0) * 1e9) / this.welcome.keyRate();
     this.updateInput();
     ++this.input.lastRequest;
-    this.channel.queue(encodeFire(this.input, launch, time, Math.min(keyTime, time)));
+    this.channel.queue(encodeFire(this.input, launch, time, Math.min(viewTime, time)));
     this.sendInput();
     return this.input.lastRequest;
   }
@@ -129,8 +177,10 @@ export class Client extends EventEmitter {
     const { input } = this;
     input.clock = Math.max(now(), input.clock + 1);
     input.aim = this.aim;
+    input.viewTime = this.viewTime;
     if (this.welcome) {
-      const pose = { eye: [...this.eye] as Vec3, yaw: this.yaw, clock: input.clock };
+      const eye: Vec3 = [...this.eye];
+      const pose = { eye, yaw: this.yaw, posture: this.postureNumbers, clock: input.clock };
       input.poses = [...input.poses, pose].slice(-MAX_POSES);
       ++input.lastPose;
     }
@@ -142,11 +192,17 @@ export class Client extends EventEmitter {
 
   private receive(datagram: Buffer): void {
     const payload = this.netcode.receive(datagram, now());
-    for (const message of payload ? this.channel.read(payload) : []) {
-      if (message[0] === POSE_FRAME) this.crowd.read(message);
-      else if (message[0] % 2 === 0) this.handle(new ByteBuffer(message));
-    }
+    for (const message of payload ? this.channel.read(payload) : []) this.hear(message);
     if (!this.ending && this.channel.unacknowledged >= 16) this.netcode.send(this.channel.write());
+  }
+
+  private hear(message: Buffer): void {
+    if (message[0] % 2 === 0) return this.handle(new ByteBuffer(message));
+    this.crowd.read(message);
+    if (this.vehicle === undefined) return;
+    const self = this.targets.find(({ id }) => id === this.welcome?.player());
+    // The keys may be behind the correction that seated it.
+    if (self?.vehicle === this.vehicle) this.eye = [...self.eye];
   }
 
   private handle(bytes: ByteBuffer): void {
@@ -155,7 +211,9 @@ export class Client extends EventEmitter {
     if (body instanceof wire.WeaponInfo) this.weapons.push(body.name() ?? "");
     else if (body instanceof wire.MaterialInfo) this.materials.push(body.name() ?? "");
     else if (body instanceof wire.PartInfo) this.parts.push(body.name() ?? "");
+    else if (body instanceof wire.BodyInfo) this.learn(body);
     else if (body instanceof wire.Welcome) this.enter(body);
+    else if (body instanceof wire.Loadout) this.takeBody(body.body());
     else if (body instanceof wire.Snapshot) this.setClock(body);
     else if (body instanceof wire.Correction) this.correct(body);
     else if (body instanceof wire.Arc) this.showArc(body);
@@ -164,8 +222,34 @@ export class Client extends EventEmitter {
     else if (body instanceof wire.Goodbye) this.close(describeGoodbye(body));
   }
 
+  private learn(info: wire.BodyInfo): void {
+    const body = (this.bodies[info.body()] ??= {
+      name: info.name() ?? "",
+      parts: [],
+      bones: [],
+      joints: [],
+      clips: [],
+      isObstacle: info.obstacle(),
+    });
+    const clipAt = (index: number) => ({
+      name: info.clips(index),
+      length: info.clipLengths(index) ?? 0,
+    });
+    body.parts.push(...listOf(info.partsLength(), (index) => info.parts(index)));
+    body.bones.push(...listOf(info.bonesLength(), (index) => info.bones(index)));
+    body.joints.push(...listOf(info.jointsLength(), (index) => info.joints(index)));
+    body.clips.push(...listOf(info.clipsLength(), clipAt));
+  }
+
+  /** The ids in its posture mean nothing in another body. */
+  private takeBody(body: number): void {
+    if (body !== this.body) this.postureNumbers = [];
+    this.body = body;
+  }
+
   private enter(welcome: wire.Welcome): void {
     this.welcome = welcome;
+    this.takeBody(welcome.body());
     this.eye = vectorOf(welcome.spawn());
     this.channel.queue(encodeHello());
   }
@@ -180,6 +264,7 @@ export class Client extends EventEmitter {
 
   private correct(correction: wire.Correction): void {
     this.eye = vectorOf(correction.eye());
+    this.vehicle = correction.vehicle() === NOBODY ? undefined : correction.vehicle();
     this.input.epoch = correction.epoch();
     this.input.poses = [];
   }

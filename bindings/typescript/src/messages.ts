@@ -6,6 +6,7 @@ import { ClientBody, ClientMessage, Fire, Hello, Input } from "../generated/clie
 import { Pose, PullPin, TimedPose as WireTimedPose } from "../generated/client_generated";
 import { Launch as WireLaunch } from "../generated/truearc/wire/launch";
 import { Vec3f } from "../generated/truearc/wire/vec3f";
+import { packPostures } from "./posture";
 
 export type Vec3 = [number, number, number];
 
@@ -22,6 +23,8 @@ export interface Launch {
 export interface TimedPose {
   eye: Vec3;
   yaw: number;
+  /** Its numbers. */
+  posture: number[];
   clock: number;
 }
 
@@ -32,9 +35,10 @@ export interface InputFields {
   poses: TimedPose[];
   aim?: Launch;
   lastRequest: number;
+  viewTime?: number;
 }
 
-const NOBODY = 0xffffffff;
+export const NOBODY = 0xffffffff;
 const MAX_POSES_PER_SHOT = 3;
 
 export function vectorOf(wire: { x(): number; y(): number; z(): number } | null): Vec3 {
@@ -83,6 +87,12 @@ function addPose(builder: Builder, pose: TimedPose, clock: number): Offset {
   return Pose.endPose(builder);
 }
 
+/** Nothing while all are at rest. */
+function addPostures(builder: Builder, poses: TimedPose[]): Offset | undefined {
+  const bytes = packPostures(poses.map((pose) => pose.posture));
+  return bytes.length > 0 ? Input.createPosturesVector(builder, bytes) : undefined;
+}
+
 export function encodeHello(): Uint8Array {
   const builder = new Builder();
   Hello.startHello(builder);
@@ -94,6 +104,7 @@ export function encodeInput(input: InputFields): Uint8Array {
   const offsets = input.poses.map((pose) => addPose(builder, pose, input.clock));
   const poses = Input.createPosesVector(builder, offsets);
   const aim = input.aim && addLaunch(builder, input.aim);
+  const postures = addPostures(builder, input.poses);
   Input.startInput(builder);
   Input.addClock(builder, long(input.clock));
   Input.addEpoch(builder, input.epoch);
@@ -101,6 +112,8 @@ export function encodeInput(input: InputFields): Uint8Array {
   Input.addPoses(builder, poses);
   if (aim) Input.addAim(builder, aim);
   Input.addLastRequest(builder, input.lastRequest);
+  if (postures) Input.addPostures(builder, postures);
+  if (input.viewTime !== undefined) Input.addViewTime(builder, long(input.viewTime));
   return finish(builder, ClientBody.Input, Input.endInput(builder));
 }
 
@@ -114,6 +127,7 @@ export function encodeFire(
   const builder = new Builder();
   const offset = addLaunch(builder, launch);
   const latest = input.poses.slice(-MAX_POSES_PER_SHOT);
+  const postures = addPostures(builder, latest);
   Fire.startPosesVector(builder, latest.length);
   for (const { eye, yaw, clock } of latest.reverse()) {
     WireTimedPose.createTimedPose(builder, ...eye, yaw % 360, long(clock));
@@ -126,6 +140,7 @@ export function encodeFire(
   Fire.addViewTime(builder, long(viewTime));
   Fire.addEpoch(builder, long(input.epoch));
   Fire.addPoses(builder, poses);
+  if (postures) Fire.addPostures(builder, postures);
   return finish(builder, ClientBody.Fire, Fire.endFire(builder));
 }
 

@@ -9,8 +9,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Builder, ByteBuffer } from "flatbuffers";
 
-import { Client, describeGoodbye, launchOf, vectorOf, wire } from "../src/client";
+import { Client, describeGoodbye, launchOf, rotate, vectorOf, wire } from "../src/client";
 import type { Filter, Vec3 } from "../src/client";
+import { deltaFrame, fill, poseFrame, POSTURES, set } from "./frames";
 
 async function until<T>(what: string, find: () => T | Promise<T>): Promise<NonNullable<T>> {
   for (let tries = 0; tries < 3000; ++tries, await sleep(10)) {
@@ -28,15 +29,19 @@ async function serve(context: TestContext) {
   const url: string = JSON.parse(line).http;
   await until("the server", async () => (await fetch(`${url}/readyz`)).ok);
 
-  async function join(player: string, passes?: Filter): Promise<Client> {
+  async function tokenFor(player: string): Promise<string> {
     const body = JSON.stringify({ player });
     const answer = await fetch(`${url}/v1/tokens`, { method: "POST", body });
-    const client = new Client(((await answer.json()) as { token: string }).token, passes);
+    return ((await answer.json()) as { token: string }).token;
+  }
+
+  async function join(player: string, passes?: Filter): Promise<Client> {
+    const client = new Client(await tokenFor(player), passes);
     context.after(() => client.close());
     await until(`${player} to play`, () => client.isPlaying);
     return client;
   }
-  return { server, join };
+  return { server, tokenFor, join };
 }
 
 function record<T>(client: Client, name: string): T[] {
@@ -90,6 +95,50 @@ test("a player sees another walk, aims, fires and reads its hit, over a lossy li
   );
 });
 
+test("a crouching player's head is hit where it is drawn, and not where it stood", async (context) => {
+  const { join } = await serve(context);
+  const [ann, bob] = [await join("ann", losingOneIn(5)), await join("bob", losingOneIn(5))];
+  const person = bob.bodies[bob.body];
+  assert.deepEqual(
+    [person.name, person.parts, person.joints],
+    ["player", bob.parts, ["look", "lean"]],
+  );
+  const crouch = person.clips.findIndex(({ name }) => name === "crouch");
+  const standing: Vec3 = [...bob.eye];
+  bob.eye[1] -= 0.55;
+  bob.yaw = 90;
+  // The server would crouch a body under so low an eye by itself, but it would turn no joint.
+  bob.setPosture({ clip: crouch, joints: [-45, 11.25], pitch: -5.625, roll: 2.8125 });
+
+  const seen = await until("bob to be seen crouching", () =>
+    ann.targets.find(
+      ({ animation: { clip, blend, joints } }) =>
+        clip === crouch && blend === 0 && joints[0] === -45 && joints[1] === 11.25,
+    ),
+  );
+  assert.deepEqual([seen.id, seen.body, seen.vehicle], [bob.welcome?.player(), 0, undefined]);
+  assert.ok(Math.abs(seen.eye[1] - bob.eye[1]) < 0.001, `bob is drawn at ${seen.eye}`);
+  const [forward, right] = [rotate(seen.rotation, [0, 0, -1]), rotate(seen.rotation, [1, 0, 0])];
+  assert.deepEqual(
+    [...forward, right[1]].map((value) => Math.round(value * 1000) + 0),
+    [-995, -98, 0, 49],
+  );
+
+  const events = record<wire.Event>(ann, "event");
+  const endings = [wire.EventKind.Stop, wire.EventKind.Expire];
+  async function partsHitAt(point: Vec3): Promise<string[]> {
+    events.length = 0;
+    await sleep(200); // For the weapon to cycle.
+    const direction = point.map((value, axis) => value - ann.eye[axis]) as Vec3;
+    ann.fire({ weapon: ann.weapons.indexOf("9mm"), eye: ann.eye, direction });
+    await until("the shot to end", () => events.some((event) => endings.includes(event.kind())));
+    const hits = events.filter((event) => event.kind() === wire.EventKind.Hit);
+    return hits.flatMap((hit) => Array.from(hit.partsArray() ?? [], (part) => person.parts[part]));
+  }
+  assert.deepEqual(await partsHitAt(seen.eye), ["head"]);
+  assert.deepEqual(await partsHitAt(standing), []);
+});
+
 test("the arc's marks are the flight's events, to the bit", async (context) => {
   const { join, server } = await serve(context);
   const ann = await join("ann");
@@ -124,6 +173,65 @@ test("a grenade is cooked only from a pull of its pin", async (context) => {
   await sleep(500);
   const honest = await verdictOn(grenade((performance.now() - pulledAt) / 1000));
   assert.equal(honest.refusal(), wire.Refusal.None);
+});
+
+test("a client has the body and the seat that it is given", async (context) => {
+  const { tokenFor } = await serve(context);
+  const client = new Client(await tokenFor("ann"), () => false); // It hears only this test.
+  context.after(() => client.close());
+  const tell = (kind: wire.ServerBody, write: (builder: Builder) => number) => {
+    const builder = new Builder();
+    builder.finish(wire.ServerMessage.createServerMessage(builder, kind, write(builder)));
+    client["hear"](Buffer.from(builder.asUint8Array()));
+  };
+  const tellClip = (body: number, clip: string, length: number) =>
+    tell(wire.ServerBody.BodyInfo, (builder) => {
+      const name = builder.createString(`body ${body}`);
+      const clips = wire.BodyInfo.createClipsVector(builder, [builder.createString(clip)]);
+      const lengths = wire.BodyInfo.createClipLengthsVector(builder, [length]);
+      return wire.BodyInfo.createBodyInfo(builder, body, name, 0, 0, 0, clips, lengths, body === 1);
+    });
+  const tellSeat = (vehicle: number) =>
+    tell(wire.ServerBody.Correction, (builder) => {
+      wire.Correction.startCorrection(builder);
+      wire.Correction.addEye(builder, wire.Vec3f.createVec3f(builder, 7, 7, 7));
+      wire.Correction.addVehicle(builder, vehicle);
+      return wire.Correction.endCorrection(builder);
+    });
+
+  tellClip(0, "run", 0.5);
+  tellClip(1, "idle", 2);
+  tellClip(1, "sit", 0);
+  assert.deepEqual(client.bodies[1].clips, [
+    { name: "idle", length: 2 },
+    { name: "sit", length: 0 },
+  ]);
+  assert.deepEqual(
+    client.bodies.map((body) => body.isObstacle),
+    [false, true],
+  );
+  tell(wire.ServerBody.Welcome, (builder) => {
+    wire.Welcome.startWelcome(builder);
+    wire.Welcome.addPlayer(builder, 1);
+    wire.Welcome.addKeyRate(builder, 30);
+    wire.Welcome.addSpawn(builder, wire.Vec3f.createVec3f(builder, 0, 0, 0));
+    return wire.Welcome.endWelcome(builder);
+  });
+  assert.throws(() => client.setPosture({ clip: 1 }), /the body has no clip 1/);
+  tell(wire.ServerBody.Loadout, (builder) =>
+    wire.Loadout.createLoadout(builder, 0, wire.Loadout.createWeaponsVector(builder, []), 1),
+  );
+  client.setPosture({ clip: 1 });
+
+  tellSeat(9);
+  assert.deepEqual([client.vehicle, client.eye], [9, [7, 7, 7]]);
+  client["hear"](deltaFrame(POSTURES, set({ 9: { value: 10 } })));
+  client["hear"](poseFrame(60, fill(1, [0, 1024, 0, 0]), fill(9, [0, 0, 0, 0], [512, 0, 0, 0])));
+  client["hear"](poseFrame(61));
+  assert.deepEqual([client.eye, client.viewTime], [[1, 1, 0], 2_033_333_333]);
+  tellSeat(0xffffffff);
+  client["hear"](poseFrame(62));
+  assert.deepEqual([client.vehicle, client.eye], [undefined, [7, 7, 7]]);
 });
 
 test("a later server's reason for a goodbye costs only that reason", () => {
