@@ -71,8 +71,10 @@ truearc_program(truearc-tests
     sim/world_table_test.cpp
     sim/world_test.cpp
     protocol/channel_test.cpp
+    protocol/delta_frame_test.cpp
     protocol/messages_test.cpp
     protocol/netcode_test.cpp
+    protocol/posture_test.cpp
     server/agones_test.cpp
     server/body_check_test.cpp
     server/burst_test.cpp
@@ -89,6 +91,7 @@ truearc_program(truearc-tests
     server/room_test.cpp
     server/service_test.cpp
     server/socket_test.cpp
+    client-sim/bot_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp
     system/animated_play_test.cpp

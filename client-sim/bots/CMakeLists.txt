@@ -1,6 +1,6 @@
 truearc_library(bots
-  SOURCES backend.cpp bot.cpp bot_slot.cpp report.cpp server_load.cpp shot_audit.cpp swarm.cpp
-          weapon_mix.cpp
+  SOURCES animator.cpp backend.cpp bot.cpp bot_slot.cpp motion_watch.cpp report.cpp seen_level.cpp
+          server_load.cpp shot_audit.cpp swarm.cpp weapon_mix.cpp
   LAYERS client load udp
   PRIVATE asio_headers PkgConfig::httplib spdlog::spdlog)
 

@@ -11,6 +11,8 @@ namespace {
 
 // The server joins reported poses by straight lines. This margin keeps those clear of corners.
 constexpr double kHeadRadius = 0.3;
+// A prone eye is nearer than that to the ground.
+constexpr double kLowHeadRadius = 0.2;
 constexpr double kTallestStep = 0.6;
 constexpr double kDeepestDrop = 1;
 constexpr double kTurnsPerSecond = 0.3;
@@ -35,25 +37,28 @@ double longest_flight(const Arc& arc, const WeaponInfo& weapon) {
   return std::max({weapon.lifetime, last_mark, outlasts_arc ? kLongestLob : 0});
 }
 
+/// In degrees from -z.
+double yaw_toward(const Vec3& way) { return std::atan2(-way.x, -way.z) / math::radians(1); }
+
 }  // namespace
 
-Vec3 Walker::walk(const Vec3& eye, double speed, double seconds) {
-  const std::optional<Vec3> next = step(eye, speed * seconds);
+Vec3 Walker::walk(const SeenLevel& level, const Vec3& eye, double speed, double seconds) {
+  const std::optional<Vec3> next = step(level, eye, speed * seconds);
   if (!next || random_.chance(kTurnsPerSecond * seconds)) heading_ = random_.heading(0, 0);
   return next.value_or(eye);
 }
 
-std::optional<Vec3> Walker::step(const Vec3& eye, double length) {
+std::optional<Vec3> Walker::step(const SeenLevel& level, const Vec3& eye, double length) const {
   const Vec3 ahead = eye + heading_ * length;
   const double depth = kEyeHeight + kDeepestDrop;
-  const auto floor = level_.first_crossing(ahead, ahead - Vec3{0, depth, 0}, 0, kPlayerLayer);
+  const auto floor = level.first_contact(ahead, ahead - Vec3{0, depth, 0}, 0, kPlayerLayer);
   if (!floor) return std::nullopt;
-  const double climb = kEyeHeight - floor->fraction * depth;
+  const double climb = kEyeHeight - *floor * depth;
   if (climb > kTallestStep) return std::nullopt;
 
   const Vec3 move = heading_ * length + Vec3{0, std::clamp(climb, -length, length), 0};
   const Vec3 next = eye + normalized(move) * length;
-  if (level_.first_crossing(eye, next, kHeadRadius, kPlayerLayer)) return std::nullopt;
+  if (level.first_contact(eye, next, kHeadRadius, kPlayerLayer)) return std::nullopt;
   return next;
 }
 
@@ -65,10 +70,13 @@ Bot::Bot(ConnectToken token, DatagramSink sink, const BotOptions& options, Tally
       tally_(tally),
       audit_(tally, options.game != nullptr),
       random_(options.seed),
-      level_(options.level),
       updated_at_(now),
       next_target_(now) {
-  if (options.level != nullptr) walker_.emplace(*options.level, random_.next());
+  if (options.level != nullptr) {
+    level_.emplace(*options.level, options.world);
+    walker_.emplace(random_.next());
+  }
+  if (options.animates) animator_.emplace(random_.next());
   if (!options.draws) client_.stop_drawing();
 }
 
@@ -82,7 +90,7 @@ void Bot::handle_datagram(const Address& from, Bytes datagram, Instant now) {
                    },
                    [&](const Verdict& verdict) { time_verdict(verdict, now); },
                    [&](const Arc& /*arc*/) { ++tally_.arcs_received; },
-                   [&](const Correction& /*correction*/) { ++tally_.corrections; },
+                   [&](const Correction& correction) { hear_correction(correction); },
                    [](const auto& /*other*/) {},
                },
                message);
@@ -105,18 +113,34 @@ void Bot::time_verdict(const Verdict& verdict, Instant now) {
   }
 }
 
+void Bot::hear_correction(const Correction& correction) {
+  ++tally_.corrections;
+  if (correction.is_teleport) animated_body_.reset();  // A host gives the eye of a standing body.
+}
+
 void Bot::update(Instant now, bool is_fighting) {
   const double elapsed = to_seconds(now - std::exchange(updated_at_, now));
   const double seconds = std::min(elapsed, kLongestFrame);
   if (client_.is_playing() && is_fighting) {
-    walk(seconds, elapsed);
+    move(seconds, elapsed);
     aim(now, seconds);
     fire(now);
   } else {
     client_.set_aim(std::nullopt);
   }
   client_.update(now);
+  watch_motion(now);
   read_news();
+}
+
+void Bot::watch_motion(Instant now) {
+  const std::optional<Instant> room_time = client_.clock().room_time(now);
+  const std::optional<Instant> view_time = client_.view_time();
+  if (!room_time || !view_time) return;
+  const bool has_seen_motion = motion_.has_seen_motion(client_);
+  audit_.watch(*room_time, *view_time, has_seen_motion);
+  if (has_seen_motion && level_) level_->place(client_.movers());
+  knows_movers_ = true;
 }
 
 void Bot::read_news() {
@@ -126,13 +150,64 @@ void Bot::read_news() {
   tally_.checksum_mismatches += counted_.checksum_mismatches - before.checksum_mismatches;
 }
 
-void Bot::walk(double seconds, double elapsed) {
+void Bot::move(double seconds, double elapsed) {
   const Welcome& limits = client_.welcome().value();
-  if (!walker_ || seconds == 0 || limits.has_host_poses) return;
-  const double speed = std::min({kWalkingSpeed, limits.max_speed, limits.max_fall_speed});
-  const Vec3 next = walker_->walk(client_.eye(), speed, seconds);
+  if (seconds == 0 || limits.has_host_poses) return;
+  const double top_speed = std::min(limits.max_speed, limits.max_fall_speed);
+  if (client_.vehicle() != kNobody || (level_ && level_->has_movers() && !knows_movers_)) {
+    velocity_ = {};
+  } else if (animator_) {
+    walk_animated(top_speed, seconds, elapsed);
+  } else {
+    walk(std::min(kWalkingSpeed, top_speed), seconds, elapsed);
+  }
+}
+
+void Bot::walk(double speed, double seconds, double elapsed) {
+  if (!walker_ || !level_) return;
+  const Vec3 next = walker_->walk(*level_, client_.eye(), speed, seconds);
   velocity_ = (next - client_.eye()) / elapsed;
-  client_.move_to(next, std::atan2(-velocity_.x, -velocity_.z) / math::radians(1));
+  client_.move_to(next, yaw_toward(velocity_));
+}
+
+// Given a new body while it is low, the bot first brings its eye up.
+bool Bot::fit_animator(Animator& animator) {
+  const BodyId body = client_.welcome().value().body;
+  if (animated_body_ == body) return true;
+  if (raw(body) >= client_.bodies().size() || (animated_body_ && animator.eye_drop() > 0)) {
+    animator.rise();
+    return false;
+  }
+  animated_body_ = body;
+  animator.restart(client_.bodies()[raw(body)]);
+  return true;
+}
+
+// The legs may take half of the top speed, and a change of stance the other half.
+void Bot::walk_animated(double top_speed, double seconds, double elapsed) {
+  Animator& animator = animator_.value();
+  const bool has_own_body = fit_animator(animator);
+  const Vec3 eye = client_.eye();
+  const Vec3 standing = eye + Vec3{0, animator.eye_drop(), 0};
+  const double speed = std::min(kWalkingSpeed, top_speed / 2) * animator.pace();
+  const Vec3 ahead =
+      walker_ && level_ && speed > 0 ? walker_->walk(*level_, standing, speed, seconds) : standing;
+  const Animator before = animator;
+  animator.advance(seconds, top_speed / 2 * seconds, ahead != standing);
+  Vec3 next = ahead - Vec3{0, animator.eye_drop(), 0};
+  // The walker has cleared the way only for a standing head.
+  const bool is_low = before.eye_drop() > 0 || animator.eye_drop() > 0;
+  if (is_low && level_ && level_->first_contact(eye, next, kLowHeadRadius, kPlayerLayer)) {
+    animator = before;
+    animator.rise();
+    next = eye;
+  }
+
+  velocity_ = (next - eye) / elapsed;
+  const Vec3 look = aim_ ? aim_->direction : Vec3{0, 0, -1};
+  const double pitch = std::atan2(look.y, std::hypot(look.x, look.z)) / math::radians(1);
+  client_.set_posture(has_own_body ? animator.posture(pitch) : Posture{});
+  client_.move_to(next, yaw_toward(look));
 }
 
 void Bot::aim(Instant now, double seconds) {
@@ -198,8 +273,8 @@ void Bot::fire(Instant now) {
 bool Bot::can_see(const Vec3& eye, TargetId target) const {
   const std::vector<SeenTarget> seen = client_.targets();
   const auto found = std::ranges::find(seen, target, &SeenTarget::id);
-  return level_ != nullptr && found != seen.end() &&
-         !level_->first_crossing(eye, found->eye, kLockClearance, kAllLayers);
+  return level_ && found != seen.end() &&
+         !level_->first_contact(eye, found->eye, kLockClearance, kAllLayers);
 }
 
 std::optional<Arc> Bot::arc_to_fire() {

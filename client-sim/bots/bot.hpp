@@ -2,26 +2,28 @@
 
 #include <optional>
 
+#include "client-sim/bots/animator.hpp"
+#include "client-sim/bots/motion_watch.hpp"
+#include "client-sim/bots/seen_level.hpp"
 #include "client-sim/bots/shot_audit.hpp"
 #include "client-sim/bots/weapon_mix.hpp"
 #include "client-sim/client/client.hpp"
 #include "sim/math/random.hpp"
-#include "sim/world/sweeper.hpp"
 
 namespace truearc {
 
 /// Wanders over a level's floors, and turns at walls and drops.
 class Walker {
  public:
-  Walker(Sweeper& level, std::uint64_t seed) : level_(level), random_(seed) {}
+  explicit Walker(std::uint64_t seed) : random_(seed) {}
 
-  /// Where an eye at `eye` is after `seconds`. It never moves faster than `speed`.
-  Vec3 walk(const Vec3& eye, double speed, double seconds);
+  /// Where a standing eye at `eye` is after `seconds`. It never moves faster than `speed`.
+  Vec3 walk(const SeenLevel& level, const Vec3& eye, double speed, double seconds);
 
  private:
-  [[nodiscard]] std::optional<Vec3> step(const Vec3& eye, double length);
+  [[nodiscard]] std::optional<Vec3> step(const SeenLevel& level, const Vec3& eye,
+                                         double length) const;
 
-  Sweeper& level_;
   Random random_;
   Vec3 heading_ = random_.heading(0, 0);
 };
@@ -33,6 +35,8 @@ struct BotOptions {
   const Game* game = nullptr;      ///< With one, the bot is simulating.
   const WeaponMix* mix = nullptr;  ///< With one, it draws a weapon for each shot.
   bool draws = true;               ///< See Client::stop_drawing.
+  const World* world = nullptr;    ///< That of `level`. With it, the bot keeps out of movers too.
+  bool animates = false;  ///< It looks where it aims, and takes the postures of an Animator.
 };
 
 /// A player that walks, looks around, and fires the arcs that it is sent or previews. Like its
@@ -57,7 +61,13 @@ class Bot {
  private:
   void time_snapshot(const Snapshot& snapshot, Instant now);
   void time_verdict(const Verdict& verdict, Instant now);
-  void walk(double seconds, double elapsed);
+  void hear_correction(const Correction& correction);
+  void move(double seconds, double elapsed);
+  void walk(double speed, double seconds, double elapsed);
+  /// Returns whether the animator has the names of the bot's present body.
+  bool fit_animator(Animator& animator);
+  void walk_animated(double top_speed, double seconds, double elapsed);
+  void watch_motion(Instant now);
   void aim(Instant now, double seconds);
   void choose_target(Instant now);
   void take_up(WeaponId weapon, Instant now);
@@ -72,8 +82,12 @@ class Bot {
   Tally& tally_;
   ShotAudit audit_;
   Random random_;
-  Sweeper* level_;
+  std::optional<SeenLevel> level_;
   std::optional<Walker> walker_;
+  std::optional<Animator> animator_;
+  std::optional<BodyId> animated_body_;  ///< Nothing while the animator has to start afresh.
+  MotionWatch motion_;
+  bool knows_movers_ = false;  ///< It has been shown where they are.
 
   Instant updated_at_;
   Vec3 velocity_;

@@ -86,7 +86,7 @@ void BotSlot::start_bot(const ConnectToken& token, Instant now) {
   const SwarmOptions& options = swarm_.options;
   bot_.emplace(token, std::bind_front(&BotSlot::send, this),
                BotOptions{options.fire_rate, swarm_.level, random_.next(), options.game,
-                          options.mix, /*draws=*/false},
+                          options.mix, /*draws=*/false, options.level, options.animates},
                swarm_.tally, now);
   has_played_ = false;
   started_at_ = now;

@@ -47,6 +47,7 @@ void add_flags(CLI::App& app, Flags& flags) {
   add_number(app, "--frame-rate", "N", swarm.frame_rate, 30, 200, "Updates a second, for each bot");
   app.add_option("--weapons", flags.weapons, "What to fire, and how often, as 556=9,grenade=1")
       ->delimiter(',');
+  app.add_flag("--animate", swarm.animates, "Look, crouch, lie prone, lean and play a moving clip");
   app.add_flag("--rejoin", swarm.rejoins, "Connect again when a connection fails");
   app.add_option("--require", flags.requirements, "Exit with 1 unless, say, 'tick_p99_ms<8'");
   add_number(app, "--loss", "N", swarm.faults.loss, 0, 1, "The share of datagrams lost, each way");

@@ -7,6 +7,13 @@
 #include "sim/flight/launch.hpp"
 
 namespace truearc {
+namespace {
+
+// The estimate of the room's clock is off by less than this, and a bot that draws nothing sees
+// targets at most this far ahead of its view time.
+constexpr Duration kViewDoubt = std::chrono::milliseconds{500};
+
+}  // namespace
 
 void ShotAudit::fired(RequestId request, const Arc& arc, const WeaponInfo& weapon) {
   ++tally_.shots_sent;
@@ -147,11 +154,31 @@ void ShotAudit::compare(const Flight& flight) {
   ++tally_.shots_comparable;
   const bool is_same = is_flight_of(flight.arc, flight.events);
   if (!is_same && world_changed_at_ > std::min(flight.arc.time, flight.known_change)) return;
-  ++tally_.arcs_compared;
-  if (!is_same) ++tally_.arc_mismatches;
+  if (is_same) {
+    ++tally_.arcs_compared;
+    return;
+  }
+  suspects_.push_back({flight.arc.time, room_time_.value_or(Instant{}) + kViewDoubt});
+  if (!room_time_) judge_until(Instant::max());
+}
+
+void ShotAudit::watch(Instant room_time, Instant view_time, bool has_seen_motion) {
+  room_time_ = room_time;
+  if (has_seen_motion) motion_seen_at_ = view_time;
+  judge_until(view_time);
+}
+
+// A shot is rewound, so it can meet a mover as that was up to kHistory before its arc.
+void ShotAudit::judge_until(Instant time) {
+  for (; !suspects_.empty() && suspects_.front().ended_by <= time; suspects_.pop_front()) {
+    if (motion_seen_at_ > suspects_.front().arc_time - kHistory - kViewDoubt) continue;
+    ++tally_.arcs_compared;
+    ++tally_.arc_mismatches;
+  }
 }
 
 void ShotAudit::give_up() {
+  judge_until(Instant::max());
   tally_.events_lost += open_shots();
   requests_.clear();
   flights_.clear();

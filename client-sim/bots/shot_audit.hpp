@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -24,7 +25,12 @@ class ShotAudit {
   /// vanish.
   void hear_news(const ShotNews& news);
 
-  [[nodiscard]] bool is_settled() const { return requests_.empty() && flights_.empty(); }
+  /// Takes each frame's two times, and whether a mover or obstacle on show has moved in it. Those
+  /// are shown late, so from then on a flight that differs from its arc is judged only once its
+  /// ending is on show.
+  void watch(Instant room_time, Instant view_time, bool has_seen_motion);
+
+  [[nodiscard]] bool is_settled() const { return open_shots() == 0 && suspects_.empty(); }
   [[nodiscard]] std::size_t open_shots() const { return requests_.size() + flights_.size(); }
   /// Counts every verdict and ending that is still owed as lost.
   void give_up();
@@ -40,6 +46,12 @@ class ShotAudit {
     EventLog events;  ///< Of the first pellet, but for blasts.
   };
 
+  /// A flight that differs from its arc.
+  struct Suspect {
+    Instant arc_time;
+    Instant ended_by;
+  };
+
   void hear_verdict(const Verdict& verdict);
   void hear_events(const Events& events);
   void follow(const Event& event);
@@ -48,6 +60,8 @@ class ShotAudit {
   void count(const Event& event);
   void replay_spread(const Flight& flight, const Event& launch);
   void compare(const Flight& flight);
+  /// Judges the suspects that have ended by `time`.
+  void judge_until(Instant time);
 
   Tally& tally_;
   bool is_simulating_;
@@ -62,6 +76,9 @@ class ShotAudit {
   std::map<RequestId, EventLog> foreseen_;
   std::uint32_t next_serial_ = 0;
   Instant world_changed_at_ = Instant::min();
+  std::optional<Instant> room_time_;
+  Instant motion_seen_at_ = Instant::min();  ///< A view time.
+  std::deque<Suspect> suspects_;
 };
 
 }  // namespace truearc

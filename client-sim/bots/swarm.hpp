@@ -21,9 +21,10 @@ struct SwarmOptions {
   const Game* game = nullptr;      ///< With one, bots are simulating.
   const WeaponMix* mix = nullptr;  ///< Without one, they fire all alike.
   double frame_rate = 200;
-  double ramp = 0;       ///< Seconds over which they join, before `seconds` begins.
-  double stay = 0;       ///< Seconds after which, on average, each makes way for a new player.
-  bool rejoins = false;  ///< A bot whose connection fails gets a new token, and tries again.
+  double ramp = 0;        ///< Seconds over which they join, before `seconds` begins.
+  double stay = 0;        ///< Seconds after which, on average, each makes way for a new player.
+  bool rejoins = false;   ///< A bot whose connection fails gets a new token, and tries again.
+  bool animates = false;  ///< See BotOptions.
 };
 
 /// Connects bots over real UDP, has them fight, waits for their shots to end, and reports.
