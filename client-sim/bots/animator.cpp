@@ -86,7 +86,9 @@ Posture Animator::posture(double pitch) const {
   if (low.clip != kRestPose && weight_ == 1) {
     animation = {low.clip, low.phase};
   } else if (low.clip != kRestPose && weight_ > 0) {
-    animation = {upright.clip, upright.phase, low.clip, low.phase, weight_};
+    // A body that tips over gets lower with the cosine of its angle, and so slowly at first.
+    const double blend = std::acos(1 - weight_) / math::radians(90);
+    animation = {upright.clip, upright.phase, low.clip, low.phase, std::min(blend, 1.0)};
   }
   if (look_joint_) animation.joints[*look_joint_] = static_cast<float>(pitch);
   if (lean_joint_) animation.joints[*lean_joint_] = static_cast<float>(stance_.lean * weight_);

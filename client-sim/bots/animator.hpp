@@ -50,7 +50,7 @@ class Animator {
   std::optional<std::size_t> lean_joint_;
 
   Stance stance_;
-  double weight_ = 0;  ///< Of the stance, from 0 for standing.
+  double weight_ = 0;  ///< The share of the stance's `eye_drop` that it has sunk by.
   bool is_rising_ = true;
   double seconds_to_change_ = 0;
   double seconds_since_step_ = kInfinity;

@@ -2,6 +2,7 @@
 
 #include "protocol/messages/posture.hpp"
 #include "protocol/messages/wire.hpp"
+#include "protocol/transport/channel.hpp"
 
 namespace truearc {
 namespace {
@@ -23,17 +24,15 @@ void read_postures(const PackedPostures* packed, Poses&& poses, FieldChecker& ch
   check.require(reader.ok());
 }
 
-template <typename Poses>
-bool has_postures(const Poses& poses) {
-  return std::ranges::any_of(poses, [](const auto& pose) { return pose.posture != Posture{}; });
-}
-
-/// If they do not all fit, the oldest are left out, and take the posture that follows them.
+/// If they do not all fit in `space` bytes, the oldest are left out, and take the posture that
+/// follows them.
 template <typename Poses>
 flatbuffers::Offset<PackedPostures> write_postures(flatbuffers::FlatBufferBuilder& builder,
-                                                   const Poses& poses, bool is_optional = true) {
-  if (is_optional && !has_postures(poses)) return 0;
-  PosturePacker packer;
+                                                   const Poses& poses, bool is_optional = true,
+                                                   std::size_t space = PosturePacker::kMaxBytes) {
+  const auto is_at_rest = [](const auto& pose) { return pose.posture == Posture{}; };
+  if (is_optional && std::ranges::all_of(poses, is_at_rest)) return 0;
+  PosturePacker packer(space);
   for (auto pose = poses.rbegin(); pose != poses.rend() && packer.add(pose->posture);) ++pose;
   const Bytes bytes = packer.bytes();
   return builder.CreateVector(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
@@ -173,17 +172,17 @@ Bytes Encoder::encode(const Input& input) {
   Builder& builder = builder_->fresh();
   std::vector<flatbuffers::Offset<wire::Pose>> poses;
   poses.reserve(input.poses.size());
-  // Poses that leave out a yaw of 0 need layouts of their own, for which postures leave no space.
-  builder.ForceDefaults(has_postures(input.poses));
   for (const Pose& pose : input.poses) {
     const wire::Vec3f eye = to_floats(pose.eye);
     poses.push_back(
         wire::CreatePose(builder, &eye, static_cast<float>(pose.yaw), pose.age.count()));
   }
-  builder.ForceDefaults(false);
   const auto aim = input.aim ? write_launch(builder, *input.aim) : 0;
   const auto list = builder.CreateVector(poses);
-  const auto postures = write_postures(builder, input.poses);
+  // The most that the postures' length, the Input's table, its envelope and their padding take.
+  constexpr std::size_t kClosingBytes = 120;
+  const std::size_t taken = std::min(builder.GetSize() + kClosingBytes, kMaxMessageBytes);
+  const auto postures = write_postures(builder, input.poses, true, kMaxMessageBytes - taken);
   const auto body =
       wire::CreateInput(builder, input.clock.count(), input.epoch, input.last_pose, list, aim,
                         raw(input.last_request), postures, to_wire(input.view_time));

@@ -65,7 +65,7 @@ bool PosturePacker::add(const Posture& posture) {
     ++changed;
   }
   count = std::byte{changed};
-  if (size_ + writer.written().size() > kMaxBytes) return false;
+  if (size_ + writer.written().size() > space_) return false;
   size_ += writer.written().size();
   if (changed > 0) needed_size_ = size_;
   last_ = numbers;

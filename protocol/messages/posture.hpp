@@ -22,8 +22,11 @@ Posture rounded(const Posture& posture);
 /// from the one before, so a walk takes 3 to 5 bytes a pose.
 class PosturePacker {
  public:
-  /// It holds at least three postures of any kind, and fits beside the rest of a full Input.
-  static constexpr std::size_t kMaxBytes = 424;
+  /// It holds at least three postures of any kind.
+  static constexpr std::size_t kMaxBytes = 440;
+
+  /// It is full at `space` bytes, or at kMaxBytes if that is less.
+  explicit PosturePacker(std::size_t space = kMaxBytes) : space_(std::min(space, kMaxBytes)) {}
 
   /// Returns false, and adds nothing, if it is full. A posture that is out of range is taken as at
   /// rest.
@@ -33,6 +36,7 @@ class PosturePacker {
   [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(needed_size_); }
 
  private:
+  std::size_t space_;
   std::array<std::int64_t, 64> last_{};
   std::array<std::byte, 2 * kMaxBytes> bytes_{};
   std::size_t size_ = 0;

@@ -113,7 +113,7 @@ TEST(PackedPostures, TheLargestSumsStillGiveAPostureInRange) {
   }
 }
 
-/// Checks that a message fits, that its newest three postures arrive, and that each older one
+/// Checks that a message fits, that its newest two postures arrive, and that each older one
 /// either arrives or is the one that follows it.
 template <typename Message>
 void expect_to_arrive(const Message& sent) {
@@ -123,7 +123,7 @@ void expect_to_arrive(const Message& sent) {
   const Message read = std::get<Message>(decode_client_message(bytes).value());
   Message expected = sent;
   auto& poses = expected.poses;
-  std::size_t kept = poses.size() - 3;
+  std::size_t kept = poses.size() - 2;
   while (kept > 0 && read.poses.at(kept - 1).posture == poses[kept - 1].posture) --kept;
   for (std::size_t older = 0; older < kept; ++older) poses[older].posture = poses[kept].posture;
   ASSERT_TRUE(read == expected);
@@ -138,7 +138,7 @@ TEST(PackedPostures, AFullInputAndAFullFireFitADatagramWithAnyPostures) {
     Input input{1s, 2, 30, {}, kAim, RequestId{4}, 2s};
     // A yaw of 0 is left out of its table, which then needs another layout and other padding.
     for (std::size_t index = 0; index < kMaxPosesPerInput; ++index)
-      input.poses.push_back({{1, 2, 3}, random.chance(0.2) ? 0.0 : 9.0, 5ms, posture_at(index)});
+      input.poses.push_back({{1, 2, 3}, random.chance(0.4) ? 0.0 : 9.0, 5ms, posture_at(index)});
     expect_to_arrive(input);
 
     Fire fire{RequestId{5}, kAim, 3s, 2s, TargetId{2}, 7};

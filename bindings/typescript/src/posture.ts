@@ -59,8 +59,8 @@ const MAX_JOINTS = 32;
 const MAX_PHASE = 1e6;
 const MAX_ANGLE = 1e5;
 const MAX_CAMERA_OFFSET = 1000;
-/** It holds any three postures, and leaves space for the rest of an input. */
-const MAX_PACKED_BYTES = 424;
+/** It holds any three postures, and leaves space for the rest of an input of eight poses. */
+const MAX_PACKED_BYTES = 440;
 
 function indexOfJoint(joint: number): number {
   return joint === 0 ? Index.FirstJoint : Index.SecondJoint + joint - 1;
