@@ -83,8 +83,13 @@ Vec3 PlayerLink::eye() const {
   if (self == nullptr) return poses_.eye();
   const double time = to_seconds(*view_time());
   const TargetMotion motion = state.motion_at(*self, time);
-  return motion.is_placed() ? motion.pose_at(time, self->body().eye_bone).point(self->body().eye)
-                            : poses_.eye();
+  if (!motion.is_placed()) return poses_.eye();
+  if (predictor_) return motion.pose_at(time, self->body().eye_bone).point(self->body().eye);
+  // A thin client has no skeleton.
+  const std::size_t body = raw(welcome()->body);
+  const Vec3 at_rest = body < bodies().size() ? bodies()[body].eye : Vec3{};
+  const Vec3& camera = poses_.posture().camera;
+  return motion.pose_at(time).point(camera == Vec3{} ? at_rest : camera);
 }
 
 std::vector<Transform> PlayerLink::part_poses(TargetId target) const {

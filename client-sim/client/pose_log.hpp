@@ -13,6 +13,7 @@ class PoseLog {
   void restart(const Vec3& eye, std::uint32_t epoch, Instant now);
   void move_to(const Vec3& eye, double yaw);
   void set_posture(const Posture& posture) { pose_.posture = posture; }
+  [[nodiscard]] const Posture& posture() const { return pose_.posture; }
   /// Dates the last `move_to`, unless that has been done.
   void stamp(Instant now);
 

@@ -6,7 +6,7 @@ namespace truearc {
 namespace {
 
 // What a message takes besides the text of its names: in all, and for each name.
-constexpr std::size_t kBodyInfoBytes = 128;
+constexpr std::size_t kBodyInfoBytes = 144;
 constexpr std::size_t kBytesPerName = 20;
 
 template <typename Item>
@@ -25,7 +25,8 @@ std::vector<BodyInfo> describe_body(BodyId id, const Body& body) {
     if (bytes + kBytesPerName + name.size() > kMaxMessageBytes) {
       messages.push_back({.body = id,
                           .name = body.name.substr(0, kMaxBodyNameBytes),
-                          .is_obstacle = body.is_obstacle});
+                          .is_obstacle = body.is_obstacle,
+                          .eye = body.eye});
       bytes = kBodyInfoBytes + messages.back().name.size();
     }
     (messages.back().*list).emplace_back(name);
@@ -46,6 +47,7 @@ void add_body_info(std::vector<BodyInfo>& bodies, const BodyInfo& more) {
   if (raw(more.body) >= bodies.size()) return;
   BodyInfo& body = bodies[raw(more.body)];
   body.is_obstacle = more.is_obstacle;
+  body.eye = more.eye;
   append_up_to(kMaxParts, body.parts, more.parts);
   append_up_to(kMaxBones, body.bones, more.bones);
   append_up_to(kMaxJoints, body.joints, more.joints);

@@ -404,6 +404,7 @@ struct BodyInfo {
   std::vector<std::string> clips;
   std::vector<double> clip_lengths;
   bool is_obstacle = false;
+  Vec3 eye;
 
   friend bool operator==(const BodyInfo&, const BodyInfo&) = default;
 };

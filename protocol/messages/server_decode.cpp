@@ -142,6 +142,7 @@ BodyInfo read(const wire::BodyInfo& wire, FieldChecker& check) {
       body.clip_lengths.push_back(check.number(length, 0, kMaxPhase));
   }
   body.is_obstacle = wire.obstacle();
+  if (wire.eye() != nullptr) body.eye = check.vector(*wire.eye(), kMaxCoordinate);
   check.require(body.clip_lengths.size() == body.clips.size() && wire.body() < kMaxBodies);
   return body;
 }

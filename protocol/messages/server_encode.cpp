@@ -132,9 +132,10 @@ Bytes Encoder::encode(const BodyInfo& body) {
   const auto joints = builder.CreateVectorOfStrings(body.joints);
   const auto clips = builder.CreateVectorOfStrings(body.clips);
   const auto lengths = builder.CreateVector(body.clip_lengths);
+  const wire::Vec3f eye = to_floats(body.eye);
   return builder.finish(
       wrap(builder, wire::CreateBodyInfo(builder, raw(body.body), name, parts, bones, joints, clips,
-                                         lengths, body.is_obstacle)));
+                                         lengths, body.is_obstacle, &eye)));
 }
 
 Bytes Encoder::encode(const WorldChange& change) {

@@ -181,8 +181,6 @@ std::shared_ptr<WorldState> copy_world(const Game& game, RoomInspector& inspecto
   });
   for (const ObjectId object : state->absent()) state->change({object, true});
   for (const ObjectId object : absent) state->change({object, false});
-  // A preview freezes the copy in turn, and must keep the vehicles that obstacles ride in.
-  for (const auto& [id, target] : state->targets.all()) state->targets.find(id)->is_vehicle = true;
   return state;
 }
 

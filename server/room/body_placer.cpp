@@ -80,19 +80,26 @@ std::optional<double> BodyPlacer::clearance_at(const Vec3& eye, const Vec3& lowe
   return ground ? ground->depth : reach;
 }
 
+Animation BodyPlacer::too_tall_clip(Posture posture, const Transform& turn, double clearance) {
+  const Animation whole = posture.animation;
+  for (const bool is_second : {whole.blend > 0.5, whole.blend <= 0.5}) {
+    posture.animation = {.clip = is_second ? whole.to_clip : whole.clip,
+                         .phase = is_second ? whole.to_phase : whole.phase,
+                         .joints = whole.joints};
+    if (depth_of(posture, turn) > clearance) return posture.animation;
+  }
+  return {.joints = whole.joints};
+}
+
 void BodyPlacer::lower(Posture& posture, const Transform& turn, double clearance) {
   Animation& animation = posture.animation;
   for (const ClipId stance : body_->limits.stances) {
     const Animation before = animation;
     const double depth_before = depth_of(posture, turn);
     if (depth_before <= clearance) return;
-    const bool is_second_main = before.blend > 0.5;
-    animation = {is_second_main ? before.to_clip : before.clip,
-                 is_second_main ? before.to_phase : before.phase,
-                 stance,
-                 0,
-                 1,
-                 before.joints};
+    animation = too_tall_clip(posture, turn, clearance);
+    animation.to_clip = stance;
+    animation.blend = 1;
     const double depth = depth_of(posture, turn);
     if (depth >= depth_before) animation = before;
     if (depth > clearance) continue;

@@ -43,6 +43,8 @@ class BodyPlacer {
   /// How far under the eye the ground is beneath the body's lowest point, if that is elsewhere.
   [[nodiscard]] std::optional<double> clearance_at(const Vec3& eye, const Vec3& lowest,
                                                    double time) const;
+  /// The heavier of a posture's clips that by itself does not fit in `clearance`, or the rest pose.
+  [[nodiscard]] Animation too_tall_clip(Posture posture, const Transform& turn, double clearance);
   /// Blends toward the body's stances until it fits in `clearance`, or is as low as it can be.
   void lower(Posture& posture, const Transform& turn, double clearance);
   /// Returns how far the body must then be raised.

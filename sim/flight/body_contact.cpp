@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/flight/target_frame.hpp"
+
 namespace truearc {
 namespace {
 
@@ -78,6 +80,7 @@ struct PosedShape {
   Transform pose;
   Vec3 point;  ///< The projectile's centre, in the shape's frame.
   Vec3 velocity;
+  bool is_turning;
 };
 
 std::optional<PosedShape> pose_shape(const Projectile& projectile, const ShapeId& shape,
@@ -92,7 +95,12 @@ std::optional<PosedShape> pose_shape(const Projectile& projectile, const ShapeId
   const Capsule* capsule = target->body().is_obstacle ? nullptr : part.shape.capsule();
   const Vec3 carried =
       capsule == nullptr ? point : nearest_on_segment(point, capsule->from, capsule->to);
-  return PosedShape{*target, part, pose, point, moving.velocity_of(carried, time, part.bone)};
+  return PosedShape{*target,
+                    part,
+                    pose,
+                    point,
+                    moving.velocity_of(carried, time, part.bone),
+                    moving.rates_of(part.bone).spin > 0};
 }
 
 MeshCrossing crossing_of(const Projectile& projectile, const PosedShape& posed,
@@ -161,6 +169,7 @@ std::optional<Touch> body_contact(const Projectile& projectile, const BodyTouch&
   }
   found.contact = faces.contact_at(face, motion.position);
   found.is_front = face.is_front;
+  found.error = posed->is_turning ? kMaxBend : 0;
   return found;
 }
 

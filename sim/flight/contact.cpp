@@ -4,7 +4,6 @@
 #include "sim/flight/faces.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
-#include "sim/flight/target_frame.hpp"
 #include "sim/flight/wedging.hpp"
 #include "sim/math/elementary.hpp"
 
@@ -16,10 +15,9 @@ constexpr Outcome kEnded{Outcome::Kind::kEnded};
 /// Where a point was just before a hit.
 Vec3 backed_off(const SweepHit& hit) {
   const Ray ray = hit.segment.ray();
-  // A surface that moves may have caught it up from behind. If that turns, a graze is placed only
-  // to within the bend of a chord.
+  // A surface that moves may have caught it up from behind.
   if (hit.touch.velocity != Vec3{})
-    return ray.at(hit.fraction) + hit.touch.contact.normal * (kClearance + kMaxBend);
+    return ray.at(hit.fraction) + hit.touch.contact.normal * (kClearance + hit.touch.error);
   const double back = std::min(hit.fraction, 1.0) - clearance_along(ray, hit.touch.contact.normal);
   return ray.at(std::max(back, 0.0));
 }

@@ -126,6 +126,7 @@ struct Touch {
   bool is_front = true;
   ShapeId shape;
   bool is_part_of_world = true;  ///< It is the level, a mover or an obstacle.
+  double error = 0;              ///< How many metres behind the face a graze may have been placed.
 };
 
 /// One projectile and its surroundings, as the scalar laws of contact see them.

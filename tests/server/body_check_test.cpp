@@ -140,6 +140,18 @@ TEST_F(BodyChecks, APlayerCannotLieDownAndKeepItsEyeHigh) {
   EXPECT_TRUE(bo_hits({0, 1, 0}));
 }
 
+TEST_F(BodyChecks, NoBlendMakesABodySmallerThanItsEyeIsHigh) {
+  Random random(4);
+  constexpr std::array kClips{kRestPose, kCrouch, kProne};
+  for (int trial = 0; trial < 100; ++trial) {
+    const Animation animation{kClips[random.below(3)], 0, kClips[random.below(3)], 0,
+                              random.unit()};
+    hold({animation}, {0, random.between(0.25, 1.6), 0}, 1600ms);
+    const double lowest = ann_heights().first;
+    ASSERT_TRUE(lowest > -0.11 && lowest < 0.36) << lowest << " in trial " << trial;
+  }
+}
+
 TEST_F(BodyChecks, JointsAndTiltsAreCutDownToTheBodysLimits) {
   hold({.animation = {.joints = {170, -170}}, .roll = 90}, kEye);
   const SeenTarget seen = ann_on_show();
@@ -203,6 +215,20 @@ TEST_F(BodyChecks, ARidersShotTakesItsVehiclesVelocityAndLeavesItUnharmed) {
   ASSERT_TRUE(ann.client.fire({{}, ann.client.eye() + Vec3{3, 0, 0}, {1, 0, 0}}, game.now()));
   game.run_for(1s);
   EXPECT_EQ(ann.all<Verdict>().at(1).refusal, Refusal::kBadEye);
+}
+
+TEST_F(BodyChecks, ASeatedRigFiresFromItsEyeAndNotItsFeet) {
+  ASSERT_EQ(park_tank({20, 0, 0}), std::nullopt);
+  for (Puppet* rider : {&ann, &bo}) {
+    ASSERT_EQ(game.order(PlaceTarget{
+                  .place = {id_of(*rider), {0, 1.5, 1}}, .body = kRunnerBody, .seat = {kTank}}),
+              std::nullopt);
+    game.run_for(1s);
+    EXPECT_TRUE(is_near(rider->client.eye(), {20, 3.1, 1}, 0.01));
+    ASSERT_TRUE(rider->client.fire({{}, rider->client.eye(), {0, 1, 0}}, game.now()));
+    game.run_for(1s);
+    EXPECT_EQ(rider->all<Verdict>().at(0).refusal, std::nullopt);
+  }
 }
 
 TEST_F(BodyChecks, AClosedDoorAndAParkedTankStopAPlayer) {

@@ -73,10 +73,13 @@ void VirtualGame::add_bots(int count, double fire_rate, Kind kind) {
   for (int added = 0; added < count; ++added) {
     const Address address = add_peer({});
     const ConnectToken token = token_for(write_identity({"bot" + std::to_string(address.port)}));
-    Bot& bot = bots_.emplace_back(
-        token, uplink_of(address),
-        BotOptions{fire_rate, &level_, random_.next(), kind == Kind::kThin ? nullptr : &game_},
-        tally_, now_);
+    Bot& bot = bots_.emplace_back(token, uplink_of(address),
+                                  BotOptions{.fire_rate = fire_rate,
+                                             .level = &level_,
+                                             .seed = random_.next(),
+                                             .game = kind == Kind::kThin ? nullptr : &game_,
+                                             .world = &game_.world},
+                                  tally_, now_);
     peers_.back() = [this, &bot](Bytes bytes) { bot.handle_datagram(kServer, bytes, now_); };
   }
 }

@@ -14,6 +14,7 @@ import { encodeFire, encodeHello, encodeInput, encodePullPin, NOBODY, vectorOf }
 import type { InputFields, Launch, Vec3 } from "./messages";
 import { Netcode, readToken } from "./netcode";
 import { numbersOf, type Posture } from "./posture";
+import { rotate } from "./rotation";
 
 export { launchOf, vectorOf, type Launch, type Vec3 } from "./messages";
 export type { Mover, Target } from "./crowd";
@@ -44,6 +45,8 @@ export interface Body {
   /** Each has its length in seconds. */
   clips: { name: string; length: number }[];
   isObstacle: boolean;
+  /** In its own frame, in the rest pose. */
+  eye: Vec3;
 }
 
 function listOf<Item>(count: number, itemAt: (index: number) => Item): Item[] {
@@ -55,8 +58,8 @@ export type Filter = (datagram: Buffer) => boolean;
 
 export class Client extends EventEmitter {
   /**
-   * Set these at any time. They go with the next input. While it is seated, `eye` follows its body's
-   * origin, and `yaw` is in the seat's frame.
+   * Set these at any time. They go with the next input. While it is seated, `eye` follows that of its
+   * body's rest pose, and `yaw` is in the seat's frame.
    */
   eye: Vec3 = [0, 0, 0];
   yaw = 0;
@@ -202,7 +205,9 @@ export class Client extends EventEmitter {
     if (this.vehicle === undefined) return;
     const self = this.targets.find(({ id }) => id === this.welcome?.player());
     // The keys may be behind the correction that seated it.
-    if (self?.vehicle === this.vehicle) this.eye = [...self.eye];
+    if (self?.vehicle !== this.vehicle) return;
+    const [x, y, z] = rotate(self.rotation, this.bodies[self.body]?.eye ?? [0, 0, 0]);
+    this.eye = [self.eye[0] + x, self.eye[1] + y, self.eye[2] + z];
   }
 
   private handle(bytes: ByteBuffer): void {
@@ -230,6 +235,7 @@ export class Client extends EventEmitter {
       joints: [],
       clips: [],
       isObstacle: info.obstacle(),
+      eye: vectorOf(info.eye()),
     });
     const clipAt = (index: number) => ({
       name: info.clips(index),
