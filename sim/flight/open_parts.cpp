@@ -55,6 +55,10 @@ bool OpenParts::may_touch(std::size_t part, const Ray& ray, double margin) const
   const double reach = radius_ + margin;
   const MeshShape* mesh = shape_of(part).mesh();
   if (mesh == nullptr) {
+    const auto& [low, high] = shape_of(part).bounds();
+    const Vec3 middle = lerp(low, high, 0.5);
+    const Vec3 miss = nearest_on_segment(middle, ray.origin, ray.at(1)) - middle;
+    if (length(miss) > distance(middle, high) + reach + kBoundsMargin) return false;
     const auto inside = shape_of(part).chord_of(ray, reach);
     return inside && inside->enter <= 1 && inside->leave > 0;
   }

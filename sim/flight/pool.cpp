@@ -272,13 +272,10 @@ inline void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
 template <typename Visitor>
 void Pool::for_each_near_target(RowRange range, std::span<const std::uint32_t> rows,
                                 Visitor visit) {
-  for (Targets* colliders : {&scene_.state.targets, &scene_.state.movers}) {
-    if (colliders->empty()) continue;
-    const auto near = colliders->sift(batch_of(range, rows));
-    for (const std::uint32_t row : near) prefetch(slots_[row]);
-    for (const std::uint32_t row : near) {
-      if (is_leaving_[row] == 0) visit(row);
-    }
+  const auto near = scene_.state.sift(batch_of(range, rows));
+  for (const std::uint32_t row : near) prefetch(slots_[row]);
+  for (const std::uint32_t row : near) {
+    if (is_leaving_[row] == 0) visit(row);
   }
   const auto flags = std::span(is_leaving_).subspan(range.begin, range.end - range.begin);
   if (std::memchr(flags.data(), 1, flags.size()) == nullptr) return;

@@ -106,6 +106,29 @@ double log1p(double x) { return x > -0.29 && x < 0.41 ? log_of_ratio(x / (2 + x)
 
 double sin(double angle) { return turned_sine(angle, 0); }
 double cos(double angle) { return turned_sine(angle, 1); }
+
+std::array<double, 2> sinc_and_cos(double squared_angle) {
+  // Most turns between two poses are this small, and then these terms reach the last bit.
+  constexpr int kTerms = 7;
+  if (squared_angle > 0.25) {
+    const double angle = std::sqrt(squared_angle);
+    return {sin(angle) / angle, cos(angle)};
+  }
+  static constexpr auto kInverseFactorials = [] {
+    std::array<double, 2 * kTerms + 2> inverses{1};
+    for (std::size_t n = 1; n < inverses.size(); ++n)
+      inverses[n] = inverses[n - 1] / static_cast<double>(n);
+    return inverses;
+  }();
+  double sinc = 0;
+  double cosine = 0;
+  for (std::size_t n = kInverseFactorials.size(); n > 0; n -= 2) {
+    sinc = kInverseFactorials[n - 1] - squared_angle * sinc;
+    cosine = kInverseFactorials[n - 2] - squared_angle * cosine;
+  }
+  return {sinc, cosine};
+}
+
 double tan(double angle) { return sin(angle) / cos(angle); }
 
 double atan(double x) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <numbers>
 
 /// Elementary functions built from + - * / and sqrt alone. IEEE 754 fixes the result of those, but
@@ -19,6 +20,8 @@ double log1p(double x);
 /// Angles are radians, up to a million.
 double sin(double angle);
 double cos(double angle);
+/// sin(x) / x and cos(x), from the square of x.
+std::array<double, 2> sinc_and_cos(double squared_angle);
 double tan(double angle);
 double atan(double x);
 

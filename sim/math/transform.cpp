@@ -25,9 +25,9 @@ Vec3 turn_between(const Quaternion& a, const Quaternion& b) {
 
 Quaternion turned(const Quaternion& q, const Vec3& turn, double share) {
   if (turn == Vec3{} || share == 0) return q;
-  const double half_angle = length(turn) * share / 2;
-  const Vec3 axis = normalized(turn) * math::sin(half_angle);
-  return product(q, {axis.x, axis.y, axis.z, math::cos(half_angle)});
+  const Vec3 half = turn * (share / 2);
+  const auto [sinc, cos] = math::sinc_and_cos(dot(half, half));
+  return product(q, {half.x * sinc, half.y * sinc, half.z * sinc, cos});
 }
 
 // An animation may hide a bone by scaling it to nothing. Any axes will do for that.

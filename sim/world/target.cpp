@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/math/elementary.hpp"
 #include "sim/world/mesh_shape.hpp"
 
 namespace truearc {
@@ -51,8 +52,14 @@ double PoseInterval::elapsed_at(double time) const {
 }
 
 Transform PoseInterval::pose_at(double time) const {
-  Transform pose =
-      Transform::from_parts(position_at(time), turned(from_->rotation, spin_, elapsed_at(time)));
+  // `turned` differs from this in the last bits, which belong to the simulation version.
+  const double half_angle = length(spin_) * elapsed_at(time) / 2;
+  Quaternion rotation = from_->rotation;
+  if (half_angle != 0) {
+    const Vec3 axis = normalized(spin_) * math::sin(half_angle);
+    rotation = product(rotation, {axis.x, axis.y, axis.z, math::cos(half_angle)});
+  }
+  Transform pose = Transform::from_parts(position_at(time), rotation);
   if (pivot_ != Vec3{}) pose.origin = pose.point(-pivot_);
   return pose;
 }

@@ -5,39 +5,15 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "sim/world/ceiling.hpp"
-#include "sim/world/sweeper.hpp"
 #include "sim/world/target.hpp"
+#include "sim/world/target_map.hpp"
 
 namespace truearc {
 
-/// A ceiling over everywhere that targets have been, painted anew for each tick. It clears most
-/// moves with one look-up, and is safe for the same reason as the level's.
-class TargetMap {
- public:
-  void clear() { trails_.clear(); }
-  void add(const Bounds& trail) { trails_.push_back(trail); }
-  /// After the last `add`.
-  void paint();
-
-  [[nodiscard]] bool is_far(const Vec3& a, const Vec3& b, double radius) const;
-  /// The batch's rows that may not be far, valid until the next call.
-  [[nodiscard]] std::span<const std::uint32_t> sift(const SweepBatch& batch);
-
- private:
-  void raise_over(const Bounds& trail);
-
-  std::vector<Bounds> trails_;
-  CeilingMap map_;
-  std::vector<std::uint16_t> raised_;  ///< The few cells that the next painting must wipe.
-  std::vector<std::int64_t> places_;
-  std::vector<std::uint32_t> near_;
-};
-
-/// A match's targets, or its movers, with a broad phase: their boxes over one tick, sorted along x,
-/// and a coarse map of where they have been.
+/// A match's targets, or its movers, with a broad phase: their boxes over one tick, sorted along x.
 class Targets {
  public:
   /// Returns false if the id is taken or there are too many.
@@ -77,20 +53,17 @@ class Targets {
   /// The end of the prepared time.
   [[nodiscard]] double present() const { return present_; }
 
-  /// Whether a sphere that moves between two points surely meets no target, at any time. It is
-  /// quick, and says no in doubt.
-  [[nodiscard]] bool is_far(const Vec3& a, const Vec3& b, double radius) const {
-    return is_prepared() && map_.is_far(a, b, radius);
-  }
-  /// The batch's rows that may not be far, valid until the next call.
-  [[nodiscard]] std::span<const std::uint32_t> sift(const SweepBatch& batch) {
-    return is_prepared() ? map_.sift(batch) : batch.rows;
-  }
+  [[nodiscard]] bool is_prepared() const { return tick_.from < kInfinity; }
+  /// Boxes that hold each target in every pose that it remembers, while it is prepared.
+  [[nodiscard]] std::span<const Bounds> trails() const { return trails_; }
+  /// Whether those have changed since the last call.
+  [[nodiscard]] bool take_new_trails() { return std::exchange(has_new_trails_, false); }
 
   /// Visits each target that may be within `bounds` between `since` and the present, in no
   /// particular order.
   template <typename Visitor>
   void visit_near(const Bounds& bounds, double since, Visitor visit) const {
+    if (has_fine_map() && fine_map_.is_far(bounds.min, bounds.max, 0)) return;
     const Index& index = index_for(since);
     if (since < index.from) {
       for (const auto& [id, target] : targets_) visit(target);
@@ -120,7 +93,7 @@ class Targets {
     double widest = 0;
   };
 
-  [[nodiscard]] bool is_prepared() const { return tick_.from < kInfinity; }
+  [[nodiscard]] bool has_fine_map() const { return is_prepared() && has_obstacles(); }
   [[nodiscard]] const Index& index_for(double since) const {
     if (since >= tick_.from) return tick_;
     if (past_.from > past_horizon_) build(past_, past_horizon_);
@@ -138,7 +111,10 @@ class Targets {
   [[nodiscard]] static Keyframe pose_of(const Target& target, double time);
 
   std::map<TargetId, Target> targets_;
-  TargetMap map_;
+  std::vector<Bounds> trails_;
+  bool has_new_trails_ = false;
+  /// For grenades, which ask at each step what they might lie on.
+  TargetMap fine_map_{kShortReach};
   Index tick_;
   mutable Index past_;  ///< Built when a late shot first asks.
   double past_horizon_ = kInfinity;

@@ -44,4 +44,12 @@ Vec3 WorldState::seat_velocity(const Seat& seat, const Vec3& point, double time)
              : Vec3{};
 }
 
+std::span<const std::uint32_t> WorldState::sift(const SweepBatch& batch) {
+  if (!targets.is_prepared() || !movers.is_prepared()) return batch.rows;
+  const bool have_movers_changed = movers.take_new_trails();
+  if (targets.take_new_trails() || have_movers_changed)
+    map_.paint(targets.trails(), movers.trails(), have_movers_changed);
+  return map_.sift(batch);
+}
+
 }  // namespace truearc

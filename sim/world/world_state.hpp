@@ -65,6 +65,9 @@ class WorldState : public ObjectStates {
   /// The velocity that a seat's bone has at a point of the world.
   [[nodiscard]] Vec3 seat_velocity(const Seat& seat, const Vec3& point, double time) const;
 
+  /// The batch's rows that may be near a target or a mover, at any time. Valid until the next call.
+  [[nodiscard]] std::span<const std::uint32_t> sift(const SweepBatch& batch);
+
   /// Visits each target and mover that may be within `bounds` between `since` and the present.
   template <typename Visitor>
   void visit_near(const Bounds& bounds, double since, Visitor visit) const {
@@ -83,6 +86,9 @@ class WorldState : public ObjectStates {
 
   Targets targets;
   Targets movers;
+
+ private:
+  TargetMap map_{kLongReach};
 };
 
 }  // namespace truearc

@@ -38,6 +38,16 @@ TEST(Elementary, TrigonometryIsAccurate) {
   EXPECT_LT(worst_error(math::atan, atanl, -1e6, 1e6), 4);
 }
 
+TEST(Elementary, SincAndCosAreAccurateOnBothSidesOfTheirSeries) {
+  EXPECT_EQ(math::sinc_and_cos(0), (std::array{1.0, 1.0}));
+  for (int step = 1; step <= 1000; ++step) {
+    const double angle = step / 1024.0;
+    const auto [sinc, cosine] = math::sinc_and_cos(angle * angle);
+    ASSERT_NEAR(sinc, std::sin(angle) / angle, 4e-16);
+    ASSERT_NEAR(cosine, std::cos(angle), 4e-16);
+  }
+}
+
 TEST(Vec3, AnyFiniteDirectionCanBeNormalized) {
   EXPECT_TRUE(is_near(normalized(Vec3{3e-300, 4e-300, 0}), {0.6, 0.8, 0}, 1e-15));
   EXPECT_TRUE(is_near(normalized(Vec3{3e300, 0, -4e300}), {0.6, 0, -0.8}, 1e-15));
