@@ -190,6 +190,7 @@ Workload bodies_workload(const Cast& cast) {
     }
   }
 
+  workload.live = 1000;  // About what they keep in the air at ten rounds a second.
   workload.body = runner(kFlesh);
   if (!cast.is_animated) workload.body = {workload.body.parts, workload.body.mass};
   for (Part& part : workload.body.parts) part.bone = cast.is_animated ? part.bone : kBodyFrame;
