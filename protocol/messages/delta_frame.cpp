@@ -141,7 +141,8 @@ void DeltaTrack::follow(std::span<const std::int64_t> values, std::span<const st
                       !std::ranges::equal(numbers_, periods.first(count), {}, &DeltaNumber::period);
   numbers_.resize(count);
   swerves_.clear();
-  for (std::uint8_t index = 0; index < count; ++index) {
+  for (std::size_t place = 0; place < count; ++place) {
+    const auto index = static_cast<std::uint8_t>(place);
     DeltaNumber& number = numbers_[index];
     const std::int64_t period = periods[index];
     if (is_set) number = {index, within_period(values[index], period), 0, period};

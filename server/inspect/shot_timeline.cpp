@@ -173,10 +173,11 @@ class TargetTracks {
     for (auto& [id, track] : tracks_) choose_body(track, {});
     // Backwards, so that the first touch has the last word. A history that has only just begun may
     // have seen a target be hit, and none of its keyframes.
-    for (auto event = facts.events.rbegin(); event != facts.events.rend(); ++event) {
-      const TargetId touched = event->contact.value_or(Contact{}).collider.target;
-      for (const TargetId id : {event->damage.target, touched}) {
-        if (id != kNobody) choose_body(tracks_[id], from_seconds(event->motion.age));
+    for (std::size_t index = facts.events.size(); index-- > 0;) {
+      const Event& event = facts.events[index];
+      const TargetId touched = event.contact.value_or(Contact{}).collider.target;
+      for (const TargetId id : {event.damage.target, touched}) {
+        if (id != kNobody) choose_body(tracks_[id], from_seconds(event.motion.age));
       }
     }
   }

@@ -12,6 +12,8 @@ constexpr double kClearOfBody = 1e-2;
 // The faces that lie in one place are gathered from this many metres before it.
 constexpr double kGatherFrom = 2e-5;
 constexpr double kLeastClosing = 0.01;
+// A grenade has been lobbed if it falls as slowly as one that rose for this many seconds.
+constexpr double kShortestLob = 0.25;
 
 /// How a projectile stands to the parts of one target.
 class Clearances {
@@ -49,6 +51,18 @@ class Clearances {
       leaves = leaves && gap > 0 && heads_away;
     });
     return leaves;
+  }
+
+  /// Whether it has risen and now falls, outside every part. In an open vehicle, a lob may never
+  /// head away from all of the parts at once.
+  [[nodiscard]] bool is_falling_back(const Vec3& gravity, double age) const {
+    const double fall = dot(velocity_, gravity);
+    if (fall <= 0 || fall > dot(gravity, gravity) * (age - kShortestLob)) return false;
+    bool is_outside = true;
+    for_each_part([&](std::size_t /*index*/, double gap, bool /*heads_away*/) {
+      is_outside = is_outside && gap > 0;
+    });
+    return is_outside;
   }
 
  private:
@@ -217,7 +231,11 @@ void note_leaving(const Projectile& projectile, const Motion& motion) {
   // Most shots are far away by their second sweep, so the first need not pose the shooter's bones.
   if (!record.has_left_shooter && motion.age > 0) {
     record.has_left_shooter = !any_of_launchers(projectile, [&](const Target& launcher) {
-      return !is_clear_of(projectile, launcher, motion);
+      const Clearances clearances(projectile, launcher, motion);
+      const bool can_fall_back = projectile.weapon.on_hit == OnHit::kBounce &&
+                                 (launcher.is_vehicle || launcher.has_ridden());
+      return !clearances.is_leaving() &&
+             !(can_fall_back && clearances.is_falling_back(projectile.gravity(), motion.age));
     });
   }
   if (record.has_pending_hits()) note_departures(projectile, motion, false);

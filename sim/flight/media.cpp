@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/flight/solids.hpp"
+#include "sim/world/mesh_shape.hpp"
 
 namespace truearc {
 namespace {
@@ -27,22 +28,22 @@ struct Tally {
 
 class Tallies {
  public:
-  Tallies(const Projectile& projectile, const Ray& line) : level_(projectile), line_(line) {}
+  Tallies(const Faces& faces, const Ray& line) : faces_(faces), line_(line) {}
 
   void add(const Crossing& face) {
-    if (!level_.material_of(face.triangle).is_medium()) {
+    if (!faces_.material_of(face.triangle).is_medium()) {
       is_covered_ = true;
       return;
     }
-    const auto shell_of = [this](const Tally& t) { return level_.shell_of(t.first.triangle); };
+    const auto shell_of = [this](const Tally& t) { return faces_.shell_of(t.first.triangle); };
     const auto known = std::span(tallies_).first(count_);
     auto* tally =
-        std::to_address(std::ranges::find(known, level_.shell_of(face.triangle), shell_of));
+        std::to_address(std::ranges::find(known, faces_.shell_of(face.triangle), shell_of));
     if (tally == known.data() + count_) {
       if (count_ == tallies_.size()) return;
       tallies_[count_++] = {face, is_covered_};
     } else if (face.is_front != tally->first.is_front) {
-      tally->is_two_sided |= are_coincident(level_, line_, tally->first, face);
+      tally->is_two_sided |= are_coincident(faces_, line_, tally->first, face);
     }
     ++(face.is_front ? tally->fronts : tally->backs);
   }
@@ -50,7 +51,7 @@ class Tallies {
   [[nodiscard]] std::span<const Tally> all() const { return std::span(tallies_).first(count_); }
 
  private:
-  Faces level_;
+  Faces faces_;
   const Ray& line_;
   std::array<Tally, kMaxOverlappingSolids> tallies_{};
   std::size_t count_ = 0;
@@ -64,17 +65,45 @@ bool can_hold(const Bounds& shell, const Vec3& point, bool is_covered) {
   return !is_covered && size.y <= kFlat * std::min(size.x, size.z);
 }
 
+/// A mover holds a point only within its own box.
+void add_media_of(const Projectile& projectile, const Target& mover, const Vec3& point, double age,
+                  Solids& media) {
+  const double time = projectile.pose_origin() + age;
+  const Shape& shape = mover.body().parts[0].shape;
+  const Transform pose = projectile.scene.state.motion_at(mover, time).pose_at(time);
+  const Ray line{pose.local_point(point), kUpward};
+  if (!shape.bounds().contains(line.origin, 0)) return;
+  const Faces faces(projectile, {mover.id(), {}, true}, *shape.mesh(), pose);
+  const double reach = shape.bounds().max.y + 2 * kBoundsMargin - line.origin.y;
+  Tallies tallies(faces, line);
+  std::optional<Crossing> face = faces.next_crossing(line, kBeforeEveryCrossing, reach);
+  for (int count = 0; face && count < kMaxFacesAbove; ++count) {
+    if (faces.blocks(face->triangle, age)) tallies.add(*face);
+    face = faces.next_crossing(line, *face, reach);
+  }
+  for (const Tally& tally : tallies.all()) {
+    if (!tally.is_inside()) continue;
+    media.enter({faces.contact_at(tally.first, point), faces.shell_of(tally.first.triangle),
+                 tally.fronts == tally.backs, faces.shape()});
+  }
+}
+
 }  // namespace
 
 Solids media_around(const Projectile& projectile, const Vec3& point, double age) {
   const World& world = projectile.scene.world;
   const Bounds& all = world.media_bounds();
   Solids media;
+  if (const Targets& movers = projectile.scene.state.movers; !movers.empty()) {
+    movers.visit_near({point, point}, projectile.pose_origin() + age, [&](const Target& mover) {
+      add_media_of(projectile, mover, point, age, media);
+    });
+  }
   if (!all.contains({point.x, std::max(point.y, all.min.y), point.z}, kBoundsMargin)) return media;
 
   const Ray line{point, kUpward};
   const double reach = all.max.y + 2 * kBoundsMargin - point.y;
-  Tallies tallies(projectile, line);
+  Tallies tallies(Faces{projectile}, line);
   Crossing face = kBeforeEveryCrossing;
   for (int count = 0; count < kMaxFacesAbove; ++count) {
     const auto next =

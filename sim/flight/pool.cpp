@@ -307,7 +307,9 @@ void Pool::sweep_targets(std::uint32_t row) {
   const double from = std::max(segments_.at(SegmentBuffer::kFrom, row), slot.swept_age);
   const double to =
       std::min({segments_.at(SegmentBuffer::kTo, row), segments_.event_age(row), age_now(row)});
-  if (to <= from) return;
+  // Over a shorter time, rounding would decide whether a sliding sphere leaves what it touches.
+  constexpr double kShortestSlide = 1e-7;
+  if (to <= from + (slot.record.is_near_surface ? kShortestSlide : 0)) return;
   const auto touch = sweep_bodies(projectile_at(row), segments_.segment(row), from, to);
   if (slot.record.has_left_shooter) is_leaving_[row] = 0;
   slot.swept_age = touch ? touch->place : to;

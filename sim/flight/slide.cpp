@@ -72,14 +72,15 @@ class Supports {
     std::span<const Support> obstacles = find_obstacle_supports(projectile, motion);
     const auto add_obstacles_within = [&](double gap) {
       for (; !obstacles.empty() && obstacles.front().gap < gap; obstacles = obstacles.subspan(1)) {
-        if (has_space_for(obstacles.front().point)) supports_[count_++] = obstacles.front();
+        const Support& next = obstacles.front();
+        if (has_space_for(next.point, next.velocity)) supports_[count_++] = next;
       }
     };
     const World& world = projectile.scene.world;
     for (const auto& [gap, triangle, point] :
          find_within_skin(projectile, motion.position, nearby)) {
       add_obstacles_within(gap);
-      if (!has_space_for(point) || !projectile.can_meet(triangle, motion.age) ||
+      if (!has_space_for(point, {}) || !projectile.can_meet(triangle, motion.age) ||
           is_passed_medium(triangle))
         continue;
       supports_[count_++] = {
@@ -162,11 +163,13 @@ class Supports {
     for (std::size_t i = 0; i < count_; ++i) spaces_[i].normal = supports_[i].normal;
   }
 
-  // A point on or under a nearer support's plane is an inner edge, or that support itself.
-  [[nodiscard]] bool has_space_for(const Vec3& point) const {
+  // A point on or under a nearer support's plane is an inner edge, or that support itself, unless
+  // it is rising through that plane as a lift does through a floor.
+  [[nodiscard]] bool has_space_for(const Vec3& point, const Vec3& velocity) const {
     return count_ < kMaxSupports &&
            std::none_of(supports_.begin(), supports_.begin() + count_, [&](const Support& nearer) {
-             return dot(point - nearer.point, nearer.normal) <= kCoplanar;
+             return dot(point - nearer.point, nearer.normal) <= kCoplanar &&
+                    dot(velocity - nearer.velocity, nearer.normal) <= kParting;
            });
   }
 

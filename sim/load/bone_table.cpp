@@ -219,8 +219,8 @@ BoneId BoneTable::keep(std::size_t candidate, const TomlTable& table, std::strin
     }
     chain.push_back(*at);
   }
-  for (auto at = chain.rbegin(); at != chain.rend(); ++at) {
-    Candidate& kept = candidate_at(*at);
+  for (; !chain.empty(); chain.pop_back()) {
+    Candidate& kept = candidate_at(chain.back());
     check_name_length(table, key, "bone", kept.bone.name);
     kept.id = id_at<BoneId>(bones_.size());
     kept.bone.parent = kept.parent ? bone_of(*kept.parent) : kBodyFrame;

@@ -55,7 +55,7 @@ class SkeletonInterval {
 
   void pose(const Animation& animation, std::vector<BonePose>& poses);
   void set_joint(const Bone& bone, Link& link) const;
-  const Transform& place(BoneId bone, double share);
+  const Transform& place(BoneId id, double share);
 
   const Skeleton* skeleton_;
   std::optional<Animation> from_;

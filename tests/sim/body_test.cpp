@@ -195,6 +195,21 @@ TEST_F(Rigs, ARidersPreviewLeavesItsVehicleAndItsGrenadeCanComeBackToThat) {
   EXPECT_EQ(previewed, flown);
 }
 
+TEST_F(Rigs, ARidersLobComesDownOnAnOpenTruckThatHasACabAhead) {
+  air.gravity = {0, -9.81, 0};
+  throw_grenade(5);
+  weapon.lifetime = 5;
+  weapon.friction = 0.5;
+  weapon.restitution = 0.3;
+  const Body truck{.parts = {{"bed", Box{{{-3, 0.8, -1}, {3, 1, 1}}}, armour},
+                             {"cab", Box{{{2, 1, -1}, {3, 4, 1}}}, armour}},
+                   .is_obstacle = true};
+  targets.push_back({kFirst, {}, truck, {{}}});
+  targets.push_back({kSecond, {}, humanoid(flesh), {{.position = {0, 2.6, 0}, .seat = {kFirst}}}});
+  const Shot lob{.shooter = kSecond, .launch = {.from = {0, 2.6, 0}, .direction = {0.2, 1, 0}}};
+  EXPECT_NEAR(events_by_shot(game(), {{lob}, targets}, 60)[0].back().motion.position.y, 1.05, 1e-3);
+}
+
 TEST_F(Rigs, ARiderStaysWhereItsVehicleLeftItAndCannotSitInItself) {
   const Game built = game();
   Match match(built, {});

@@ -212,6 +212,37 @@ TEST_F(Movers, EveryRoundThatEntersASpinningPlankLeavesItAndNoneMeetsABackFace) 
   EXPECT_GT(glanced, 10);
 }
 
+TEST_F(Movers, ASlowLiftThatRisesThroughAFloorTakesAGrenadeUp) {
+  add_floor(armour);
+  mesh.add_box("lift", {{-1, -0.2, -1}, {1, 0, 1}}, armour);
+  move_last({{1s}, {3s, {0, 0.6, 0}}});
+  at_each_rate(lay_grenade({}, 4), [](const EventLog& events) {
+    EXPECT_NEAR(events.back().motion.position.y, 0.65, 1e-3);
+  });
+}
+
+TEST_F(Movers, ASlowWallThatReachesAGrenadeJustAsATickEndsPushesIt) {
+  add_floor(armour);
+  mesh.add_box("wall", {{-1, 0, -5}, {0.89, 2, 5}}, armour);
+  move_last({{1s}, {11s, {1, 0, 0}}});
+  Shot shot = lay_grenade({1, 0, 0}, 6);
+  shot.launch.direction = {0, -1, 0};
+  at_each_rate(shot, [](const EventLog& events) {
+    EXPECT_NEAR(events.back().motion.position.x, 1.44, 1e-3);
+  });
+}
+
+TEST_F(Movers, AShotThatStartsInAMovableMediumPaysForIt) {
+  const MaterialId water =
+      add({.name = "water", .density = 1000, .strength = 0, .blocks = weapon.layer});
+  mesh.add_box("tank", {{-1, -1, -1}, {0.5, 1, 1}}, water);
+  const EventLog fixed = play_at(60, {.launch = along_x()});
+  move_last({});
+  const EventLog movable = play_at(60, {.launch = along_x()});
+  EXPECT_EQ(story_of(movable), "launch exit expire");
+  EXPECT_NEAR(speed_of(movable.at(1)), speed_of(fixed.at(1)), 1e-3);
+}
+
 TEST_F(Movers, ADoorThatIsFlushWithAWallOrAnotherDoorIsOneRunOfMatter) {
   add_slab(10, 10.03, wood);
   add_slab(10.03, 10.06, wood);

@@ -142,24 +142,32 @@ void enliven(Scenario& scenario, const YardOptions& options, Random& random) {
   }
 }
 
+/// Seats a target on the tank before it, until its last pose.
+void seat(ScriptedTarget& rider, bool is_on_turret, Random& random) {
+  for (Keyframe& pose : std::span(rider.poses).first(rider.poses.size() - 1)) {
+    pose.seat = {TargetId{raw(rider.id) - 1}, is_on_turret ? kTurret : kBodyFrame};
+    pose.position = Vec3{0, is_on_turret ? 0.6 : 1.5, 0} +
+                    random.between(Vec3{-0.2, 0, -0.2}, Vec3{0.2, 0, 0.2});
+  }
+}
+
 void animate_targets(std::vector<ScriptedTarget>& targets, Random& random) {
   const auto angle = [&](double most) { return static_cast<float>(random.between(-most, most)); };
   for (std::uint32_t id = 0; id < kTargets; ++id) {
     ScriptedTarget& target = targets[id];
     const bool is_tank = id % 6 == 0;
-    const bool is_rider = id % 6 == 1;
-    if (id % 2 == 1 || is_tank) target.body = is_tank ? tank(MaterialId{2}) : runner(kFlesh);
+    if (id % 2 == 1) target.body = runner(kFlesh);
+    if (is_tank) target.body = tank(MaterialId{2});
     for (Keyframe& pose : target.poses) {
-      pose.animation = {.joints = {angle(is_tank ? 180 : 60), angle(30)}};
-      if (!is_tank)
-        pose.animation = {ClipId{0}, random.unit(), ClipId{1},
-                          0,         random.unit(), pose.animation.joints};
-      if (is_tank) pose.position.y = targets[id].poses[0].position.y;
-      if (!is_rider || &pose == &target.poses.back()) continue;
-      pose.seat = {TargetId{id - 1}, id % 12 == 1 ? kTurret : kBodyFrame};
-      pose.position = Vec3{0, id % 12 == 1 ? 0.6 : 1.5, 0} +
-                      random.between(Vec3{-0.2, 0, -0.2}, Vec3{0.2, 0, 0.2});
+      const std::array<float, kMaxJoints> joints{angle(is_tank ? 180 : 60), angle(30)};
+      if (is_tank) {
+        pose.animation.joints = joints;
+        pose.position.y = target.poses[0].position.y;
+      } else {
+        pose.animation = {ClipId{0}, random.unit(), ClipId{1}, 0, random.unit(), joints};
+      }
     }
+    if (id % 6 == 1) seat(target, id % 12 == 1, random);
   }
 }
 

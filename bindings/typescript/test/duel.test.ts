@@ -189,7 +189,13 @@ test("a client has the body and the seat that it is given", async (context) => {
       const name = builder.createString(`body ${body}`);
       const clips = wire.BodyInfo.createClipsVector(builder, [builder.createString(clip)]);
       const lengths = wire.BodyInfo.createClipLengthsVector(builder, [length]);
-      return wire.BodyInfo.createBodyInfo(builder, body, name, 0, 0, 0, clips, lengths, body === 1);
+      wire.BodyInfo.startBodyInfo(builder);
+      wire.BodyInfo.addBody(builder, body);
+      wire.BodyInfo.addName(builder, name);
+      wire.BodyInfo.addClips(builder, clips);
+      wire.BodyInfo.addClipLengths(builder, lengths);
+      wire.BodyInfo.addObstacle(builder, body === 1);
+      return wire.BodyInfo.endBodyInfo(builder);
     });
   const tellSeat = (vehicle: number) =>
     tell(wire.ServerBody.Correction, (builder) => {
