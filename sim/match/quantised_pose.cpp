@@ -96,7 +96,8 @@ QuantisedPosture posture_of(const PostureNumbers& numbers) {
       static_cast<BodyId>(numbers[kBody]),
       id_of<ClipId>(numbers[kClip]),
       id_of<ClipId>(numbers[kToClip]),
-      static_cast<std::int16_t>(std::clamp<std::int64_t>(numbers[kBlend], 0, kBlendSteps)),
+      static_cast<std::int16_t>(
+          std::clamp(numbers[kBlend], std::int64_t{0}, static_cast<std::int64_t>(kBlendSteps))),
       angle(kPitch),
       angle(kRoll)};
   for (std::size_t joint = 0; joint < kMaxJoints; ++joint)
