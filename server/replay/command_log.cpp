@@ -8,7 +8,7 @@ namespace {
 void for_each_list(auto visit, auto& log) {
   std::apply([&](auto&... lists) { (visit(lists), ...); },
              std::tie(log.hashes, log.keyframes, log.targets, log.shots, log.refusals, log.switches,
-                      log.names, log.hits, log.moves));
+                      log.names, log.hits, log.moves, log.states, log.resets));
 }
 
 void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
@@ -31,6 +31,8 @@ void CommandLog::append(std::int64_t tick, const TickRecord& record) {
     shots.push_back({tick, commands.shots[i], record.provenance[i]});
   }
   for (const ObjectMove& move : commands.moves) moves.push_back({tick, move});
+  for (const StateChange& change : commands.states) states.push_back({tick, change});
+  if (commands.reset) resets.push_back({tick, *commands.reset});
   extend(targets, commands.poses);
   extend(switches, commands.switches);
   extend(refusals, record.refusals);

@@ -50,6 +50,16 @@ struct MoveRecord {
   ObjectMove move;
 };
 
+struct StateRecord {
+  std::int64_t tick = 0;
+  StateChange change;
+};
+
+struct ResetRecord {
+  std::int64_t tick = 0;
+  std::size_t shots = 0;
+};
+
 struct NameRecord {
   TargetId target{};
   std::string name;
@@ -80,6 +90,8 @@ struct CommandLog {
   bool is_last = false;
   std::vector<TickEvent> hits;  ///< The `hit` and `blast` events, as the room ruled them.
   std::vector<MoveRecord> moves;
+  std::vector<StateRecord> states;
+  std::vector<ResetRecord> resets;
 
   void append(std::int64_t tick, const TickRecord& record);
   /// Keeps its memory.

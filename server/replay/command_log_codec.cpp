@@ -96,12 +96,12 @@ auto write_shot(FlatBufferBuilder& builder, const FiredShot& fired) {
   const recorded::Vec3 eye = stored(launch.from);
   const recorded::Vec3 direction = stored(launch.direction);
   const recorded::Vec3 velocity = stored(launch.shooter_velocity);
-  return recorded::CreateShot(builder, tick, raw(shot.id), raw(shot.shooter), raw(launch.weapon),
-                              &eye, &direction, &velocity, launch.power, launch.cook,
-                              raw(launch.lock), shot.time.count(), shot.seed, raw(shot.team),
-                              shot.lag.count(), raw(claims.source), claims.fire_time.count(),
-                              claims.view_time.count(), claims.round_trip.count(),
-                              claims.rewind_limit.count(), claims.eye_offset);
+  return recorded::CreateShot(
+      builder, tick, raw(shot.id), raw(shot.shooter), raw(launch.weapon), &eye, &direction,
+      &velocity, launch.power, launch.cook, raw(launch.lock), shot.time.count(), shot.seed,
+      raw(shot.team), shot.lag.count(), raw(claims.source), claims.fire_time.count(),
+      claims.view_time.count(), claims.round_trip.count(), claims.rewind_limit.count(),
+      claims.eye_offset, shot.spread.value_or(-1));
 }
 
 FiredShot read_shot(const recorded::Shot* s) {
@@ -116,7 +116,8 @@ FiredShot read_shot(const recorded::Shot* s) {
   return {
       s->tick(),
       {ShotId{s->id()}, TargetId{s->shooter()}, launch, time_of(s->time()), s->seed(),
-       Team{s->team()}, time_of(s->lag())},
+       Team{s->team()}, time_of(s->lag()),
+       s->spread() < 0 ? std::nullopt : std::optional(s->spread())},
       {ShotSource{s->source()}, time_of(s->claimed_fire_time()), time_of(s->claimed_view_time()),
        time_of(s->round_trip()), time_of(s->rewind_limit()), s->eye_offset()}};
 }
@@ -178,10 +179,16 @@ void write_log(BlockWriter& file, const CommandLog& log) {
       write_list(builder, log.hits, [&](const TickEvent& hit) { return write_hit(builder, hit); });
   const auto moves = write_list(builder, log.moves, store_move);
   const auto postures = write_posture_list(builder, log.targets);
+  const auto states = write_list(builder, log.states, [](const StateRecord& record) {
+    return recorded::State(record.tick, raw(record.change.target), raw(record.change.state));
+  });
+  const auto resets = write_list(builder, log.resets, [](const ResetRecord& reset) {
+    return recorded::Reset(reset.tick, static_cast<std::uint32_t>(reset.shots));
+  });
   recorded::write_block(
       file, builder,
       recorded::CreateChapter(builder, log.first_tick, hashes, keyframes, targets, shots, refusals,
-                              switches, names, log.is_last, hits, moves, postures));
+                              switches, names, log.is_last, hits, moves, postures, states, resets));
 }
 
 std::optional<CommandLog> read_log(std::span<const std::byte> block) {
@@ -206,6 +213,13 @@ std::optional<CommandLog> read_log(std::span<const std::byte> block) {
   read_list(body->hits(), log.hits, read_hit);
 
   read_list(body->moves(), log.moves, read_move);
+  read_list(body->states(), log.states, [](const auto* s) {
+    require(s->state() <= raw(TargetState::kSpectator), "state");
+    return StateRecord{s->tick(), {TargetId{s->target()}, TargetState{s->state()}}};
+  });
+  read_list(body->resets(), log.resets, [](const auto* r) {
+    return ResetRecord{r->tick(), r->shots()};
+  });
   read_posture_list(body->postures(), log.targets);
   std::size_t poses = 0;
   for (const BatchRecord& keyframe : log.keyframes) poses += keyframe.count;

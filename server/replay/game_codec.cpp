@@ -100,7 +100,8 @@ void write_header(BlockWriter& file, const RecordingInfo& info, const Game& game
       file, builder,
       recorded::CreateHeader(builder, kRecordingVersion, info.simulation_version, room,
                              info.started, static_cast<std::uint16_t>(game.tick_rate), &gravity,
-                             &wind, air.temperature, air.pressure, weapons, materials, parts));
+                             &wind, air.temperature, air.pressure, weapons, materials, parts, 0,
+                             raw(game.rules.friendly_fire)));
 }
 
 /// Returns the materials.
@@ -120,7 +121,10 @@ std::vector<Material> read_header(const recorded::Header& header, RecordingInfo&
   read_list(header.materials(), materials, read_fields<make_material, recorded::Material>);
   read_list(header.parts(), game.player.parts, read_part);
   require(is_valid(game.rules.air), "air");
-  require(game.rules.weapons.size() <= kMaxWeapons, "game");
+  game.rules.friendly_fire = FriendlyFire{header.friendly_fire()};
+  require(
+      game.rules.weapons.size() <= kMaxWeapons && game.rules.friendly_fire <= FriendlyFire::kBlock,
+      "game");
   return materials;
 }
 

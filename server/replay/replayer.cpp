@@ -102,6 +102,8 @@ bool Replayer::load_log() {
   std::ranges::reverse(log_.switches);
   std::ranges::reverse(log_.hits);
   std::ranges::reverse(log_.moves);
+  std::ranges::reverse(log_.states);
+  std::ranges::reverse(log_.resets);
   return true;
 }
 
@@ -126,6 +128,8 @@ void Replayer::take_commands(std::int64_t tick) {
   }
   while (is_due(log_.switches)) commands.switches.push_back(take_last(log_.switches));
   while (is_due(log_.moves)) commands.moves.push_back(take_last(log_.moves).move);
+  while (is_due(log_.states)) commands.states.push_back(take_last(log_.states).change);
+  while (is_due(log_.resets)) commands.reset = take_last(log_.resets).shots;
   while (is_due(log_.refusals)) record_.refusals.push_back(take_last(log_.refusals));
   while (is_due(log_.hits)) hits_.push_back(take_last(log_.hits));
 }

@@ -6,7 +6,8 @@ namespace truearc {
 
 ServerSettings read_settings(const TomlTable& table) {
   table.allow({"tick_rate", "poses", "max_speed", "max_fall_speed", "max_rewind", "send_rate",
-               "arc_rate", "client_budget", "interest_radius", "view_distance", "eye_tolerance"});
+               "arc_rate", "client_budget", "interest_radius", "view_distance", "eye_tolerance",
+               "friendly_fire", "fog_of_war", "join_state"});
   ServerSettings server;
   server.poses = id_at<PoseSource>(table.keyword("poses", {"checked", "host"}).value_or(0));
   table.read("max_speed", {0.01, 1e4}, server.max_speed);
@@ -18,6 +19,9 @@ ServerSettings read_settings(const TomlTable& table) {
   table.read("interest_radius", {1, 1e7}, server.interest_radius);
   table.read("view_distance", {1, 1e7}, server.view_distance);
   table.read("eye_tolerance", {0.01, 10}, server.eye_tolerance);
+  server.has_fog_of_war = table.flag("fog_of_war").value_or(server.has_fog_of_war);
+  server.join_state =
+      id_at<TargetState>(table.keyword("join_state", {"alive", "frozen", "dead"}).value_or(0));
   return server;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/match/game.hpp"
+#include "sim/match/tick_commands.hpp"
 
 namespace truearc {
 
@@ -9,7 +10,8 @@ class TomlTable;
 /// Who says where players are.
 enum class PoseSource : std::uint8_t { kChecked, kHost };
 
-/// The `[server]` table of a game file, apart from `tick_rate`. None of it changes a flight.
+/// The `[server]` table of a game file, apart from `tick_rate` and `friendly_fire`. None of it
+/// changes a flight.
 struct ServerSettings {
   double max_speed = 12;
   double max_fall_speed = 60;
@@ -21,6 +23,8 @@ struct ServerSettings {
   double interest_radius = 250;  ///< A player hears of projectiles that pass within this.
   double view_distance = 1000;   ///< It is sent the poses of targets within this.
   double eye_tolerance = 0.05;   ///< How far from its shooter's path a shot may start, in metres.
+  bool has_fog_of_war = true;    ///< A player is not sent the enemies that it cannot see.
+  TargetState join_state = TargetState::kAlive;  ///< Of a new player, until a host says otherwise.
 };
 
 /// Reads the table for `load_game`. Throws InputError.

@@ -87,6 +87,12 @@ bool any_of_launchers(const Projectile& projectile, Test test) {
   return false;
 }
 
+/// Whether a target is a teammate that the projectile cannot get into. An obstacle is part of the
+/// world, and keeps its own materials.
+bool is_blocking_teammate(const Projectile& projectile, const Target& target) {
+  return projectile.is_friendly(target) && !target.body().is_obstacle;
+}
+
 /// A shape where a projectile meets it.
 struct PosedShape {
   const Target& target;
@@ -142,8 +148,9 @@ bool is_spared(const Projectile& projectile, const Target& target) {
   if (projectile.is_too_late_for(target)) return true;
   const bool is_shooter = target.id() == record.tag.shooter;
   if (!target.body().is_obstacle) {
-    const bool is_teammate = !is_shooter && record.team != kNoTeam && record.team == target.team;
-    if (is_teammate || projectile.scene.meets_only_obstacles || record.is_resting) return true;
+    const bool lets_pass =
+        projectile.is_friendly(target) && projectile.scene.friendly_fire == FriendlyFire::kPass;
+    if (lets_pass || projectile.scene.meets_only_obstacles || record.is_resting) return true;
   }
   const auto is_target = [&](const Target& launcher) { return &launcher == &target; };
   if (!record.has_left_shooter &&
@@ -163,12 +170,15 @@ std::optional<Touch> body_contact(const Projectile& projectile, const BodyTouch&
               .shape = touch.shape,
               .is_part_of_world = body.is_obstacle};
   const Shape& shape = posed->part.shape;
+  const bool blocks = is_blocking_teammate(projectile, posed->target);
   if (shape.mesh() == nullptr) {
     // On a capsule's very axis, no way is nearest.
     const Vec3 offset = shape.offset_of(posed->point);
     const Vec3 normal = offset == Vec3{} ? Vec3{0, 1, 0} : normalized(posed->pose.vector(offset));
-    found.contact = {
-        normal + Vec3{}, {.target = touch.shape.target}, touch.shape.part, posed->part.material};
+    found.contact = {normal + Vec3{},
+                     {.target = touch.shape.target},
+                     touch.shape.part,
+                     blocks ? kNoMaterial : posed->part.material};
     return found;
   }
   const Faces faces(projectile, touch.shape, *shape.mesh(), posed->pose);
@@ -182,6 +192,7 @@ std::optional<Touch> body_contact(const Projectile& projectile, const BodyTouch&
     }
   }
   found.contact = faces.contact_at(face, motion.position);
+  if (blocks) found.contact.material = kNoMaterial;
   found.is_front = face.is_front;
   found.error = posed->is_turning ? kMaxBend : 0;
   return found;
@@ -198,7 +209,9 @@ std::optional<MeshCrossing> mesh_crossing(const Projectile& projectile, const Bo
   const Target* target = projectile.scene.state.find(touch.shape);
   const MeshShape* mesh =
       target == nullptr ? nullptr : target->body().parts[raw(touch.shape.part)].shape.mesh();
-  if (mesh == nullptr || raw(touch.face) >= mesh->mesh().faces.size()) return std::nullopt;
+  if (mesh == nullptr || raw(touch.face) >= mesh->mesh().faces.size() ||
+      is_blocking_teammate(projectile, *target))
+    return std::nullopt;
   return crossing_of(projectile, pose_shape(projectile, touch.shape, motion).value(), touch,
                      motion);
 }

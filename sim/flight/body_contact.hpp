@@ -8,7 +8,7 @@ namespace truearc {
 /// A projectile has left a part that it struck once it is this far from it, in metres.
 inline constexpr double kClearOfPart = 1e-3;
 
-/// Whether a projectile passes through a target: one of its team that is no obstacle, its shooter
+/// Whether a projectile passes through a target: one of its team that lets it pass, its shooter
 /// and that one's vehicles until it has left them, or one that it has been told to ignore.
 bool is_spared(const Projectile& projectile, const Target& target);
 

@@ -32,6 +32,7 @@ struct CollisionScene {
   const World& world;
   Sweeper& sweeper;
   Air air;
+  FriendlyFire friendly_fire = FriendlyFire::kPass;
   WorldState state{world};
   /// Any other target is there only so that a shot can leave its vehicle, and no damage is
   /// reported.

@@ -29,6 +29,7 @@ struct Shot {
   /// How old the poses were that its shooter saw, up to `kHistory`. Its weapon's `rewind` says for
   /// how long it meets those.
   Duration lag{};
+  std::optional<float> spread;  ///< In place of its weapon's, from 0 to 180 degrees.
 
   friend bool operator==(const Shot&, const Shot&) = default;
 };

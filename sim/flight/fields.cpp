@@ -106,10 +106,13 @@ std::span<const Field<Weapon>> weapon_fields() {
       {.key = "impulse", .access = member<&W::impulse>(), .max = kMaxSpeed, .hashing = kFormat1,
        .max_per = &W::mass},
       {"pellets", member<&W::pellets>(), 1, kMaxPellets, kFormat1},
-      {"spread", member<&W::spread>(), 0, 180, kFormat1},
+      {"spread", member<&W::spread>(), 0, kMaxSpread, kFormat1},
       {"inherit", member<&W::inherit>(), 0, 10, kFormat1},
       {"min_power", member<&W::min_power>(), 0, 1, kFormat1},
       {"rate", member<&W::rate>(), 0.01, 60000, kNever},
+      {.key = "cooldown_group", .access = member<&W::cooldown_group>(), .max = kMaxWeapons,
+       .hashing = kNever, .is_named = true},
+      {"draw_time", member<&W::draw_time>(), 0, kMaxDrawTime, kNever},
       {"gravity_scale", member<&W::gravity_scale>(), -100, 100, kFormat1},
       {"lifetime", member<&W::lifetime>(), 1e-6, kMaxLifetime, kFormat1},
 
@@ -123,7 +126,7 @@ std::span<const Field<Weapon>> weapon_fields() {
        .needed = kTableDrag, .used_only_with = kTableDrag},
 
       {.key = "layer", .access = member<&W::layer>(), .min = 1, .max = kAllLayers,
-       .hashing = kFormat1, .is_layers = true},
+       .hashing = kFormat1, .is_named = true},
       {.key = "on_hit", .access = member<&W::on_hit>(), .hashing = kFormat1,
        .words = {"penetrate", "stop", "bounce"}},
       {.key = "diameter", .access = member<&W::diameter>(), .min = 1e-6, .max = 100,
@@ -176,9 +179,10 @@ std::span<const Field<Material>> material_fields() {
       {"restitution", member<&M::restitution>(), 0, 100, kFormat1},
       {"friction", member<&M::friction>(), 0, 100, kFormat1},
       {.key = "blocks", .access = member<&M::blocks>(), .max = kAllLayers, .hashing = kFormat1,
-       .is_layers = true},
+       .is_named = true},
       {"breaks_at", member<&M::breaks_at>(), 0, 1e15, kFormat1},
       {.key = "breaks", .access = member<&M::breaks>(), .words = {"piece", "object"}},
+      {"opaque", member<&M::is_opaque>(), 0, 1, kNever},
   };
   return kFields;
 }

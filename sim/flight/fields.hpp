@@ -46,9 +46,9 @@ struct Field {
   Hashing hashing = Hashing::kUnlessDefault;
   std::vector<std::string_view> words;  ///< Of a keyword, in the order of its enumeration.
   double Owner::*max_per = nullptr;     ///< `max` is for each unit of this member.
-  std::string_view table;        ///< A game file writes `TABLE_KEY` as `TABLE = { KEY = ... }`.
-  bool is_layers = false;        ///< A game file gives it as names.
-  FieldCondition<Owner> needed;  ///< The key must be given when this holds.
+  std::string_view table;  ///< A game file writes `TABLE_KEY` as `TABLE = { KEY = ... }`.
+  bool is_named = false;   ///< A game file gives it by name, and its reader numbers the names.
+  FieldCondition<Owner> needed;          ///< The key must be given when this holds.
   FieldCondition<Owner> used_only_with;  ///< Otherwise a game file may not give the key.
   FieldCondition<Owner> default_unless;  ///< Otherwise it must keep its default.
 

@@ -9,6 +9,17 @@ namespace truearc {
 
 class WorldState;
 
+/// Whether a shot's launch passes `check_launch`, and its spread is in range.
+inline bool is_valid(const Shot& shot, const Rules& rules) {
+  const float spread = shot.spread.value_or(0);
+  return !check_launch(rules, shot.launch) && spread >= 0 && spread <= kMaxSpread;
+}
+
+/// In degrees.
+inline double spread_of(const Shot& shot, const Weapon& weapon) {
+  return shot.spread ? *shot.spread : weapon.spread;
+}
+
 /// One pellet's launch, uniform within a cone of `spread` degrees. Whoever knows the seed can
 /// repeat it.
 Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed, std::uint16_t pellet);

@@ -44,6 +44,8 @@ class Pool {
   /// Has it wedged before any sweep, if it starts buried in the level.
   void check_last_for_burial(EventLog& events);
   [[nodiscard]] bool is_powered() const { return forces_.is_powered(); }
+  /// Between ticks: ends every projectile where it is, with `expire`.
+  void expire_all(EventLog& events);
   // Between ticks. Neither reports an ending.
   void drop(const Tag& tag);
   void clear();

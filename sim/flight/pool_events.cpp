@@ -244,6 +244,18 @@ void Pool::rest(std::uint32_t row) {
   schedule(row);
 }
 
+void Pool::expire_all(EventLog& events) {
+  events_ = &events;
+  for (std::uint32_t row = segments_.size(); row-- > 0;) {
+    const Motion motion = motion_now(row);
+    forced_change_ = forced_change_ + (motion.velocity - segments_.segment(row).to.velocity);
+    projectile_at(row).report(EventKind::kExpire, motion, motion.velocity, std::nullopt);
+    remove(row);
+  }
+  erase_ended();
+  summed_velocity_.reset();
+}
+
 void Pool::remove(std::uint32_t row) {
   report_final_damage(projectile_at(row));
   release(slots_[row]);

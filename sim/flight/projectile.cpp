@@ -103,12 +103,9 @@ void Projectile::strike(const Contact& contact, const Motion& arrival) const {
                     {},
                     contact,
                     {contact.collider.target}}};
-  // Of its own team, a shot meets only obstacles, and does them no damage.
   const Target* target =
       record.team == kNoTeam ? nullptr : scene.state.targets.find(contact.collider.target);
-  fresh.is_reported =
-      scene.meets_only_obstacles ||
-      (target != nullptr && target->team == record.team && target->id() != record.tag.shooter);
+  fresh.is_reported = scene.meets_only_obstacles || (target != nullptr && is_friendly(*target));
   PendingHit* pending_hit = find_pending_hit(contact.collider.target);
   if (pending_hit == nullptr) {
     pending_hit = &reports.pending_hits.add(record.pending_hits, fresh);

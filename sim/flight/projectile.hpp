@@ -162,6 +162,11 @@ struct Projectile {
     return launch_time - record.lag.seconds > target.departure();
   }
 
+  /// Whether a target is a teammate that the rules keep it from hurting.
+  [[nodiscard]] bool is_friendly(const Target& target) const {
+    return record.team != kNoTeam && record.team == target.team &&
+           target.id() != record.tag.shooter && scene.friendly_fire != FriendlyFire::kHit;
+  }
   [[nodiscard]] PendingHit* find_pending_hit(TargetId target) const {
     return reports.pending_hits.find(record.pending_hits, target);
   }

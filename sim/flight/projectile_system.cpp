@@ -37,7 +37,8 @@ ProjectileSystem::ProjectileSystem(const Rules& rules, const World& world,
                                    std::unique_ptr<Sweeper> sweeper)
     : rules_(rules),
       sweeper_(sweeper ? std::move(sweeper) : std::make_unique<BvhSweeper>(world)),
-      scene_(std::make_unique<CollisionScene>(CollisionScene{world, *sweeper_, rules.air})) {
+      scene_(std::make_unique<CollisionScene>(
+          CollisionScene{world, *sweeper_, rules.air, rules.friendly_fire})) {
   scene_->nearby.reserve(kUsualNeighbours);
   scene_->within_skin.reserve(kUsualNeighbours);
   scene_->obstacle_supports.reserve(kUsualNeighbours);
@@ -119,6 +120,10 @@ std::size_t ProjectileSystem::live() const {
   std::size_t count = 0;
   for (const Pool& pool : pools_) count += pool.size();
   return count;
+}
+
+void ProjectileSystem::expire_all(EventLog& events) {
+  for (Pool& pool : pools_) pool.expire_all(events);
 }
 
 void ProjectileSystem::clear() {

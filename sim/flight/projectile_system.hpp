@@ -38,6 +38,8 @@ class ProjectileSystem {
   void sample(std::vector<ProjectileState>& states) const;
 
   [[nodiscard]] std::size_t live() const;
+  /// Ends every flight with `expire`, as of the last `advance`. Nothing detonates.
+  void expire_all(EventLog& events);
   /// Drops every flight, with no ending.
   void clear();
 

@@ -53,6 +53,8 @@ enum class Rewind : std::uint8_t {
 };
 
 inline constexpr int kMaxPellets = 256;
+/// Degrees: a cone of this half-angle is the whole sphere.
+inline constexpr double kMaxSpread = 180;
 /// Seconds that a shot flies at least, if its weapon states no lifetime.
 inline constexpr double kUsualLifetime = 10;
 /// Seconds. No lifetime, fuse or burn is longer.
@@ -60,6 +62,8 @@ inline constexpr double kMaxLifetime = 3600;
 /// Real missiles use a gain of 3 to 5. One far above that overshoots from step to step.
 inline constexpr double kUsualNavigation = 4;
 inline constexpr double kMaxNavigation = 20;
+/// Seconds.
+inline constexpr double kMaxDrawTime = 60;
 
 /// A weapon and what it fires, in SI units. Each member has a row in sim/flight/fields.cpp,
 /// which gives its key and its range.
@@ -100,6 +104,8 @@ struct Weapon {
   Guidance guidance = Guidance::kProportional;
   double navigation = kUsualNavigation;  ///< The gain of proportional guidance.
   bool is_cookable = false;  ///< A room lets a player burn part of its fuse before the throw.
+  std::uint16_t cooldown_group = 0;  ///< A shot's `rate` holds up only the weapons of its group.
+  double draw_time = 0;              ///< Seconds that it must wait after a shot of another group.
 
   /// The age that ends a shot, unless it is a lobbed one that has yet to come down.
   [[nodiscard]] double usual_lifetime() const {
@@ -117,10 +123,18 @@ struct Weapon {
   [[nodiscard]] double cross_section() const { return std::numbers::pi / 4 * diameter * diameter; }
 };
 
+/// What a shot does at a target of its shooter's team.
+enum class FriendlyFire : std::uint8_t {
+  kPass,   ///< It goes through, untouched.
+  kHit,    ///< It hits that like any other.
+  kBlock,  ///< It cannot get in, and reports no hit.
+};
+
 /// Everything but the world that a flight depends on.
 struct Rules {
   Air air;
   std::vector<Weapon> weapons;
+  FriendlyFire friendly_fire = FriendlyFire::kPass;
 
   [[nodiscard]] const Weapon& weapon(WeaponId id) const { return weapons[raw(id)]; }
 

@@ -29,8 +29,16 @@ Air read_air(const TomlTable& table) {
   return air;
 }
 
+/// Numbers a cooldown group from 1, in the order in which the file first names each.
+std::uint16_t number_group(std::string_view name, std::vector<std::string>& groups) {
+  const std::string lower = lower_case(name);
+  const auto index = std::ranges::find(groups, lower) - groups.begin();
+  if (index == std::ssize(groups)) groups.push_back(lower);
+  return static_cast<std::uint16_t>(index + 1);
+}
+
 /// Reads one `[weapon.NAME]`.
-Weapon read_weapon(const TomlTable& own, Layers& layers) {
+Weapon read_weapon(const TomlTable& own, Layers& layers, std::vector<std::string>& groups) {
   allow_fields(own, weapon_fields(), {"preset", "muzzle_speed"});
   const TomlTable table = with_preset(own, "weapon");
   Weapon weapon{.name = table.name()};
@@ -43,6 +51,8 @@ Weapon read_weapon(const TomlTable& own, Layers& layers) {
     weapon.impulse = table.number("muzzle_speed", {0, kMaxSpeed}).value() * weapon.mass;
   }
   if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
+  if (const auto group = table.text("cooldown_group"))
+    weapon.cooldown_group = number_group(*group, groups);
   // A preset's limit goes with the preset's way of rewinding.
   if (weapon.rewind != Rewind::kCatchUp) weapon.max_catch_up = Weapon{}.max_catch_up;
   return weapon;
@@ -69,9 +79,12 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
   Layers layers;
   if (read_server) read_server(file.table("server"));
   file.table("server").read("tick_rate", {kMinTickRate, kMaxTickRate}, game.tick_rate);
+  game.rules.friendly_fire = id_at<FriendlyFire>(
+      file.table("server").keyword("friendly_fire", {"pass", "hit", "block"}).value_or(0));
   game.rules.air = read_air(file.table("air"));
+  std::vector<std::string> cooldown_groups;
   for (const TomlTable& table : file.named_tables("weapon", kMaxWeapons)) {
-    game.rules.weapons.push_back(read_weapon(table, layers));
+    game.rules.weapons.push_back(read_weapon(table, layers, cooldown_groups));
   }
   game.spawns = file.table("world").vectors("spawns", kMaxCoordinate);
   MaterialTable material_table(file, game.rules, layers);

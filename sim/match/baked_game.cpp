@@ -116,6 +116,7 @@ std::vector<std::byte> bake(const Game& game) {
   write_mesh(out, mesh);
   out(mesh.objects, mesh.absent);
   out.array(mesh.movable);
+  out(game.rules.friendly_fire);
   out(hash_bytes(bytes));
   return bytes;
 }
@@ -153,6 +154,9 @@ Game unbake(Bytes bytes) try {
   if (!is_format_1) {
     in(mesh.absent);
     mesh.movable = in.array<MovableObject>();
+    in(game.rules.friendly_fire);
+    StateReader::require(game.rules.friendly_fire <= FriendlyFire::kBlock,
+                         "its 'friendly_fire' is unknown");
   }
   in.finish();
   game.world = World(std::move(mesh), std::move(materials));

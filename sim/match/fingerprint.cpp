@@ -69,6 +69,7 @@ std::uint64_t hash_of_rules(const Game& game) {
   }
   for (std::size_t body = 0; body < game.body_count(); ++body)
     add_body(hasher, game.body(id_at<BodyId>(body)));
+  if (game.rules.friendly_fire != FriendlyFire::kPass) hasher.add(game.rules.friendly_fire);
   return hasher.hash();
 }
 

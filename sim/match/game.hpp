@@ -51,8 +51,8 @@ struct Game {
   }
 };
 
-/// Two programs whose fingerprints are equal fly every launch to the same bits. Names and the
-/// `[server]` table change no flight, and do not count.
+/// Two programs whose fingerprints are equal fly every launch to the same bits. Names change no
+/// flight and do not count, nor does any key of the `[server]` table but `friendly_fire`.
 struct Fingerprint {
   std::uint32_t simulation_version = 0;
   std::uint64_t rules = 0;  ///< The air, the weapons, the materials and the bodies.

@@ -48,7 +48,7 @@ std::uint64_t Match::imbalances() const { return state_->ledger.imbalances(); }
 std::uint64_t Match::limits_reached() const { return state_->system.reports().limits_reached; }
 
 FireResult Match::fire(const Shot& shot) {
-  if (check_launch(state_->game.rules, shot.launch)) return FireResult::kBadLaunch;
+  if (!is_valid(shot, state_->game.rules)) return FireResult::kBadLaunch;
   const std::size_t pellets = state_->game.rules.weapon(shot.launch.weapon).pellets;
   if (state_->projectiles + pellets > state_->options.max_projectiles) return FireResult::kFull;
   state_->projectiles += pellets;
@@ -59,6 +59,8 @@ FireResult Match::fire(const Shot& shot) {
     taken.launch.shooter_velocity = inherited_velocity(objects(), taken);
   return FireResult::kFired;
 }
+
+void Match::expire_shots() { state_->expiring = state_->waiting.size(); }
 
 bool Match::add_target(TargetId id, Body body, const Keyframe& pose, Team team) {
   if (!is_valid(body, state_->game.world.materials().size()) || !state_->fits(id, body, pose))
@@ -122,6 +124,7 @@ bool Match::set_object(ObjectId object, bool is_present, std::int64_t tick) {
 void Match::step(EventLog& events) {
   const std::size_t earlier = events.size();
   const Instant start = now();
+  if (state_->expiring) state_->expire_earlier_shots(start, events);
   ++state_->tick;
   state_->prepare_scene(start);
   state_->launch_due_shots(events);
@@ -130,6 +133,17 @@ void Match::step(EventLog& events) {
   state_->projectiles = waiting + state_->system.live();
   state_->ledger.balance(state_->system.momentum(), state_->system.take_force_impulse(),
                          std::span(events).subspan(earlier));
+}
+
+void MatchState::expire_earlier_shots(Instant start, EventLog& events) {
+  const auto count = static_cast<std::ptrdiff_t>(std::exchange(expiring, {}).value_or(0));
+  for (Shot& shot : std::span(waiting).first(count)) {
+    shot.time = start;
+    launch(shot, events);
+  }
+  waiting.erase(waiting.begin(), waiting.begin() + count);
+  projectiles -= system.live();
+  system.expire_all(events);
 }
 
 void MatchState::prepare_scene(Instant start) {
@@ -168,12 +182,13 @@ void MatchState::launch(const Shot& shot, EventLog& events) {
     lag = {to_seconds(shot.lag), weapon.rewind == Rewind::kCatchUp ? to_seconds(now()) : kInfinity};
   }
   const double time = to_seconds(shot.time);
+  const double spread = spread_of(shot, weapon);
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
     const Tag tag{shot.id, shot.shooter, shot.launch.weapon, pellet};
-    if (weapon.spread == 0) {
+    if (spread == 0) {
       system.launch(tag, shot.team, shot.launch, time, events, lag);
     } else {
-      const Launch scattered = pellet_launch(shot.launch, weapon.spread, shot.seed, pellet);
+      const Launch scattered = pellet_launch(shot.launch, spread, shot.seed, pellet);
       system.launch(tag, shot.team, scattered, time, events, lag);
     }
   }

@@ -25,7 +25,7 @@ struct MatchOptions {
 
 enum class FireResult : std::uint8_t {
   kFired,
-  kBadLaunch,  ///< `check_launch` says why.
+  kBadLaunch,  ///< `check_launch` says why, unless it is the shot's `spread`.
   kFull,
 };
 
@@ -41,6 +41,9 @@ class Match {
 
   /// A rider's shot that gives no `shooter_velocity` takes that of its vehicle.
   [[nodiscard]] FireResult fire(const Shot& shot);
+  /// Has every shot that was fired so far end with `expire`, as the next tick begins. One that is
+  /// still waiting for its time ends at its launch.
+  void expire_shots();
 
   /// Adds a target that shots can hit from now on. A late shot does not meet it at an earlier time.
   /// Returns false for a bad body or pose, an id that is taken, or one target too many.

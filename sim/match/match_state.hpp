@@ -23,6 +23,7 @@ struct MatchState {
   [[nodiscard]] bool fits(TargetId id, const Body& body, const Keyframe& pose) const;
 
   // The phases of a tick.
+  void expire_earlier_shots(Instant start, EventLog& events);
   void prepare_scene(Instant start);
   void launch_due_shots(EventLog& events);
   void launch(const Shot& shot, EventLog& events);
@@ -38,6 +39,8 @@ struct MatchState {
   std::vector<Body> bodies = game.bodies();
   Ledger ledger{game.rules};
   std::vector<Shot> waiting;
+  /// If it is set, the next tick first ends every flight, and this many of the waiting shots.
+  std::optional<std::uint64_t> expiring;
   std::vector<Switch> switches;  ///< A heap, with the earliest first.
   std::uint64_t switches_made = 0;
   std::int64_t tick = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/flight/launch.hpp"
 #include "sim/match/match_state.hpp"
 #include "sim/match/version.hpp"
 #include "sim/math/hash.hpp"
@@ -45,13 +46,18 @@ Frame open_frame(std::span<const std::byte> state) {
   return {format, in};
 }
 
+std::optional<float> read_spread(StateReader& in) {
+  const auto spread = in.next<std::optional<double>>();
+  StateReader::require(std::abs(spread.value_or(0)) <= kMaxSpread, "a spread is out of range");
+  return spread ? std::optional(static_cast<float>(*spread)) : std::nullopt;
+}
+
 /// Returns how many projectiles the shots will launch.
 std::size_t check_waiting(std::span<const Shot> shots, const Rules& rules) {
   std::size_t projectiles = 0;
   for (const Shot& shot : shots) {
-    StateReader::require(
-        !check_launch(rules, shot.launch) && shot.lag >= Duration{} && shot.lag <= kHistory,
-        "a waiting shot is out of range");
+    StateReader::require(is_valid(shot, rules) && shot.lag >= Duration{} && shot.lag <= kHistory,
+                         "a waiting shot is out of range");
     projectiles += rules.weapon(shot.launch.weapon).pellets;
   }
   return projectiles;
@@ -78,6 +84,8 @@ void Match::save(std::vector<std::byte>& state) const {
   out(kMagic, kFormatVersion, kSimulationVersion, state_->fingerprint().rules,
       state_->fingerprint().level, state_->options.tick_rate);
   out(state_->tick, state_->waiting);
+  for (const Shot& shot : state_->waiting) out(std::optional<double>(shot.spread));
+  out(state_->expiring);
   out.count(state_->switches.size());
   std::vector<MatchState::Switch> switches = state_->switches;
   std::ranges::sort(switches);
@@ -122,6 +130,13 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
                        "its tick is out of range");
   if (bool had_late_shots = false; saved.format == 1) in(had_late_shots);
   auto saved_waiting = in.next<std::vector<Shot>>();
+  std::optional<std::uint64_t> saved_expiring;
+  if (saved.format > 1) {
+    for (Shot& shot : saved_waiting) shot.spread = read_spread(in);
+    in(saved_expiring);
+  }
+  StateReader::require(saved_expiring.value_or(0) <= saved_waiting.size(),
+                       "a waiting shot is missing");
   const std::size_t unlaunched = check_waiting(saved_waiting, game.rules);
   StateReader::require(unlaunched <= options.max_projectiles,
                        "it has more projectiles than this match allows");
@@ -141,6 +156,7 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
 
   tick = saved_tick;
   waiting = std::move(saved_waiting);
+  expiring = saved_expiring;
   switches = std::move(saved_switches);
   switches_made = switches.size();
   std::ranges::make_heap(switches, std::greater());

@@ -48,6 +48,11 @@ bool apply_poses(Instant time, std::span<const TargetKeyframe> poses, Match& mat
   return std::ranges::all_of(poses, give_body) && std::ranges::all_of(poses, move);
 }
 
+bool fire_all(std::span<const Shot> shots, Match& match) {
+  return std::ranges::all_of(
+      shots, [&](const Shot& shot) { return match.fire(shot) == FireResult::kFired; });
+}
+
 }  // namespace
 
 void TickCommands::clear() {
@@ -57,6 +62,8 @@ void TickCommands::clear() {
   switches.clear();
   shots.clear();
   moves.clear();
+  states.clear();
+  reset.reset();
 }
 
 std::optional<std::string_view> apply_commands(const TickCommands& commands, Match& match) {
@@ -72,9 +79,14 @@ std::optional<std::string_view> apply_commands(const TickCommands& commands, Mat
   for (const auto& [object, pose] : commands.moves) {
     if (!match.move_object(object, pose)) return "move";
   }
-  for (const Shot& shot : commands.shots) {
-    if (match.fire(shot) != FireResult::kFired) return "shot";
+  for (const auto& [target, state] : commands.states) {
+    if (!has_body(state)) match.remove_target(target);
   }
+  const std::span shots = commands.shots;
+  const std::size_t earlier = commands.reset.value_or(0);
+  if (earlier > shots.size() || !fire_all(shots.first(earlier), match)) return "shot";
+  if (commands.reset) match.expire_shots();
+  if (!fire_all(shots.subspan(earlier), match)) return "shot";
   return std::nullopt;
 }
 

@@ -36,6 +36,23 @@ struct ObjectSwitch {
   std::int64_t tick = 1;  ///< It holds from the start of this tick.
 };
 
+/// What a host has made of a target. The numbers are sent and recorded.
+enum class TargetState : std::uint8_t {
+  kAlive,
+  kFrozen,     ///< It can be hit, but neither moves nor fires.
+  kDead,       ///< It is not in the match, and does not fire.
+  kSpectator,  ///< The same, for as long as it is in the room. Only a token can make it so.
+};
+
+inline bool has_body(TargetState state) { return state <= TargetState::kFrozen; }
+
+/// A target that loses its body leaves the match at once. One that gets it back returns with its
+/// next keyframe.
+struct StateChange {
+  TargetId target{};
+  TargetState state{};
+};
+
 /// All that a room, a recording or a scenario tells a match before one tick.
 struct TickCommands {
   std::vector<ScriptedTarget> targets;
@@ -44,6 +61,9 @@ struct TickCommands {
   std::vector<ObjectSwitch> switches;
   std::vector<Shot> shots;
   std::vector<ObjectMove> moves;
+  std::vector<StateChange> states;
+  /// If it is set, a new round begins: every shot in the air expires, and this many of `shots` do.
+  std::optional<std::size_t> reset;
 
   /// Keeps the lists' memory.
   void clear();

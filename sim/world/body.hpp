@@ -15,7 +15,7 @@ namespace truearc {
 enum class TargetId : std::uint32_t {};
 inline constexpr TargetId kNobody{UINT32_MAX};
 
-/// A shot passes through targets of its own team, unless that is `kNoTeam`.
+/// Targets of one team are teammates, unless that is `kNoTeam`.
 enum class Team : std::uint32_t {};
 inline constexpr Team kNoTeam{0};
 

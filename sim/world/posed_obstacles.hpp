@@ -13,11 +13,17 @@ class PosedObstacles {
   /// Whether one of the level's objects is there.
   using Presence = std::function<bool(ObjectId)>;
 
+  /// Whether a surface of a mover or a target stops a ray. Only a mover's names an object.
+  using Filter = std::function<bool(const Target&, const Surface&)>;
+
   struct Hit {
     double fraction;
     const Target* obstacle;
     BoneId bone;
     bool is_exit;  ///< The ray leaves a solid there.
+    PartId part;
+    Surface surface;
+    Vec3 normal;  ///< Faces the ray's origin.
   };
 
   /// The world must outlive it.
@@ -32,6 +38,7 @@ class PosedObstacles {
   /// fraction 1. The target `except` does not count.
   [[nodiscard]] std::optional<Hit> cast(const Ray& ray, LayerMask layer, const Presence& is_present,
                                         TargetId except = kNobody) const;
+  [[nodiscard]] std::optional<Hit> cast(const Ray& ray, const Filter& stops) const;
 
  private:
   struct PosedPart {
@@ -41,9 +48,8 @@ class PosedObstacles {
     Bounds bounds;
   };
 
-  [[nodiscard]] std::optional<Crossing> crossing_of(const PosedPart& posed, const Ray& ray,
-                                                    LayerMask layer,
-                                                    const Presence& is_present) const;
+  [[nodiscard]] std::optional<Hit> hit_on(const PosedPart& posed, const Ray& ray,
+                                          const Filter& stops) const;
 
   const World* world_;
   std::vector<PosedPart> parts_;

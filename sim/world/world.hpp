@@ -50,6 +50,7 @@ struct Material {
   LayerMask blocks = kAllLayers;
   std::optional<double> breaks_at;  ///< J of energy along the struck face's normal.
   Breaks breaks = Breaks::kPiece;
+  bool is_opaque = false;  ///< It hides what is behind it from players. It changes no flight.
 
   [[nodiscard]] bool is_sheet() const { return thickness > 0; }
   /// A medium is a solid that players can be in, such as a bush or water.
