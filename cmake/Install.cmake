@@ -24,7 +24,7 @@ truearc_install_component(sim LIBRARIES math world flight match
   HEADERS sim/math/types.hpp sim/math/transform.hpp sim/world/world.hpp sim/world/shape.hpp
           sim/world/skeleton.hpp sim/world/body.hpp sim/flight/rules.hpp
           sim/flight/event.hpp sim/flight/aim.hpp sim/flight/preview.hpp sim/match/game.hpp
-          sim/match/match.hpp)
+          sim/match/match.hpp sim/match/target_state.hpp)
 set_property(TARGET truearc_highway PROPERTY EXPORT_NAME highway)
 install(TARGETS truearc_highway EXPORT sim)
 if(TRUEARC_LOAD)
@@ -33,6 +33,7 @@ endif()
 if(TRUEARC_NETWORK)
   truearc_install_component(client LIBRARIES transport messages udp client
     HEADERS protocol/transport/netcode.hpp protocol/messages/messages.hpp
+            protocol/messages/client_messages.hpp protocol/messages/server_messages.hpp
             protocol/udp/polled_socket.hpp client-sim/client/client.hpp
             client-sim/client/host_client.hpp)
   install(DIRECTORY protocol/schemas DESTINATION ${shared_files} FILES_MATCHING PATTERN *.fbs)

@@ -6,7 +6,7 @@ if(TRUEARC_LOAD)
   list(APPEND layers load settings)
 endif()
 if(TRUEARC_NETWORK)
-  list(APPEND sources connection.cpp host.cpp inbox.cpp player.cpp token.cpp)
+  list(APPEND sources connection.cpp host.cpp inbox.cpp player.cpp rounds.cpp token.cpp)
   list(APPEND layers client udp)
 endif()
 

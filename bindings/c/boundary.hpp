@@ -104,6 +104,8 @@ template <>
 inline constexpr std::size_t kFirstSize<truearc_target> = offsetof(truearc_target, boxes);
 template <>
 inline constexpr std::size_t kFirstSize<truearc_pose> = offsetof(truearc_pose, animation);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_notice> = offsetof(truearc_notice, player_state);
 
 void check_size(std::size_t size, std::size_t first_size, std::string_view name);
 /// Refuses a later header's struct that uses a field of which this library knows nothing.

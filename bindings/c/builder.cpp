@@ -148,6 +148,14 @@ truearc_status truearc_builder_set_air(truearc_builder* builder, const truearc_a
       [&] { pointee(builder, "builder").game.rules.air = checked_air(read_struct(air, "air")); });
 }
 
+truearc_status truearc_builder_set_friendly_fire(truearc_builder* builder, int32_t rule) {
+  static_assert(TRUEARC_FRIENDLY_FIRE_BLOCK == raw(truearc::FriendlyFire::kBlock));
+  return guarded([&] {
+    in_range("rule", rule, TRUEARC_FRIENDLY_FIRE_PASS, TRUEARC_FRIENDLY_FIRE_BLOCK);
+    pointee(builder, "builder").game.rules.friendly_fire = static_cast<truearc::FriendlyFire>(rule);
+  });
+}
+
 truearc_status truearc_builder_add_material(truearc_builder* builder, const char* name,
                                             const truearc_material* material, uint32_t* id) {
   return guarded([&] {
@@ -174,6 +182,18 @@ truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t
     truearc::FieldValues values = values_of(weapon);
     values.emplace_back(text_of(key, "key"), value);
     weapon = truearc::make_weapon(weapon.name, values);
+  });
+}
+
+truearc_status truearc_builder_set_material_key(truearc_builder* builder, uint32_t id,
+                                                const char* key, double value) {
+  return guarded([&] {
+    auto& materials = pointee(builder, "builder").materials;
+    if (id >= materials.size())
+      fail(TRUEARC_NOT_FOUND, "there is no material " + std::to_string(id));
+    truearc::FieldValues values = values_of(materials[id]);
+    values.emplace_back(text_of(key, "key"), value);
+    materials[id] = truearc::make_material(materials[id].name, values);
   });
 }
 

@@ -84,6 +84,9 @@ truearc_client_info info_of(const truearc_client& client) {
   if (player != nullptr) info.vehicle = raw(player->vehicle());
   info.max_speed = link.welcome()->max_speed;
   info.datagrams_dropped = link.drops();
+  info.player_state = raw(link.welcome()->state);
+  info.round = link.welcome()->round;
+  info.round_began = link.welcome()->round_began.count();
   return info;
 }
 
@@ -108,6 +111,20 @@ void set_posture(Pose& pose, const truearc_posture& posture) {
   if (!is_zero(posture.rotation)) turn(pose, checked_rotation(posture.rotation));
 }
 
+truearc_weapon_info to_c(const WeaponInfo& weapon) {
+  return {.is_held = weapon.is_held ? 1 : 0,
+          .pellets = weapon.pellets,
+          .rate = weapon.rate,
+          .min_power = weapon.min_power,
+          .lifetime = weapon.lifetime,
+          .spread = weapon.spread,
+          .fuse = weapon.fuse,
+          .is_cookable = weapon.is_cookable ? 1 : 0,
+          .rounds = kUnlimitedRounds,
+          .draw_time = weapon.draw_time,
+          .cooldown_group = weapon.cooldown_group};
+}
+
 truearc_status answer_with(std::optional<RequestId> id, std::uint32_t* request) {
   if (!id) return decline(TRUEARC_FULL, "too many requests wait to be acknowledged");
   set_if_wanted(request, raw(*id));
@@ -120,8 +137,8 @@ using namespace truearc::capi;
 
 truearc_client::truearc_client(const truearc_client_options& options)
     : game_(options.game == nullptr ? nullptr : options.game->shared), log_(options.log) {
-  in_range("role", options.role, TRUEARC_ROLE_PLAYER, TRUEARC_ROLE_HOST);
-  require(options.role == TRUEARC_ROLE_PLAYER || !game_, "a host takes no 'game'");
+  in_range("role", options.role, TRUEARC_ROLE_PLAYER, TRUEARC_ROLE_SPECTATOR);
+  require(options.role != TRUEARC_ROLE_HOST || !game_, "a host takes no 'game'");
   truearc::ConnectToken token = token_of(options.token);
   socket_.open(token.session.servers.front().is_v6);
   const auto send = [this](const truearc::Address& to, truearc::Bytes datagram) {
@@ -130,6 +147,7 @@ truearc_client::truearc_client(const truearc_client_options& options)
   if (options.role == TRUEARC_ROLE_HOST) {
     auto host = std::make_unique<truearc::HostClient>(std::move(token), send, now());
     host_ = host.get();
+    inbox.is_hosts = true;
     link_ = std::move(host);
   } else {
     auto player = std::make_unique<truearc::Client>(std::move(token), send, now(), game_.get());
@@ -188,7 +206,8 @@ void truearc_client_destroy(truearc_client* client) {
 truearc_status truearc_client_update(truearc_client* client) {
   return guarded([&] {
     if (pointee(client, "client").inbox.is_full())
-      fail(TRUEARC_FULL, "a million events or notices wait to be read");
+      fail(TRUEARC_FULL,
+           "a million events or notices, or 64 MiB of game messages, wait to be read");
     client->update();
   });
 }
@@ -244,12 +263,17 @@ truearc_status truearc_client_clip_length(const truearc_client* client, uint32_t
 truearc_status truearc_client_weapon(const truearc_client* client, uint32_t id,
                                      truearc_weapon_info* info, size_t info_size) {
   return guarded([&] {
-    checked_weapon(pointee(client, "client").rules(), id);
-    const truearc::WeaponInfo& told = client->link().weapons()[id];
-    write_struct<truearc_weapon_info>(
-        {told.is_held ? 1 : 0, told.pellets, told.rate, told.min_power, told.lifetime, told.spread,
-         told.fuse, told.is_cookable ? 1 : 0},
-        info, info_size, "info");
+    const truearc::WeaponId weapon = checked_weapon(pointee(client, "client").rules(), id);
+    truearc_weapon_info ours = to_c(client->link().weapons()[id]);
+    if (const truearc::Client* player = client->player()) {
+      const auto refusal =
+          player->is_playing() ? player->check_fire(weapon, client->now()) : std::nullopt;
+      ours.spread = player->spread(weapon);
+      ours.rounds = player->ammo(weapon).rounds;
+      ours.ready_at = player->ammo(weapon).ready_at.count();
+      ours.refusal = refusal ? raw(*refusal) : 0;
+    }
+    write_struct(ours, info, info_size, "info");
   });
 }
 
@@ -259,6 +283,31 @@ truearc_status truearc_client_fire(truearc_client* client, const truearc_shot* s
     const auto fire = playing(client).player() != nullptr ? fire_as_player : fire_as_host;
     return fire(*client, read_struct(shot, "shot"), request);
   });
+}
+
+truearc_status truearc_client_send(truearc_client* client, uint32_t to, uint32_t flags,
+                                   const void* bytes, size_t size) {
+  static_assert(TRUEARC_TO_HOSTS == truearc::kToHosts && TRUEARC_TO_ALL == truearc::kToAll &&
+                TRUEARC_TO_TEAM(0) == truearc::kToFirstTeam &&
+                TRUEARC_MAX_MESSAGE_SIZE == truearc::kMaxGameMessageBytes);
+  return guarded([&]() -> truearc_status {
+    require(flags <= TRUEARC_RELIABLE, "'flags' must be 0 or TRUEARC_RELIABLE");
+    in_range("size", static_cast<double>(size), 0, TRUEARC_MAX_MESSAGE_SIZE);
+    const truearc::Bytes message = span_of(static_cast<const std::byte*>(bytes), size, "bytes");
+    const auto result = playing(client).link().send_message(to, message, flags == TRUEARC_RELIABLE);
+    require(result != truearc::SendResult::kBadAddress,
+            client->host() == nullptr
+                ? "a player may send only to TRUEARC_TO_HOSTS"
+                : "'to' is no player, team, TRUEARC_TO_ALL or TRUEARC_TO_HOSTS");
+    if (result == truearc::SendResult::kQueued) return TRUEARC_OK;
+    return decline(TRUEARC_FULL, "too many game messages wait to be sent");
+  });
+}
+
+truearc_status truearc_client_receive(truearc_client* client, uint32_t* from, void* bytes,
+                                      size_t capacity, size_t* size) {
+  return guarded(
+      [&] { return pointee(client, "client").inbox.messages.read(from, bytes, capacity, size); });
 }
 
 truearc_status truearc_client_read_notices(truearc_client* client, truearc_notice* notices,

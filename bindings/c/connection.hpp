@@ -53,6 +53,11 @@ namespace truearc::capi {
 
 /// Fails the call unless it is playing.
 truearc_client& playing(truearc_client* client);
+/// Fails the call unless it is a host that is playing.
+HostClient& host_of(truearc_client* client);
+Instant checked_room_time(std::int64_t time);
+/// As the game has it, before any host has set a player's rounds or spread.
+truearc_weapon_info to_c(const WeaponInfo& weapon);
 /// As it will be sent, and flown.
 Launch rounded_launch(const truearc_client& client, const truearc_shot& shot);
 /// Gives a pose a posture, and the yaw of that posture's `rotation` if it has one.

@@ -9,19 +9,6 @@ namespace {
 static_assert(TRUEARC_FIRST_HOST_TARGET == raw(kFirstHostTarget));
 static_assert(TRUEARC_MAX_OBJECT_MOVES == kMaxObjectMovesPerMessage);
 
-HostClient& host_of(truearc_client* client) {
-  if (playing(client).host() == nullptr)
-    fail(TRUEARC_BAD_STATE, "only a host can do that, and this is a player");
-  return *client->host();
-}
-
-// The server drops a message with a number out of range, and no verdict would ever answer it.
-
-Instant checked_room_time(std::int64_t time) {
-  require(time >= 0 && Instant{time} <= kMaxWireTime, "'time' must be on the room's clock");
-  return Instant{time};
-}
-
 /// `postures` may be null.
 TargetMove move_of(const truearc_stance& stance, const truearc_posture* postures,
                    std::size_t index) {
@@ -37,6 +24,19 @@ BodyId checked_body_id(std::uint32_t body) {
 }
 
 }  // namespace
+
+HostClient& host_of(truearc_client* client) {
+  if (playing(client).host() == nullptr)
+    fail(TRUEARC_BAD_STATE, "only a host can do that, and this is a player");
+  return *client->host();
+}
+
+// The server drops a message with a number out of range, and no verdict would ever answer it.
+
+Instant checked_room_time(std::int64_t time) {
+  require(time >= 0 && Instant{time} <= kMaxWireTime, "'time' must be on the room's clock");
+  return Instant{time};
+}
 
 truearc_status fire_as_host(truearc_client& client, const truearc_shot& shot,
                             std::uint32_t* request) {

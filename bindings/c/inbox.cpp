@@ -17,7 +17,12 @@ bool is_known(Refusal refusal) {
 }
 
 truearc_notice blank_notice(std::int32_t kind, bool is_set = false) {
-  return {.kind = kind, .is_set = is_set ? 1 : 0, .target = TRUEARC_NONE, .object = TRUEARC_NONE};
+  return {.kind = kind,
+          .is_set = is_set ? 1 : 0,
+          .target = TRUEARC_NONE,
+          .object = TRUEARC_NONE,
+          .material = TRUEARC_NONE,
+          .part = TRUEARC_NONE};
 }
 
 void deliver(Inbox& inbox, const Verdict& verdict) {
@@ -28,6 +33,17 @@ void deliver(Inbox& inbox, const Verdict& verdict) {
   notice.shot = raw(verdict.shot);
   notice.time = verdict.launch_time.count();
   notice.seed = verdict.seed;
+  if (verdict.hit) {
+    const truearc_event met = event_to_c(
+        {.motion = {.position = verdict.hit->position}, .contact = verdict.hit->contact});
+    notice.is_set = 1;
+    notice.target = met.target;
+    notice.object = met.object;
+    notice.material = met.material;
+    notice.part = met.part;
+    notice.position = met.position;
+    notice.normal = met.normal;
+  }
   inbox.notices.add(notice);
 }
 
@@ -56,15 +72,49 @@ void deliver(Inbox& inbox, const Presence& presence) {
   truearc_notice notice = blank_notice(TRUEARC_NOTICE_PRESENCE, presence.is_present);
   notice.target = raw(presence.player);
   notice.team = raw(presence.team);
+  notice.player_state = raw(presence.state);
   copy_text(presence.name, notice.name);
   inbox.notices.add(notice);
 }
 
+void deliver(Inbox& inbox, const PlayerState& told) {
+  truearc_notice notice = blank_notice(TRUEARC_NOTICE_STATE);
+  notice.player_state = raw(told.state);
+  notice.time = told.time.count();
+  inbox.notices.add(notice);
+}
+
+void deliver(Inbox& inbox, const WeaponState& state) {
+  if (inbox.is_hosts) return;
+  truearc_notice notice = blank_notice(TRUEARC_NOTICE_WEAPON);
+  notice.weapon = raw(state.weapon);
+  inbox.notices.add(notice);
+}
+
+void deliver(Inbox& inbox, const Push& push) {
+  truearc_notice notice = blank_notice(TRUEARC_NOTICE_PUSH);
+  notice.time = push.time.count();
+  notice.duration = push.duration.count();
+  notice.velocity = to_c(push.velocity);
+  inbox.notices.add(notice);
+}
+
+void deliver(Inbox& inbox, const NewRound& told) {
+  truearc_notice notice = blank_notice(TRUEARC_NOTICE_ROUND);
+  notice.time = told.time.count();
+  notice.round = told.round;
+  inbox.notices.add(notice);
+}
+
+void deliver(Inbox& inbox, const GameMessages& batch) {
+  for (const GameMessage& message : batch.messages) inbox.messages.add(message, batch.is_reliable);
+}
+
 void deliver(Inbox& inbox, const Events& ruled) {
-  std::uint32_t serial = ruled.serial;
-  for (const Event& event : ruled.events) {
-    truearc_event c = event_to_c(event);
-    c.serial = serial++;
+  for (std::uint32_t index = 0; index < ruled.events.size(); ++index) {
+    truearc_event c = event_to_c(ruled.events[index]);
+    c.serial = ruled.serial + index;
+    if (!ruled.launch_times.empty()) c.time = ruled.time_of(index).count();
     inbox.events.add(c);
   }
 }
@@ -94,12 +144,42 @@ LeftInboxes& left_inboxes() {
 
 }  // namespace
 
+// A game that has no use for messages never reads them, and no player may stop its updates by
+// sending some.
+void UnreadMessages::add(const GameMessage& message, bool is_reliable) {
+  memory_ += messages_.emplace_back(Entry{message, is_reliable}).memory();
+  reliable_count_ += is_reliable ? 1 : 0;
+  while (is_full() && !has_reader_) pop();
+}
+
+void UnreadMessages::append(const UnreadMessages& more) {
+  for (const auto& [message, is_reliable] : more.messages_) add(message, is_reliable);
+}
+
+void UnreadMessages::pop() {
+  memory_ -= messages_.front().memory();
+  reliable_count_ -= messages_.front().is_reliable ? 1 : 0;
+  messages_.pop_front();
+}
+
+truearc_status UnreadMessages::read(std::uint32_t* from, void* bytes, std::size_t capacity,
+                                    std::size_t* size) {
+  has_reader_ = true;
+  pointee(size, "size") = 0;
+  if (messages_.empty()) return decline(TRUEARC_NOT_FOUND, "no game message waits");
+  const GameMessage& message = messages_.front().message;
+  set_if_wanted(from, message.peer);
+  const truearc_status status = write_bytes(message.bytes, bytes, capacity, size);
+  if (status == TRUEARC_OK) pop();
+  return status;
+}
+
 void Inbox::post(const ServerMessage& message) {
   std::visit([this](const auto& body) { deliver(*this, body); }, message);
 }
 
 void Inbox::leave_for(std::uint64_t session) {
-  if (events.size() + notices.size() == 0) return;
+  if (events.size() + notices.size() == 0 && messages.empty()) return;
   auto& [mutex, by_session] = left_inboxes();
   const std::scoped_lock lock(mutex);
   if (by_session.size() == kMaxLeftInboxes) by_session.pop_front();
@@ -113,6 +193,7 @@ void Inbox::take_over(std::uint64_t session) {
   std::erase_if(by_session, [&](const auto& left) {
     if (left.first != session) return false;
     for (const truearc_event& event : left.second.events.items()) events.add(event);
+    messages.append(left.second.messages);
     for (const truearc_notice& notice : left.second.notices.items()) {
       const bool is_departure = notice.kind == TRUEARC_NOTICE_PRESENCE && notice.is_set == 0;
       if (notice.kind == TRUEARC_NOTICE_VERDICT || is_departure) notices.add(notice);

@@ -32,8 +32,12 @@ truearc_status fire_as_player(truearc_client& client, const truearc_shot& shot,
                               std::uint32_t* request) {
   const Launch launch = rounded_launch(client, shot);
   const Instant now = client.now();
-  if (!client.player()->can_fire(now))
+  const std::optional<Refusal> refusal = client.player()->check_fire(launch.weapon, now);
+  if (refusal == Refusal::kTooSoon)
     return decline(TRUEARC_BAD_STATE, "the last shot's weapon has not cycled");
+  if (refusal && refusal != Refusal::kWeaponNotHeld)
+    return decline(TRUEARC_BAD_STATE,
+                   "the shot would be refused as " + std::string(name_of(*refusal)));
   return answer_with(client.player()->fire(launch, now), request);
 }
 

@@ -7,7 +7,8 @@
 namespace truearc::capi {
 namespace {
 
-static_assert(TRUEARC_ROLE_HOST == raw(Role::kHost));
+static_assert(TRUEARC_ROLE_HOST == raw(Role::kHost) &&
+              TRUEARC_ROLE_SPECTATOR == raw(Role::kSpectator));
 static_assert(TRUEARC_TOKEN_SIZE == (kTokenBytes + 2) / 3 * 4 + 1);
 static_assert(TRUEARC_KEY_SIZE == (sizeof(Key) + 2) / 3 * 4 + 1);
 
@@ -31,7 +32,7 @@ Identity identity_of(const truearc_ticket& ticket) {
   Identity identity{
       .player = std::string(text_of(ticket.player, "player")),
       .team = static_cast<std::uint16_t>(in_range("team", ticket.team, 0, UINT16_MAX))};
-  in_range("role", ticket.role, TRUEARC_ROLE_PLAYER, TRUEARC_ROLE_HOST);
+  in_range("role", ticket.role, TRUEARC_ROLE_PLAYER, TRUEARC_ROLE_SPECTATOR);
   identity.role = static_cast<Role>(ticket.role);
   if (ticket.room != nullptr) identity.room = ticket.room;
   if (ticket.weapons != nullptr) identity.weapons.emplace();

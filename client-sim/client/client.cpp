@@ -14,6 +14,10 @@ std::span<const ServerMessage> RoomClient::handle_datagram(const Address& from, 
   return link_->handle_datagram(from, datagram, now);
 }
 void RoomClient::disconnect(Instant now) { link_->disconnect(now); }
+SendResult RoomClient::send_message(std::uint32_t to, Bytes message, bool is_reliable) {
+  return link_->send_message(to, message, is_reliable);
+}
+
 bool RoomClient::is_playing() const { return link_->is_playing(); }
 bool RoomClient::has_ended() const { return link_->has_ended(); }
 std::string_view RoomClient::status() const { return link_->status(); }
@@ -53,6 +57,12 @@ std::optional<RequestId> Client::pull_pin(WeaponId weapon, Instant now) {
 }
 double Client::cook(Instant now) const { return player().cook(now); }
 bool Client::can_fire(Instant now) const { return player().can_fire(now); }
+std::optional<Refusal> Client::check_fire(WeaponId weapon, Instant now) const {
+  return player().check_fire(weapon, now);
+}
+Ammo Client::ammo(WeaponId weapon) const { return player().ammo(weapon); }
+double Client::spread(WeaponId weapon) const { return player().spread(weapon); }
+
 std::optional<RequestId> Client::fire(const Launch& launch, Instant now) {
   return player().fire(launch, now);
 }

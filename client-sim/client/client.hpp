@@ -78,6 +78,21 @@ struct PredictionCounts {
   std::uint64_t checksum_mismatches = 0;
 };
 
+/// What became of a game message that was to be sent.
+enum class SendResult : std::uint8_t {
+  kQueued,
+  kNotConnected,
+  kTooLarge,
+  kBadAddress,  ///< A player may send only to the hosts.
+  kFull,        ///< Too many wait, here or for a player that it is for. Try again later.
+};
+
+/// A weapon's rounds, as a host has granted them.
+struct Ammo {
+  std::uint32_t rounds = kUnlimitedRounds;  ///< Less the shots that it has fired since.
+  Instant ready_at{};                       ///< On the room's clock.
+};
+
 /// What a player's and a host's side of a connection have in common. It is handed its datagrams and
 /// its time, so it fits into any game loop. `now` is any steady clock.
 class RoomClient {
@@ -90,6 +105,11 @@ class RoomClient {
   /// Sends what is queued, acknowledges what has come, and tells the server.
   void disconnect(Instant now);
 
+  /// Queues a game message, which leaves with the next update. `to` is kToHosts, or from a host
+  /// also kToAll, a player's id, or kToFirstTeam plus a team. Others' messages come as
+  /// `GameMessages`.
+  [[nodiscard]] SendResult send_message(std::uint32_t to, Bytes message, bool is_reliable);
+
   /// Connected, welcomed and with its clock set.
   [[nodiscard]] bool is_playing() const;
   [[nodiscard]] bool has_ended() const;
@@ -97,6 +117,7 @@ class RoomClient {
   [[nodiscard]] std::string_view status() const;
   [[nodiscard]] std::optional<Dismissal> dismissal() const;
 
+  /// Its team, body, speed limit, state and round are kept up to date.
   [[nodiscard]] const std::optional<Welcome>& welcome() const;
   /// By WeaponId, MaterialId and PartId.
   [[nodiscard]] const std::vector<WeaponInfo>& weapons() const;
@@ -172,11 +193,17 @@ class Client final : public RoomClient {
   /// once that has been fired.
   [[nodiscard]] double cook(Instant now) const;
 
-  /// Whether it is playing and its last shot's weapon has cycled.
+  /// Whether it is playing, and could fire any of its weapons now.
   [[nodiscard]] bool can_fire(Instant now) const;
-  /// Sends a shot at once, at the targets that are on show, if it can fire and knows the weapon. A
-  /// Verdict will answer it. It must start at this frame's eye, or be the launch of `arc()`, which
-  /// gives exactly the flight that the arc shows.
+  /// Why the server would refuse a shot of that weapon now, as far as this client has been told. It
+  /// must be playing.
+  [[nodiscard]] std::optional<Refusal> check_fire(WeaponId weapon, Instant now) const;
+  [[nodiscard]] Ammo ammo(WeaponId weapon) const;
+  /// In degrees: what a host has set for it, or else the weapon's own. The weapon must exist.
+  [[nodiscard]] double spread(WeaponId weapon) const;
+  /// Sends a shot at once, at the targets that are on show, unless the weapon is unknown or cannot
+  /// fire now. A Verdict will answer it. It must start at this frame's eye, or be the launch of
+  /// `arc()`, which gives exactly the flight that the arc shows.
   ///
   /// A weapon that cycled during the last frame fires as of that moment, so a held trigger keeps
   /// the weapon's rate at any frame rate. Call it until it fails if a frame can hold several shots.

@@ -10,7 +10,14 @@ namespace truearc {
 class HostLink;
 
 using HostCommand = std::variant<Fire, PlaceTarget, RemoveTarget, EquipTarget, SwitchObject,
-                                 AnimateTarget, MoveObjects>;
+                                 AnimateTarget, MoveObjects, SetState, SetJoinState, SetAmmo,
+                                 SetSpread, PushTarget, ResetRoom, CastRay>;
+
+/// What the room has told a host of one target.
+struct KnownTarget {
+  TargetStatus status;
+  std::map<WeaponId, WeaponState> weapons;  ///< Those whose rounds or spread a host has set.
+};
 
 /// A game's own server, connected with a host's token. Every event of the room reaches it as
 /// `Events`, and every target is among its `targets`.
@@ -33,10 +40,20 @@ class HostClient final : public RoomClient {
   /// Welcome, for a number that is out of range, and while about 40,000 wait already.
   std::optional<RequestId> command(HostCommand command);
 
+  /// Has the room keep `bytes` of the game's own, in place of the last. They must reflect every
+  /// event and reliable game message that has been delivered, but for the last `unread` of each. A
+  /// new process is given them, and then all that they do not reflect. Returns nothing as `command`
+  /// does, and for more than kMaxCheckpointBytes.
+  std::optional<RequestId> save_checkpoint(Bytes bytes, const Serials& unread = {});
+  /// The one that the room had as this connection began.
+  [[nodiscard]] const std::optional<Checkpoint>& checkpoint() const;
+
   /// The same for each connection that goes on from another. Nothing until the server has said.
   [[nodiscard]] std::optional<std::uint64_t> session() const;
   /// Those in the room.
   [[nodiscard]] const std::map<TargetId, Presence>& players() const;
+  /// Every player and spectator, and the hosts' own targets. A command shows here by its verdict.
+  [[nodiscard]] const std::map<TargetId, KnownTarget>& known_targets() const;
 
  private:
   [[nodiscard]] HostLink& host() const;

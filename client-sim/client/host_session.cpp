@@ -6,6 +6,20 @@
 #include "protocol/transport/reliable.hpp"
 
 namespace truearc {
+namespace {
+
+/// Removes those of a list, whose first has `serial`, that come before `next`, and moves that past
+/// the rest. Returns how many it has removed.
+template <typename Item>
+std::ptrdiff_t drop_heard(std::vector<Item>& items, std::uint32_t& serial, std::uint32_t& next) {
+  const auto repeats = std::clamp<std::ptrdiff_t>(lead(next, serial), 0, std::ssize(items));
+  items.erase(items.begin(), items.begin() + repeats);
+  serial += static_cast<std::uint32_t>(repeats);
+  if (!items.empty()) next = serial + static_cast<std::uint32_t>(items.size());
+  return repeats;
+}
+
+}  // namespace
 
 std::shared_ptr<HostSession> HostSession::resume(const Address& server, const Resume& resume) {
   static std::mutex table_mutex;
@@ -35,12 +49,19 @@ std::shared_ptr<HostSession> HostSession::resume(const Address& server, const Re
 
 void HostSession::drop_repeats(Events& events) {
   const std::scoped_lock lock(mutex_);
-  const auto repeats = std::clamp<std::ptrdiff_t>(
-      lead(next_serial_.value_or(events.serial), events.serial), 0, std::ssize(events.events));
-  events.events.erase(events.events.begin(), events.events.begin() + repeats);
-  events.serial += static_cast<std::uint32_t>(repeats);
-  if (events.events.empty()) return;
-  next_serial_ = events.serial + static_cast<std::uint32_t>(events.events.size());
+  const std::ptrdiff_t repeats = drop_heard(events.events, events.serial, next_.event);
+  std::vector<Instant>& times = events.launch_times;
+  times.erase(times.begin(), times.begin() + std::min(repeats, std::ssize(times)));
+}
+
+void HostSession::drop_repeats(GameMessages& batch) {
+  const std::scoped_lock lock(mutex_);
+  if (batch.is_reliable) drop_heard(batch.messages, batch.serial, next_.message);
+}
+
+Serials HostSession::next_serials() {
+  const std::scoped_lock lock(mutex_);
+  return next_;
 }
 
 std::vector<Verdict> HostSession::take_verdict(const Verdict& verdict) {

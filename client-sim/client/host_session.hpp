@@ -27,7 +27,7 @@ class HostSession {
   static std::shared_ptr<HostSession> resume(const Address& server, const Resume& resume);
 
   HostSession(const Address& server, const Resume& resume)
-      : server_(server), name_(resume.name), id_(resume.session) {}
+      : server_(server), name_(resume.name), id_(resume.session), next_(resume.serials) {}
 
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
@@ -43,6 +43,10 @@ class HostSession {
 
   /// Removes the events that have been heard before.
   void drop_repeats(Events& events);
+  /// The same for reliable game messages.
+  void drop_repeats(GameMessages& batch);
+  /// What it has yet to hear.
+  [[nodiscard]] Serials next_serials();
   /// The verdicts to pass on for one from the room: none for a repeat. A room answers in order, so
   /// any earlier command that has no verdict yet was not applied.
   std::vector<Verdict> take_verdict(const Verdict& verdict);
@@ -57,7 +61,7 @@ class HostSession {
   const std::uint64_t id_;
 
   std::mutex mutex_;
-  std::optional<std::uint32_t> next_serial_;
+  Serials next_;
   std::uint32_t last_request_ = 0;
   std::uint32_t last_answered_ = 0;
 };

@@ -20,9 +20,10 @@ constexpr Duration kClockStep = 40ms;
 // A fast weapon's shots share payloads, which leave no more often than this.
 constexpr Duration kRequestInterval = 8ms;
 constexpr int kPayloadBurst = 16;
+constexpr double kMessagePayloadRate = 100;
 
 Hello hello_for(const Game* game) {
-  Hello hello{.is_packed = true};
+  Hello hello{.is_packed = true, .wants_launch_times = true};
   if (game != nullptr) hello.simulates = fingerprint_of(*game);
   return hello;
 }
@@ -30,29 +31,40 @@ Hello hello_for(const Game* game) {
 }  // namespace
 
 PlayerLink::PlayerLink(ConnectToken token, DatagramSink sink, Instant now, const Game* game)
-    : RoomLink(std::move(token), std::move(sink), hello_for(game), kPayloadBurst, now),
+    : RoomLink(std::move(token), std::move(sink), hello_for(game),
+               {kPayloadBurst, kPlayerMessageRate, kMessagePayloadRate}, now),
       last_frame_(now),
       frame_before_(now),
       predictor_(game == nullptr ? nullptr : std::make_unique<ShotPredictor>(*game)) {}
 
 void PlayerLink::hear(ServerMessage message, Instant now) {
-  std::visit(Overloaded{
-                 [&](const Welcome& welcome) { poses_.restart(welcome.spawn, 0, now); },
-                 [&](const Correction& told) { carry_on_from(told, now); },
-                 [&](const WorldChange& change) { world_changed_at_ = change.time; },
-                 [&](const Snapshot& snapshot) {
-                   if (snapshot.echo) poses_.note_echo(snapshot.echo->clock);
-                 },
-                 [&](const Arc& arc) { show_arc(arc, now); },
-                 [](const auto& /*other*/) {},
-             },
-             message);
+  std::visit(
+      Overloaded{
+          [&](const Welcome& welcome) { poses_.restart(welcome.spawn, 0, now); },
+          [&](const Correction& told) { carry_on_from(told, now); },
+          [&](const WorldChange& change) { changed_at_ = std::max(changed_at_, change.time); },
+          [&](const PlayerState& told) { start_over(told.time); },
+          [&](const NewRound& told) { start_over(told.time); },
+          [&](const WeaponState& state) { magazines_.hear(state); },
+          [&](const Verdict& verdict) { magazines_.hear(verdict); },
+          [&](const Snapshot& snapshot) {
+            if (snapshot.echo) poses_.note_echo(snapshot.echo->clock);
+          },
+          [&](const Arc& arc) { show_arc(arc, now); },
+          [](const auto& /*other*/) {},
+      },
+      message);
   if (predictor_) {
     hear_as_simulating(message, now);
   } else if (draws_) {
     hear_as_thin(message);
   }
   deliver(std::move(message));
+}
+
+void PlayerLink::start_over(Instant time) {
+  changed_at_ = std::max(changed_at_, time);
+  pin_.reset();
 }
 
 void PlayerLink::carry_on_from(const Correction& correction, Instant now) {
@@ -153,6 +165,8 @@ void PlayerLink::hear_as_simulating(const ServerMessage& message, Instant now) {
           [&](const Bulletin& bulletin) { predictor_->hear(bulletin, clock().room_time(now)); },
           [&](const Snapshot& snapshot) { predictor_->hear(snapshot); },
           [&](const WorldChange& change) { predictor_->hear(change); },
+          [&](const WeaponState& state) { predictor_->hear(state); },
+          [&](const NewRound& /*round*/) { predictor_->withdraw_unchecked(); },
           [&](const Verdict& verdict) {
             if (verdict.refusal) predictor_->withdraw(verdict.request);
           },
@@ -175,7 +189,7 @@ void PlayerLink::update(Instant now) {
   drop_stale_arc(now);
   // The weapon went on cycling while the room's clock stood still.
   const Duration slip = clock().slip() - std::exchange(slip_known_, clock().slip());
-  if (ready_time_ != Instant::min()) ready_time_ -= slip;
+  cooldowns_.skip(slip);
 
   // A game that fires first and then moves has only now said where the shot was fired from.
   const bool has_moved_since_shot = std::exchange(has_fired_, false) && poses_.record(now);
@@ -243,30 +257,66 @@ const Preview* PlayerLink::preview(const Launch& launch, const PreviewOptions& o
 }
 
 bool PlayerLink::can_fire(Instant now) const {
-  return is_playing() && clock().room_time(now) >= ready_time_;
+  for (std::size_t weapon = 0; is_playing() && weapon < weapons().size(); ++weapon) {
+    if (!check_fire(id_at<WeaponId>(weapon), now)) return true;
+  }
+  return false;
 }
 
-Instant PlayerLink::fire_time(Instant now) const {
+std::optional<Refusal> PlayerLink::check_fire(WeaponId weapon, Instant now) const {
+  if (raw(weapon) >= weapons().size()) return Refusal::kBadLaunch;
+  const TargetState state = welcome().value().state;
+  if (state != TargetState::kAlive)
+    return state == TargetState::kFrozen ? Refusal::kFrozen : Refusal::kDead;
+  const Instant room_time = clock().room_time(now).value();
+  const auto [rounds, ready_at] = ammo(weapon);
+  if (rounds == 0) return Refusal::kNoAmmo;
+  if (ready_at > Instant{} && room_time < ready_at) return Refusal::kReloading;
+  const WeaponInfo& info = weapons()[raw(weapon)];
+  if (room_time < cooldowns_.ready_time(info)) return Refusal::kTooSoon;
+  return info.is_held ? std::nullopt : std::optional(Refusal::kWeaponNotHeld);
+}
+
+Ammo PlayerLink::ammo(WeaponId weapon) const {
+  const WeaponState state = magazines_.state_of(weapon);
+  return {state.rounds, state.ready_at};
+}
+
+double PlayerLink::spread(WeaponId weapon) const {
+  const std::optional<float> set = magazines_.state_of(weapon).spread;
+  return set ? *set : weapons().at(raw(weapon)).spread;
+}
+
+Instant PlayerLink::fire_time(WeaponId weapon, Instant now) const {
   const Instant room_time = clock().room_time(now).value();
   const Duration frame =
       std::min(now - (now > last_frame_ ? last_frame_ : frame_before_), kLongestFrame);
-  const bool is_held = ready_time_ >= room_time - frame - kClockStep;
+  const Instant ready_time = cooldowns_.ready_time(weapons()[raw(weapon)]);
+  const WeaponState grant = magazines_.state_of(weapon);
+  const bool is_held = ready_time >= room_time - frame - kClockStep;
   // Dated before a change that its arc has shown, the shot would meet the world as it was.
-  return std::max(
-      {is_held ? ready_time_ : room_time, view_time().value_or(Instant::min()), world_changed_at_});
+  return std::max({is_held ? ready_time : room_time, view_time().value_or(Instant::min()),
+                   changed_at_, grant.ready_at, grant.granted_at});
 }
 
 std::optional<RequestId> PlayerLink::fire(const Launch& launch, Instant now) {
-  if (!can_fire(now) || raw(launch.weapon) >= weapons().size()) return std::nullopt;
-  Fire fire{.launch = as_sent(launch), .fire_time = fire_time(now), .view_time = view_time()};
+  if (!is_playing()) return std::nullopt;
+  // A host may just have given it the weapon, so that is for the server to say.
+  const std::optional<Refusal> refusal = check_fire(launch.weapon, now);
+  if (refusal && refusal != Refusal::kWeaponNotHeld) return std::nullopt;
+  Fire fire{.launch = as_sent(launch),
+            .fire_time = fire_time(launch.weapon, now),
+            .view_time = view_time(),
+            .round = welcome().value().round};
   poses_.record(now);
   poses_.fill(fire);
   const auto id = request(fire, now);
   if (!id) return std::nullopt;
   has_fired_ = true;
   if (pin_ && pin_->weapon == launch.weapon) pin_.reset();
-  ready_time_ = fire.fire_time + cycle_time(weapons()[raw(launch.weapon)].rate);
-  if (predictor_ && !check_launch(predictor_->game().rules, fire.launch)) {
+  cooldowns_.note_shot(weapons()[raw(launch.weapon)], fire.fire_time);
+  magazines_.note_shot(*id, launch.weapon);
+  if (predictor_ && !refusal && !check_launch(predictor_->game().rules, fire.launch)) {
     predictor_->fire(*id, fire.launch, welcome()->player, welcome()->team);
   }
   return id;

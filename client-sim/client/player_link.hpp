@@ -5,10 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "client-sim/client/magazines.hpp"
 #include "client-sim/client/pose_log.hpp"
 #include "client-sim/client/projectile_interpolator.hpp"
 #include "client-sim/client/room_link.hpp"
 #include "client-sim/client/shot_predictor.hpp"
+#include "protocol/messages/cooldowns.hpp"
 
 namespace truearc {
 
@@ -29,6 +31,9 @@ class PlayerLink final : public RoomLink {
   std::optional<RequestId> pull_pin(WeaponId weapon, Instant now);
   [[nodiscard]] double cook(Instant now) const;
   [[nodiscard]] bool can_fire(Instant now) const;
+  [[nodiscard]] std::optional<Refusal> check_fire(WeaponId weapon, Instant now) const;
+  [[nodiscard]] Ammo ammo(WeaponId weapon) const;
+  [[nodiscard]] double spread(WeaponId weapon) const;
   std::optional<RequestId> fire(const Launch& launch, Instant now);
   std::span<const ProjectileState> projectiles();
   void stop_drawing();
@@ -45,6 +50,11 @@ class PlayerLink final : public RoomLink {
   };
 
   void hear(ServerMessage message, Instant now) override;
+  SendResult admit_message(std::uint32_t to, std::size_t /*cost*/, Instant /*now*/) override {
+    return to == kToHosts ? SendResult::kQueued : SendResult::kBadAddress;
+  }
+  /// For a new state or a new round, which no pulled pin outlasts.
+  void start_over(Instant time);
   void carry_on_from(const Correction& correction, Instant now);
   void show_arc(const Arc& arc, Instant now);
   void drop_stale_arc(Instant now);
@@ -58,7 +68,7 @@ class PlayerLink final : public RoomLink {
   /// A launch as it is sent: rounded, and with the velocity of the vehicle if it gives none.
   [[nodiscard]] Launch as_sent(const Launch& launch) const;
   void advance_predictor();
-  [[nodiscard]] Instant fire_time(Instant now) const;
+  [[nodiscard]] Instant fire_time(WeaponId weapon, Instant now) const;
   void send_input(Instant now);
 
   PoseLog poses_;
@@ -67,8 +77,10 @@ class PlayerLink final : public RoomLink {
   std::optional<Arc> arc_;
   Instant arc_time_ = Instant::min();
   std::optional<Pin> pin_;
-  Instant ready_time_ = Instant::min();  ///< These two are on the room's clock.
-  Instant world_changed_at_ = Instant::min();
+  Cooldowns cooldowns_;
+  Magazines magazines_;
+  /// On the room's clock: the last change to the world or to its own state that it has heard of.
+  Instant changed_at_ = Instant::min();
   Instant last_frame_;  ///< The last two distinct times of an update.
   Instant frame_before_;
   Duration slip_known_{};

@@ -13,11 +13,12 @@ constexpr int kFinalAcknowledgements = 3;
 
 }  // namespace
 
-RoomLink::RoomLink(ConnectToken token, DatagramSink sink, const Hello& hello, int burst,
+RoomLink::RoomLink(ConnectToken token, DatagramSink sink, const Hello& hello, const Limits& limits,
                    Instant now)
     : link_(std::move(token), std::move(sink), now),
+      messages_(limits.message_rate, limits.message_rate / limits.message_payloads, now),
       hello_(hello),
-      burst_(burst),
+      burst_(limits.burst),
       frame_began_(now),
       next_input_(now) {}
 
@@ -55,6 +56,7 @@ void RoomLink::receive(ServerMessage message, Instant now) {
 
 void RoomLink::disconnect(Instant now) {
   send_due(now);
+  send_game_messages(now);
   for (int copy = 0; copy < kFinalAcknowledgements; ++copy) {
     link_.send(channel_.begin_payload(now).bytes(), now);
   }
@@ -80,6 +82,14 @@ void RoomLink::take_note(const ServerMessage& message, Instant now) {
                  [&](const Welcome& welcome) { note(welcome); },
                  [&](const WorldChange& change) { note(change); },
                  [&](const Loadout& loadout) { note(loadout); },
+                 [&](const PlayerState& told) {
+                   if (welcome_) welcome_->state = told.state;
+                 },
+                 [&](const NewRound& told) {
+                   if (welcome_)
+                     std::tie(welcome_->round, welcome_->round_began) =
+                         std::tie(told.round, told.time);
+                 },
                  [&](const Goodbye& goodbye) { dismissal_ = goodbye.reason; },
                  [](const auto& /*for_the_game*/) {},
              },
@@ -106,7 +116,9 @@ void RoomLink::note(const WorldChange& change) {
 }
 
 void RoomLink::note(const Loadout& loadout) {
-  if (welcome_) std::tie(welcome_->team, welcome_->body) = std::tie(loadout.team, loadout.body);
+  if (welcome_)
+    std::tie(welcome_->team, welcome_->body, welcome_->max_speed) =
+        std::tie(loadout.team, loadout.body, loadout.max_speed);
   for (std::size_t index = 0; index < weapons_.size(); ++index) {
     weapons_[index].is_held = std::ranges::count(loadout.weapons, id_at<WeaponId>(index)) > 0;
   }
@@ -119,6 +131,25 @@ bool RoomLink::begin_frame(Instant now) {
   if (link_.state() != LinkState::kConnected || now < next_input_) return false;
   next_input_ = std::max(next_input_ + kInputInterval, now + kInputInterval / 2);
   return true;
+}
+
+void RoomLink::end_frame(Instant now) {
+  send_game_messages(now);
+  link_.update(now);
+}
+
+SendResult RoomLink::send_message(std::uint32_t to, Bytes message, bool is_reliable) {
+  if (message.size() > kMaxGameMessageBytes) return SendResult::kTooLarge;
+  if (!welcome_ || has_ended() || dismissal_) return SendResult::kNotConnected;
+  if (!messages_.has_space_for(message, is_reliable)) return SendResult::kFull;
+  const SendResult result = admit_message(to, is_reliable ? cost_of(message) : 0, frame_began_);
+  if (result == SendResult::kQueued) messages_.add(to, message, is_reliable);
+  return result;
+}
+
+void RoomLink::send_game_messages(Instant now) {
+  while (const auto payload = messages_.poll(channel_, encoder_, now))
+    link_.send(payload->bytes(), now);
 }
 
 bool RoomLink::queue_bytes(Bytes message) {

@@ -10,6 +10,7 @@
 #include "client-sim/client/target_interpolator.hpp"
 #include "protocol/messages/bundle.hpp"
 #include "protocol/messages/codec.hpp"
+#include "protocol/messages/game_messages.hpp"
 #include "protocol/transport/channel.hpp"
 #include "protocol/transport/netcode_client.hpp"
 
@@ -24,6 +25,7 @@ class RoomLink {
 
   std::span<const ServerMessage> handle_datagram(const Address& from, Bytes datagram, Instant now);
   void disconnect(Instant now);
+  SendResult send_message(std::uint32_t to, Bytes message, bool is_reliable);
   [[nodiscard]] bool is_playing() const;
   [[nodiscard]] bool has_ended() const { return !link_.is_live(); }
   [[nodiscard]] std::string_view status() const;
@@ -41,12 +43,21 @@ class RoomLink {
   [[nodiscard]] std::uint64_t drops() const { return drops_; }
 
  protected:
-  /// `burst` is the most payloads that go out at once, so that the server's limit on them holds.
-  RoomLink(ConnectToken token, DatagramSink sink, const Hello& hello, int burst, Instant now);
+  /// What keeps it within the server's limits.
+  struct Limits {
+    int burst;                ///< Payloads that go out at once.
+    double message_rate;      ///< Bytes a second of game messages.
+    double message_payloads;  ///< Payloads a second that those may take.
+  };
+
+  RoomLink(ConnectToken token, DatagramSink sink, const Hello& hello, const Limits& limits,
+           Instant now);
 
   /// Sees each message before the game does, and passes it on with `deliver`.
   virtual void hear(ServerMessage message, Instant now) = 0;
   void deliver(ServerMessage message) { delivered_.push_back(std::move(message)); }
+  /// Says whether a game message may be queued, and if so counts it against any limit of its own.
+  virtual SendResult admit_message(std::uint32_t to, std::size_t cost, Instant now) = 0;
   virtual void on_keyframe(const KeyframeUpdates& /*updates*/) {}
   [[nodiscard]] const WorldState& seen_state() const { return targets_.state(); }
 
@@ -54,7 +65,7 @@ class RoomLink {
 
   /// Moves the view on, and returns whether an Input is due.
   bool begin_frame(Instant now);
-  void end_frame(Instant now) { link_.update(now); }
+  void end_frame(Instant now);
 
   /// Returns false if too many wait already, or if the server could not read it. It goes with the
   /// next `send`.
@@ -73,6 +84,9 @@ class RoomLink {
   }
   [[nodiscard]] bool has_unsent() const { return !bundle_.empty() || channel_.unsent_bytes() > 0; }
   [[nodiscard]] bool has_backlog() const { return channel_.backlog() > 0; }
+  [[nodiscard]] bool has_space_for(std::size_t messages) const {
+    return channel_.backlog() + messages < kMaxBacklog;
+  }
   [[nodiscard]] const Address& server() const { return link_.server(); }
 
  private:
@@ -83,6 +97,7 @@ class RoomLink {
   void note(const Loadout& loadout);
   bool queue_bytes(Bytes message);
   void close_bundle();
+  void send_game_messages(Instant now);
   void send_due(Instant now);
   void send_bytes(Bytes message, Instant now);
 
@@ -90,6 +105,7 @@ class RoomLink {
   Channel channel_{Resend::kInEveryPayload};
   Encoder encoder_;
   Bundle bundle_;
+  GameMessageSender messages_;
   Hello hello_;
   int burst_;
   ClockSync clock_;

@@ -47,6 +47,7 @@ void ShotPredictor::fire(RequestId request, const Launch& launch, TargetId self,
   if (entry == nullptr) return;
   entry->shown.request = request;
   entry->team = team;
+  entry->spread = own_spread(launch.weapon);
   by_request_.emplace(request, entry->shown.tag(0).shot);
   start(*entry);
 }
@@ -57,6 +58,21 @@ void ShotPredictor::withdraw(RequestId request) {
   Entry& entry = entries_.at(found.mapped());
   entry.shown.withdraw();
   erase(entry);
+}
+
+void ShotPredictor::withdraw_unchecked() {
+  for (auto next = entries_.begin(); next != entries_.end();) {
+    Entry& entry = (next++)->second;
+    if (!entry.is_damage_only) continue;
+    entry.shown.withdraw();
+    erase(entry);
+  }
+}
+
+double ShotPredictor::own_spread(WeaponId weapon) const {
+  const auto found = own_spreads_.find(weapon);
+  return found != own_spreads_.end() && found->second ? *found->second
+                                                      : game_.rules.weapon(weapon).spread;
 }
 
 void ShotPredictor::hear(const Bulletin& bulletin, std::optional<Instant> room_time) {
@@ -87,6 +103,7 @@ void ShotPredictor::hear(const Shot& launched) {
   entry->shown.shot = launched.id;
   entry->launch_time = launched.time;
   entry->seed = launched.seed;
+  entry->spread = spread_of(launched, game_.rules.weapon(launched.launch.weapon));
   by_room_id_.emplace(launched.id, entry->shown.tag(0).shot);
   busy_.insert(entry->shown.tag(0).shot);
 }
@@ -103,7 +120,9 @@ void ShotPredictor::hear(const Verdict& accepted) {
   entry.is_damage_only = accepted.is_damage_only;
   if (entry.is_damage_only) busy_.insert(found.mapped());
   by_room_id_.emplace(accepted.shot, found.mapped());
-  if (game_.rules.weapon(entry.shown.launch().weapon).spread == 0) return;
+  // The server took the spread that it had told of by this verdict.
+  const double guessed = std::exchange(entry.spread, own_spread(entry.shown.launch().weapon));
+  if (guessed == 0 && entry.spread == 0) return;
   stop(entry);
   entry.shown.start_over();
   start(entry);
@@ -152,7 +171,7 @@ void ShotPredictor::hear(const KeyframeUpdates& updates) {
 void ShotPredictor::start(Entry& entry) {
   const PredictedShot& shown = entry.shown;
   const Weapon& weapon = game_.rules.weapon(shown.launch().weapon);
-  const double spread = entry.seed || weapon.pellets > 1 ? weapon.spread : 0;
+  const double spread = entry.seed || weapon.pellets > 1 ? entry.spread : 0;
   const std::uint64_t seed = entry.seed.value_or(last_id_);
   events_.clear();
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {

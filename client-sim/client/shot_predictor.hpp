@@ -31,11 +31,14 @@ class ShotPredictor {
   /// The launch must be rounded and valid. It starts at the last view time.
   void fire(RequestId request, const Launch& launch, TargetId self, Team team);
   void withdraw(RequestId request);
+  /// For a new round: withdraws the shots whose ends the server will not tell.
+  void withdraw_unchecked();
 
   /// `room_time` is the client's estimate of it, if it has one.
   void hear(const Bulletin& bulletin, std::optional<Instant> room_time);
   void hear(const Snapshot& snapshot);
   void hear(const WorldChange& change);
+  void hear(const WeaponState& state) { own_spreads_[state.weapon] = state.spread; }
   void hear(const KeyframeUpdates& updates);
 
   void advance(Instant view_time);
@@ -64,6 +67,7 @@ class ShotPredictor {
     Team team = kNoTeam;
     Instant launch_time{};  ///< On the server.
     std::optional<std::uint64_t> seed;
+    double spread = 0;
     bool has_started = false;
     std::optional<std::uint32_t> checksum;
     std::optional<Instant> deadline;  ///< By this view time, it has ended if it is ever to match.
@@ -86,6 +90,7 @@ class ShotPredictor {
   [[nodiscard]] ProjectileSystem& system_of(const Entry& entry) {
     return entry.shown.request ? own_ : others_;
   }
+  [[nodiscard]] double own_spread(WeaponId weapon) const;
   [[nodiscard]] double age_of(const Entry& entry) const;
 
   const Game& game_;
@@ -101,6 +106,7 @@ class ShotPredictor {
   Instant view_{};
 
   std::uint32_t last_id_ = 0;
+  std::map<WeaponId, std::optional<float>> own_spreads_;  ///< As hosts have set them.
   std::map<ShotId, Entry> entries_;  ///< By the client's own number, as are these.
   std::map<ShotId, ShotId> by_room_id_;
   std::map<RequestId, ShotId> by_request_;

@@ -19,7 +19,7 @@ Instant read(const wire::Time& wire, FieldChecker& check) {
 
 wire::Launched to_wire(const Shot& record) {
   const Launch& launch = record.launch;
-  return {RecordKind::Launched,
+  return {record.spread ? RecordKind::LaunchedWithSpread : RecordKind::Launched,
           raw(launch.weapon),
           raw(record.id),
           raw(record.shooter),
@@ -40,6 +40,12 @@ Shot read(const wire::Launched& wire, FieldChecker& check) {
            check.number(wire.cook(), 0, DBL_MAX)},
           read(wire.time(), check),
           wire.seed()};
+}
+
+Shot read(const wire::LaunchedWithSpread& wire, FieldChecker& check) {
+  Shot shot = read(wire.shot(), check);
+  shot.spread = check.spread(wire.spread());
+  return shot;
 }
 
 wire::Accepted to_accepted(const Verdict& verdict) {
@@ -121,11 +127,16 @@ Bytes Encoder::encode(const Bulletin& bulletin) {
     ensure(sizeof wire == record_size(record), "a record has its stated size");
     writer.bytes(std::as_bytes(std::span(&wire, 1)));
   };
-  const Overloaded write_record{[&](const Verdict& verdict) {
-                                  verdict.refusal ? write(verdict, to_refused(verdict))
-                                                  : write(verdict, to_accepted(verdict));
-                                },
-                                [&](const auto& record) { write(record, to_wire(record)); }};
+  const Overloaded write_record{
+      [&](const Verdict& verdict) {
+        verdict.refusal ? write(verdict, to_refused(verdict))
+                        : write(verdict, to_accepted(verdict));
+      },
+      [&](const Shot& shot) {
+        shot.spread ? write(shot, wire::LaunchedWithSpread(to_wire(shot), *shot.spread))
+                    : write(shot, to_wire(shot));
+      },
+      [&](const auto& record) { write(record, to_wire(record)); }};
   for (const BulletinRecord& record : bulletin.records) std::visit(write_record, record);
   return writer.written();
 }
@@ -142,6 +153,9 @@ std::optional<Bulletin> decode_bulletin(Bytes bytes) {
       case RecordKind::Ended: records.push_back(take<wire::Ended>(reader, check)); break;
       case RecordKind::Fix: records.push_back(take<wire::Fix>(reader, check)); break;
       case RecordKind::Refused: records.push_back(take<wire::Refused>(reader, check)); break;
+      case RecordKind::LaunchedWithSpread:
+        records.push_back(take<wire::LaunchedWithSpread>(reader, check));
+        break;
       // The size of an unknown record is unknown too, so the message ends for us here.
       default: return records.empty() ? std::nullopt : check.result(std::move(bulletin));
     }

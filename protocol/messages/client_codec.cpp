@@ -68,6 +68,7 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
             check.optional_time(wire.view_time()), TargetId{wire.shooter()}};
   check.require(wire.epoch() >= -1 && wire.epoch() <= UINT32_MAX);
   if (wire.epoch() >= 0) fire.epoch = static_cast<std::uint32_t>(wire.epoch());
+  if (wire.round() >= 0) fire.round = wire.round();
   if (wire.poses() == nullptr || !check.alignment(*wire.poses())) return fire;
   check.require(wire.poses()->size() <= kMaxPosesPerShot);
   for (const wire::TimedPose* pose : *wire.poses()) {
@@ -79,9 +80,9 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
 }
 
 Hello read(const wire::Hello& wire) {
-  if (!wire.simulating()) return {std::nullopt, wire.packed()};
+  if (!wire.simulating()) return {std::nullopt, wire.packed(), wire.launch_times()};
   return {Fingerprint{wire.simulation_version(), wire.rules_hash(), wire.level_hash()},
-          wire.packed()};
+          wire.packed(), wire.launch_times()};
 }
 
 TargetMove move_of(std::uint32_t target, const wire::Vec3f& eye, float yaw, FieldChecker& check) {
@@ -138,7 +139,58 @@ EquipTarget read(const wire::EquipTarget& wire, FieldChecker& check) {
   if (wire.team() >= 0) command.team = static_cast<Team>(wire.team());
   if (wire.weapons() != nullptr) command.weapons = check.weapons(*wire.weapons());
   command.body = read_body_id(wire.body(), check);
+  if (wire.max_speed() != -1)
+    command.max_speed = check.number(wire.max_speed(), 0, kMaxPlayerSpeed);
+  check.require(command.max_speed.value_or(0) == 0 || *command.max_speed >= kLeastSpeedLimit);
   return command;
+}
+
+TargetState read_state(wire::TargetState state, FieldChecker& check) {
+  check.require(state < wire::TargetState::Spectator);
+  return from_wire<TargetState>(state);
+}
+
+PushTarget read(const wire::PushTarget& wire, FieldChecker& check) {
+  const Duration duration{wire.duration()};
+  check.require(duration >= Duration{} && duration <= kMaxPushDuration);
+  return {RequestId{wire.request()}, TargetId{wire.target()},
+          check.vector(*wire.velocity(), kMaxPlayerSpeed), duration};
+}
+
+CastRay read(const wire::CastRay& wire, FieldChecker& check) {
+  return {RequestId{wire.request()},
+          check.vector(*wire.from(), kMaxCoordinate),
+          check.vector(*wire.to(), kMaxCoordinate),
+          check.optional_time(wire.time()),
+          wire.layers(),
+          TargetId{wire.ignored()},
+          wire.sight(),
+          TargetId{wire.target()}};
+}
+
+/// Reads the commands by which a host runs a round.
+ClientMessage read_round_command(const wire::ClientMessage& root, FieldChecker& check) {
+  if (const auto* body = root.body_as_PushTarget()) return read(*body, check);
+  if (const auto* body = root.body_as_CastRay()) return read(*body, check);
+  if (const auto* body = root.body_as_CheckpointPiece()) return check.piece(*body);
+  if (const auto* body = root.body_as_ResetRoom()) return ResetRoom{RequestId{body->request()}};
+  if (const auto* body = root.body_as_SetState()) {
+    return SetState{RequestId{body->request()}, TargetId{body->target()},
+                    read_state(body->state(), check)};
+  }
+  if (const auto* body = root.body_as_SetJoinState()) {
+    return SetJoinState{RequestId{body->request()}, read_state(body->state(), check)};
+  }
+  if (const auto* body = root.body_as_SetAmmo()) {
+    return SetAmmo{RequestId{body->request()}, TargetId{body->target()}, WeaponId{body->weapon()},
+                   body->rounds(), check.time(body->ready_at())};
+  }
+  if (const auto* body = root.body_as_SetSpread()) {
+    return SetSpread{RequestId{body->request()}, TargetId{body->target()}, WeaponId{body->weapon()},
+                     check.spread(body->spread())};
+  }
+  check.require(false);
+  return {};
 }
 
 ClientMessage read(const wire::ClientMessage& root, FieldChecker& check) {
@@ -160,8 +212,7 @@ ClientMessage read(const wire::ClientMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_PullPin()) {
     return PullPin{RequestId{body->request()}, WeaponId{body->weapon()}};
   }
-  check.require(false);
-  return {};
+  return read_round_command(root, check);
 }
 
 std::int64_t to_wire(const std::optional<Instant>& time) { return time ? time->count() : -1; }
@@ -201,7 +252,8 @@ Bytes Encoder::encode(const Fire& fire) {
   const auto postures = write_postures(builder, fire.poses);
   const auto body = wire::CreateFire(builder, raw(fire.request), launch, fire.fire_time.count(),
                                      to_wire(fire.view_time), raw(fire.shooter),
-                                     fire.epoch ? std::int64_t{*fire.epoch} : -1, list, postures);
+                                     fire.epoch ? std::int64_t{*fire.epoch} : -1, list, postures,
+                                     fire.round ? static_cast<std::int32_t>(*fire.round) : -1);
   return builder.finish(envelop(builder, body));
 }
 
@@ -209,7 +261,7 @@ Bytes Encoder::encode(const Hello& hello) {
   Builder& builder = builder_->fresh();
   const auto [version, rules, level] = hello.simulates.value_or(Fingerprint{});
   const auto body = wire::CreateHello(builder, hello.simulates.has_value(), version, rules, level,
-                                      0, hello.is_packed);
+                                      0, hello.is_packed, hello.wants_launch_times);
   return builder.finish(envelop(builder, body));
 }
 
@@ -251,9 +303,10 @@ Bytes Encoder::encode(const RemoveTarget& command) {
 Bytes Encoder::encode(const EquipTarget& command) {
   Builder& builder = builder_->fresh();
   const auto weapons = command.weapons ? write_weapons(builder, *command.weapons) : 0;
-  const auto body = wire::CreateEquipTarget(
-      builder, raw(command.request), raw(command.target),
-      command.team ? static_cast<std::int32_t>(*command.team) : -1, weapons, to_wire(command.body));
+  const auto body =
+      wire::CreateEquipTarget(builder, raw(command.request), raw(command.target),
+                              command.team ? static_cast<std::int32_t>(*command.team) : -1, weapons,
+                              to_wire(command.body), command.max_speed.value_or(-1));
   return builder.finish(envelop(builder, body));
 }
 
@@ -294,7 +347,65 @@ Bytes Encoder::encode(const MoveObjects& command) {
       wire::CreateMoveObjectsDirect(builder, raw(command.request), command.time.count(), &moves)));
 }
 
+Bytes Encoder::encode(const SetState& command) {
+  Builder& builder = builder_->fresh();
+  const auto body = wire::CreateSetState(builder, raw(command.request), raw(command.target),
+                                         static_cast<wire::TargetState>(command.state));
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const SetJoinState& command) {
+  Builder& builder = builder_->fresh();
+  const auto body = wire::CreateSetJoinState(builder, raw(command.request),
+                                             static_cast<wire::TargetState>(command.state));
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const SetAmmo& command) {
+  Builder& builder = builder_->fresh();
+  const auto body =
+      wire::CreateSetAmmo(builder, raw(command.request), raw(command.target), raw(command.weapon),
+                          command.rounds, command.ready_at.count());
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const SetSpread& command) {
+  Builder& builder = builder_->fresh();
+  const auto body = wire::CreateSetSpread(builder, raw(command.request), raw(command.target),
+                                          raw(command.weapon), command.spread.value_or(-1));
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const PushTarget& command) {
+  Builder& builder = builder_->fresh();
+  const wire::Vec3f velocity = to_floats(command.velocity);
+  const auto body = wire::CreatePushTarget(builder, raw(command.request), raw(command.target),
+                                           &velocity, command.duration.count());
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const ResetRoom& command) {
+  Builder& builder = builder_->fresh();
+  return builder.finish(envelop(builder, wire::CreateResetRoom(builder, raw(command.request))));
+}
+
+Bytes Encoder::encode(const CastRay& command) {
+  Builder& builder = builder_->fresh();
+  const wire::Vec3d from = to_doubles(command.from);
+  const wire::Vec3d to = to_doubles(command.to);
+  const auto body = wire::CreateCastRay(builder, raw(command.request), &from, &to,
+                                        to_wire(command.time), command.layers, raw(command.ignored),
+                                        command.is_sight, raw(command.target));
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const CheckpointPiece& piece) {
+  Builder& builder = builder_->fresh();
+  return builder.finish(envelop(builder, write_piece(builder, piece)));
+}
+
 std::optional<ClientMessage> decode_client_message(Bytes bytes) {
+  if (!bytes.empty() && bytes.front() == kGameMessagesMark) return decode_game_messages(bytes);
   const Verified<wire::ClientMessage> verified(bytes);
   const wire::ClientMessage* root = verified.root();
   if (root == nullptr) return std::nullopt;

@@ -28,6 +28,16 @@ class Encoder {
   Bytes encode(const PullPin& pull);
   Bytes encode(const AnimateTarget& command);
   Bytes encode(const MoveObjects& command);
+  Bytes encode(const SetState& command);
+  Bytes encode(const SetJoinState& command);
+  Bytes encode(const SetAmmo& command);
+  Bytes encode(const SetSpread& command);
+  Bytes encode(const PushTarget& command);
+  Bytes encode(const ResetRoom& command);
+  Bytes encode(const CastRay& command);
+  Bytes encode(const CheckpointPiece& piece);
+  /// The same in both directions.
+  Bytes encode(const GameMessages& batch);
 
   Bytes encode(const WeaponInfo& weapon);
   Bytes encode(const MaterialInfo& material);
@@ -47,6 +57,12 @@ class Encoder {
   Bytes encode(const Resume& resume);
   Bytes encode(const BodyInfo& body);
   Bytes encode(const DeltaFrame& frame);
+  Bytes encode(const PlayerState& state);
+  Bytes encode(const WeaponState& state);
+  Bytes encode(const Push& push);
+  Bytes encode(const NewRound& round);
+  Bytes encode(const TargetStatus& status);
+  Bytes encode(const KeptCheckpointPiece& kept);
 
  private:
   struct Builder;

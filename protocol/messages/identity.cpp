@@ -29,6 +29,7 @@ std::string read_name(ByteReader& reader) {
 std::optional<Role> role_named(std::string_view name) {
   if (name == "player") return Role::kPlayer;
   if (name == "host") return Role::kHost;
+  if (name == "spectator") return Role::kSpectator;
   return std::nullopt;
 }
 
@@ -67,7 +68,7 @@ std::optional<Identity> read_identity(const UserData& data) {
   ByteReader reader(data);
   if (reader.number<std::uint8_t>() != kLayoutVersion) return std::nullopt;
   Identity identity{.role = Role{reader.number<std::uint8_t>()}};
-  if (identity.role > Role::kHost) return std::nullopt;
+  if (identity.role > Role::kSpectator) return std::nullopt;
   identity.team = reader.number<std::uint16_t>();
   identity.player = read_name(reader);
   identity.room = read_name(reader);

@@ -13,10 +13,11 @@ namespace truearc {
 inline constexpr std::size_t kMaxIdentityNameBytes = 64;
 inline constexpr std::string_view kDefaultRoom = "default";
 
-/// A host is the game's own server. All that it says is trusted.
-enum class Role : std::uint8_t { kPlayer, kHost };
+/// A host is the game's own server. All that it says is trusted. A spectator connects as a player
+/// does, but has no body.
+enum class Role : std::uint8_t { kPlayer, kHost, kSpectator };
 
-/// Reads "player" or "host".
+/// Reads "player", "host" or "spectator".
 std::optional<Role> role_named(std::string_view name);
 
 /// Who a token is for. It is sealed in the token's user data, so a client cannot choose it.

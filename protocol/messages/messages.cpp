@@ -9,18 +9,23 @@ std::string_view name_of(Refusal refusal) {
                               "bad_eye",       "bad_velocity",    "room_full",      "bad_view_time",
                               "not_host",      "bad_target",      "unknown_object", "overloaded",
                               "bad_cook",      "bad_lock",        "teleported",     "host_behind",
-                              "client_behind", "bad_body",        "bad_seat"};
+                              "client_behind", "bad_body",        "bad_seat",       "dead",
+                              "frozen",        "no_ammo",         "reloading",      "round_over"};
   return refusal == Refusal::kNotApplied ? "not_applied" : name_in(kNames, raw(refusal) - 1U);
 }
 
 std::string_view name_of(PoseFault fault) {
-  return name_in(std::array{"too_fast", "through_wall"}, raw(fault));
+  return name_in(std::array{"too_fast", "through_wall", "frozen"}, raw(fault));
+}
+
+std::string_view name_of(TargetState state) {
+  return name_in(std::array{"alive", "frozen", "dead", "spectator"}, raw(state));
 }
 
 std::string_view name_of(Dismissal dismissal) {
-  constexpr std::array kNames{"shutting_down", "replaced",      "too_slow",
-                              "bad_identity",  "no_room",       "version_differs",
-                              "rules_differ",  "level_differs", "room_closed"};
+  constexpr std::array kNames{"shutting_down", "replaced",         "too_slow",     "bad_identity",
+                              "no_room",       "version_differs",  "rules_differ", "level_differs",
+                              "room_closed",   "too_many_messages"};
   return name_in(kNames, raw(dismissal));
 }
 
@@ -35,6 +40,7 @@ std::string_view describe(Dismissal dismissal) {
       "the client's rules (air, weapons, materials or bodies) are not the server's",
       "the client's level is not the server's",
       "the room has been closed, or was never opened",
+      "the client sent game messages faster than their limit",
   };
   if (dismissal > kLastDismissal) return "the server gave a reason that this client does not know";
   return kDescriptions.at(raw(dismissal));

@@ -18,6 +18,8 @@ enum class Source : std::uint8_t { kLastOfKind, kLastEvent, kFiveBytes, kEightBy
 constexpr unsigned kShortDoubleShift = 24;
 constexpr std::size_t kShortDoubleBytes = 5;
 
+// This bit of an event's first byte says that a new launch time follows.
+constexpr unsigned kHasLaunchTime = 0x80;
 // The last id holds the small fields, with those that change most often lowest.
 constexpr unsigned kReasonShift = 1;
 constexpr unsigned kPartCountShift = 9;
@@ -108,7 +110,10 @@ void read_numbers(ByteReader& reader, Numbers& numbers, const Numbers& last_of_k
 }
 
 Event read_event(ByteReader& reader, EventContext& context, FieldChecker& check) {
-  const auto kind = EventKind{reader.number<std::uint8_t>()};
+  const unsigned head = reader.number<std::uint8_t>();
+  const auto kind = static_cast<EventKind>(head % kHasLaunchTime);
+  if (head >= kHasLaunchTime)
+    context.launch_time = check.time(static_cast<std::int64_t>(reader.number<std::uint64_t>()));
   read_ids(reader, context.ids, check);
   const auto [shot, shooter, weapon, pellet, target, object, material, small] = context.ids;
   const Bytes parts = reader.bytes(small >> kPartCountShift & kPartCountMask);
@@ -152,12 +157,15 @@ EventPacker::EventPacker(std::uint32_t serial) {
   size_ = writer.written().size();
 }
 
-void EventPacker::add(const Event& event) {
+void EventPacker::add(const Event& event, std::optional<Instant> launch_time) {
   ByteWriter writer{std::span(bytes_).subspan(size_)};
   const Ids ids = ids_of(event);
   const Numbers numbers = numbers_of(event);
   Numbers& last_of_kind = context_.numbers_by_kind[raw(event.kind) % EventContext::kKinds];
-  writer.number(raw(event.kind));
+  const bool is_new_time =
+      launch_time && launch_time != std::exchange(context_.launch_time, launch_time);
+  writer.number(static_cast<std::uint8_t>(raw(event.kind) | (is_new_time ? kHasLaunchTime : 0)));
+  if (is_new_time) writer.number(static_cast<std::uint64_t>(launch_time->count()));
   write_ids(writer, ids, context_.ids);
   writer.bytes(std::as_bytes(event.damage.parts.ids()));
   write_numbers(writer, numbers, context_.numbers, last_of_kind);
@@ -174,8 +182,10 @@ std::optional<Events> decode_packed_events(Bytes bytes) {
   FieldChecker check;
   while (reader.ok() && !reader.rest().empty()) {
     events.events.push_back(read_event(reader, context, check));
+    if (context.launch_time) events.launch_times.push_back(*context.launch_time);
   }
-  check.require(reader.ok());
+  check.require(reader.ok() &&
+                (!context.launch_time || events.launch_times.size() == events.events.size()));
   return check.result(std::move(events));
 }
 

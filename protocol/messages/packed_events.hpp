@@ -19,19 +19,21 @@ struct EventContext {
   Ids ids{};
   Numbers numbers{};
   std::array<Numbers, kKinds> numbers_by_kind{};
+  std::optional<Instant> launch_time;
 };
 
 /// Writes one message of packed events.
 class EventPacker {
  public:
   /// The most that one event takes.
-  static constexpr std::size_t kMaxEventBytes = 193;
+  static constexpr std::size_t kMaxEventBytes = 201;
 
   /// `serial` is that of its first event.
   explicit EventPacker(std::uint32_t serial);
 
   /// `kMaxEventBytes` must be left of `kMaxMessageBytes`.
-  void add(const Event& event);
+  /// Either all of a message's events have a `launch_time`, or none has.
+  void add(const Event& event, std::optional<Instant> launch_time = {});
   [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(size_); }
 
  private:

@@ -86,6 +86,13 @@ Verdict read(const wire::Verdict& wire, FieldChecker& check) {
   if (wire.refusal() != wire::Refusal::None) {
     verdict.refusal = from_wire<Refusal>(is_cause_known ? wire.cause() : wire.refusal());
   }
+  if (const wire::RayHit* hit = wire.hit()) {
+    verdict.hit = {check.vector(hit->position()),
+                   {check.vector(hit->normal()),
+                    {ObjectId{hit->object()}, TargetId{hit->target()}},
+                    PartId{hit->part()},
+                    MaterialId{hit->material()}}};
+  }
   return verdict;
 }
 
@@ -109,7 +116,9 @@ WeaponInfo read(const wire::WeaponInfo& wire, FieldChecker& check) {
           check.number(wire.spread(), 0, 180),
           check.number(wire.fuse(), 0, 1e6),
           wire.homes(),
-          wire.cookable()};
+          wire.cookable(),
+          wire.cooldown_group(),
+          check.number(wire.draw_time(), 0, kMaxDrawTime)};
 }
 
 Welcome read(const wire::Welcome& wire, FieldChecker& check) {
@@ -125,7 +134,11 @@ Welcome read(const wire::Welcome& wire, FieldChecker& check) {
           wire.key_rate(),
           Team{wire.team()},
           wire.host_poses(),
-          BodyId{wire.body()}};
+          BodyId{wire.body()},
+          from_wire<TargetState>(wire.state()),
+          wire.round(),
+          check.time(wire.round_began()),
+          wire.message_rate()};
 }
 
 BodyInfo read(const wire::BodyInfo& wire, FieldChecker& check) {
@@ -182,6 +195,53 @@ Arc read(const wire::Arc& wire, FieldChecker& check) {
           wire.epoch()};
 }
 
+Events read(const wire::Events& wire, FieldChecker& check) {
+  Events events{wire.serial(), read_all(wire.events(), check)};
+  const auto has_time = [](const wire::Event* event) { return event->launch_time() != -1; };
+  if (std::none_of(wire.events()->begin(), wire.events()->end(), has_time)) return events;
+  for (const wire::Event* event : *wire.events())
+    events.launch_times.push_back(check.time(event->launch_time()));
+  return events;
+}
+
+WeaponState read(const wire::WeaponState& wire, FieldChecker& check) {
+  return {TargetId{wire.target()},     WeaponId{wire.weapon()},       wire.rounds(),
+          check.time(wire.ready_at()), check.time(wire.granted_at()), check.spread(wire.spread())};
+}
+
+TargetStatus read(const wire::TargetStatus& wire, FieldChecker& check) {
+  return {TargetId{wire.target()},
+          wire.present(),
+          from_wire<TargetState>(wire.state()),
+          Team{wire.team()},
+          BodyId{wire.body()},
+          check.number(wire.max_speed(), 0, kMaxSpeed),
+          check.weapons(*wire.weapons())};
+}
+
+/// Reads the messages that tell of what hosts have done.
+ServerMessage read_host_news(const wire::ServerMessage& root, FieldChecker& check) {
+  if (const auto* body = root.body_as_WeaponState()) return read(*body, check);
+  if (const auto* body = root.body_as_TargetStatus()) return read(*body, check);
+  if (const auto* body = root.body_as_CheckpointPiece())
+    return KeptCheckpointPiece{check.piece(*body)};
+  if (const auto* body = root.body_as_NewRound())
+    return NewRound{body->round(), check.time(body->time())};
+  if (const auto* body = root.body_as_PlayerState()) {
+    return PlayerState{from_wire<TargetState>(body->state()), check.time(body->time())};
+  }
+  if (const auto* body = root.body_as_Push()) {
+    return Push{check.vector(*body->velocity()), check.time(body->duration()),
+                check.time(body->time())};
+  }
+  if (const auto* body = root.body_as_Loadout()) {
+    return Loadout{Team{body->team()}, check.weapons(*body->weapons()), BodyId{body->body()},
+                   check.number(body->max_speed(), 0, kMaxSpeed)};
+  }
+  check.require(false);
+  return {};
+}
+
 ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_Snapshot()) return read(*body, check);
   if (const auto* body = root.body_as_Arc()) return read(*body, check);
@@ -193,24 +253,21 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_PartInfo()) return PartInfo{body->name()->str()};
   if (const auto* body = root.body_as_BodyInfo()) return read(*body, check);
   if (const auto* body = root.body_as_WorldChange()) return read(*body, check);
-  if (const auto* body = root.body_as_Events()) {
-    return Events{body->serial(), read_all(body->events(), check)};
-  }
+  if (const auto* body = root.body_as_Events()) return read(*body, check);
   if (const auto* body = root.body_as_Goodbye()) {
     return Goodbye{from_wire<Dismissal>(body->reason())};
   }
-  if (const auto* body = root.body_as_Loadout()) {
-    return Loadout{Team{body->team()}, check.weapons(*body->weapons()), BodyId{body->body()}};
-  }
   if (const auto* body = root.body_as_Presence()) {
     return Presence{TargetId{body->player()}, body->name()->str(), Team{body->team()},
-                    body->present()};
+                    body->present(), from_wire<TargetState>(body->state())};
   }
   if (const auto* body = root.body_as_Resume()) {
-    return Resume{body->name()->str(), body->session(), read_all(body->verdicts(), check)};
+    return Resume{body->name()->str(),
+                  body->session(),
+                  read_all(body->verdicts(), check),
+                  {body->event_serial(), body->message_serial()}};
   }
-  check.require(false);
-  return {};
+  return read_host_news(root, check);
 }
 
 }  // namespace
@@ -220,6 +277,7 @@ std::optional<ServerMessage> decode_server_message(Bytes bytes) {
   if (first == kPoseFrameMark) return decode_pose_frame(bytes);
   if (first == kPosturesMark || first == kMoversMark) return decode_delta_frame(bytes);
   if (first == kPackedEventsMark) return decode_packed_events(bytes);
+  if (first == kGameMessagesMark) return decode_game_messages(bytes);
   if ((first & std::byte{1}) != std::byte{}) return decode_bulletin(bytes);
   const Verified<wire::ServerMessage> verified(bytes);
   const wire::ServerMessage* root = verified.root();

@@ -11,8 +11,9 @@ using flatbuffers::Offset;
 static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kDetonate));
 static_assert(raw(wire::StopReason::MAX) == raw(StopReason::kLimit));
 static_assert(raw(wire::Refusal::MAX) == raw(kLastRefusal));
-static_assert(raw(wire::PoseFault::MAX) == raw(PoseFault::kThroughWall));
+static_assert(raw(wire::PoseFault::MAX) == raw(kLastPoseFault));
 static_assert(raw(wire::Dismissal::MAX) == raw(kLastDismissal));
+static_assert(raw(wire::TargetState::MAX) == raw(TargetState::kSpectator));
 static_assert(sizeof(wire::State) == Snapshot::kStateBytes);
 static_assert(sizeof(wire::Sighting) == Snapshot::kSightingBytes);
 
@@ -57,7 +58,8 @@ auto write_structs(FlatBufferBuilder& builder, const std::vector<Item>& items,
   return builder.CreateVectorOfStructs(structs.data(), items.size());
 }
 
-Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event) {
+Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event,
+                                Instant launch_time) {
   const Contact contact = event.contact.value_or(Contact{});
   const wire::Vec3d position = to_doubles(event.motion.position);
   const wire::Vec3d velocity = to_doubles(event.motion.velocity);
@@ -75,7 +77,8 @@ Offset<wire::Event> write_event(FlatBufferBuilder& builder, const Event& event) 
       event.contact ? &normal : nullptr, raw(contact.material), raw(contact.collider.object),
       raw(event.tag.shooter), event.tag.pellet,
       raw(contact.collider.is_target() ? contact.collider.target : damage.target),
-      raw(contact.sub_shape), part_list, damage.energy, damage.distance, damage.exposure);
+      raw(contact.sub_shape), part_list, damage.energy, damage.distance, damage.exposure,
+      launch_time.count());
 }
 
 /// The values of a Verdict's `refusal` never grow, since a client may drop a message that holds one
@@ -89,6 +92,11 @@ Refusal general_reason(Refusal cause) {
     case Refusal::kTeleported: return Refusal::kBadEye;
     case Refusal::kHostBehind:
     case Refusal::kClientBehind: return Refusal::kOverloaded;
+    case Refusal::kDead:
+    case Refusal::kFrozen:
+    case Refusal::kNoAmmo: return Refusal::kWeaponNotHeld;
+    case Refusal::kReloading: return Refusal::kTooSoon;
+    case Refusal::kRoundOver: return Refusal::kBadTime;
     default: return cause;
   }
 }
@@ -96,9 +104,14 @@ Refusal general_reason(Refusal cause) {
 Offset<wire::Verdict> write_verdict(FlatBufferBuilder& builder, const Verdict& verdict) {
   const Refusal cause = verdict.refusal.value_or(Refusal{});
   const Refusal general = general_reason(cause);
+  const auto [position, contact] = verdict.hit.value_or(RayHit{});
+  const wire::RayHit hit(to_doubles(position), to_floats(contact.normal),
+                         raw(contact.collider.object), raw(contact.collider.target),
+                         raw(contact.material), raw(contact.sub_shape));
   return wire::CreateVerdict(builder, raw(verdict.request), static_cast<wire::Refusal>(general),
                              raw(verdict.shot), verdict.launch_time.count(), verdict.seed,
-                             static_cast<wire::Refusal>(cause == general ? Refusal{} : cause));
+                             static_cast<wire::Refusal>(cause == general ? Refusal{} : cause),
+                             verdict.hit ? &hit : nullptr);
 }
 
 }  // namespace
@@ -108,7 +121,8 @@ Bytes Encoder::encode(const WeaponInfo& weapon) {
   const auto name = builder.CreateString(weapon.name);
   const auto body = wire::CreateWeaponInfo(
       builder, name, weapon.rate, weapon.min_power, weapon.lifetime, weapon.is_held, weapon.pellets,
-      weapon.spread, weapon.fuse, weapon.homes, weapon.is_cookable);
+      weapon.spread, weapon.fuse, weapon.homes, weapon.is_cookable, weapon.cooldown_group,
+      weapon.draw_time);
   return builder.finish(wrap(builder, body));
 }
 
@@ -155,7 +169,8 @@ Bytes Encoder::encode(const Welcome& welcome) {
       static_cast<std::uint16_t>(welcome.tick_rate), &spawn, welcome.max_speed,
       welcome.max_fall_speed, welcome.rules_hash, welcome.level_hash,
       static_cast<std::uint16_t>(welcome.keyframe_rate), static_cast<std::uint16_t>(welcome.team),
-      welcome.has_host_poses, raw(welcome.body));
+      welcome.has_host_poses, raw(welcome.body), static_cast<wire::TargetState>(welcome.state),
+      welcome.round, welcome.round_began.count(), welcome.message_rate);
   return builder.finish(wrap(builder, body));
 }
 
@@ -168,7 +183,8 @@ Bytes Encoder::encode(const Events& events) {
   Builder& builder = builder_->fresh();
   std::array<Offset<wire::Event>, kMaxEventsPerMessage> tables;
   for (std::size_t i = 0; i < events.events.size(); ++i) {
-    tables.at(i) = write_event(builder, events.events[i]);
+    tables.at(i) = write_event(builder, events.events[i],
+                               events.launch_times.empty() ? Instant{-1} : events.launch_times[i]);
   }
   const auto list = builder.CreateVector(tables.data(), events.events.size());
   return builder.finish(wrap(builder, wire::CreateEvents(builder, events.serial, list)));
@@ -214,16 +230,16 @@ Bytes Encoder::encode(const Loadout& loadout) {
   Builder& builder = builder_->fresh();
   const auto weapons = write_weapons(builder, loadout.weapons);
   const auto body = wire::CreateLoadout(builder, static_cast<std::uint16_t>(loadout.team), weapons,
-                                        raw(loadout.body));
+                                        raw(loadout.body), loadout.max_speed);
   return builder.finish(wrap(builder, body));
 }
 
 Bytes Encoder::encode(const Presence& presence) {
   Builder& builder = builder_->fresh();
   const auto name = builder.CreateString(presence.name);
-  const auto body =
-      wire::CreatePresence(builder, raw(presence.player), name,
-                           static_cast<std::uint16_t>(presence.team), presence.is_present);
+  const auto body = wire::CreatePresence(
+      builder, raw(presence.player), name, static_cast<std::uint16_t>(presence.team),
+      presence.is_present, static_cast<wire::TargetState>(presence.state));
   return builder.finish(wrap(builder, body));
 }
 
@@ -235,7 +251,51 @@ Bytes Encoder::encode(const Resume& resume) {
     verdicts.push_back(write_verdict(builder, verdict));
   const auto list = builder.CreateVector(verdicts);
   const auto name = builder.CreateString(resume.name);
-  return builder.finish(wrap(builder, wire::CreateResume(builder, name, resume.session, list)));
+  return builder.finish(
+      wrap(builder, wire::CreateResume(builder, name, resume.session, list, resume.serials.event,
+                                       resume.serials.message)));
+}
+
+Bytes Encoder::encode(const PlayerState& state) {
+  Builder& builder = builder_->fresh();
+  const auto body = wire::CreatePlayerState(builder, static_cast<wire::TargetState>(state.state),
+                                            state.time.count());
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const WeaponState& state) {
+  Builder& builder = builder_->fresh();
+  const auto body = wire::CreateWeaponState(builder, raw(state.target), raw(state.weapon),
+                                            state.rounds, state.ready_at.count(),
+                                            state.granted_at.count(), state.spread.value_or(-1));
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const Push& push) {
+  Builder& builder = builder_->fresh();
+  const wire::Vec3f velocity = to_floats(push.velocity);
+  const auto body = wire::CreatePush(builder, &velocity, push.duration.count(), push.time.count());
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const NewRound& round) {
+  Builder& builder = builder_->fresh();
+  return builder.finish(
+      wrap(builder, wire::CreateNewRound(builder, round.round, round.time.count())));
+}
+
+Bytes Encoder::encode(const TargetStatus& status) {
+  Builder& builder = builder_->fresh();
+  const auto weapons = write_weapons(builder, status.weapons);
+  const auto body = wire::CreateTargetStatus(
+      builder, raw(status.target), status.is_present, static_cast<wire::TargetState>(status.state),
+      static_cast<std::uint16_t>(status.team), raw(status.body), status.max_speed, weapons);
+  return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const KeptCheckpointPiece& kept) {
+  Builder& builder = builder_->fresh();
+  return builder.finish(wrap(builder, write_piece(builder, kept.piece)));
 }
 
 }  // namespace truearc

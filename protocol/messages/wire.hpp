@@ -36,10 +36,12 @@ inline constexpr std::byte kPoseFrameMark{3};
 inline constexpr std::byte kPackedEventsMark{11};
 inline constexpr std::byte kPosturesMark{15};
 inline constexpr std::byte kMoversMark{17};
+inline constexpr std::byte kGameMessagesMark{21};
 std::optional<Events> decode_packed_events(Bytes bytes);
 std::optional<PoseFrame> decode_pose_frame(Bytes bytes);
 std::optional<DeltaFrame> decode_delta_frame(Bytes bytes);
 std::optional<Bulletin> decode_bulletin(Bytes bytes);
+std::optional<GameMessages> decode_game_messages(Bytes bytes);
 
 inline auto write_weapons(flatbuffers::FlatBufferBuilder& builder,
                           const std::vector<WeaponId>& ids) {
@@ -77,6 +79,13 @@ inline Launch from_wire(const wire::Launch& launch) {
           launch.power(),
           launch.cook(),
           TargetId{launch.lock()}};
+}
+
+inline auto write_piece(flatbuffers::FlatBufferBuilder& builder, const CheckpointPiece& piece) {
+  const auto bytes = builder.CreateVector(reinterpret_cast<const std::uint8_t*>(piece.bytes.data()),
+                                          piece.bytes.size());
+  return wire::CreateCheckpointPiece(builder, raw(piece.request), piece.serials.event,
+                                     piece.serials.message, piece.size, piece.offset, bytes);
 }
 
 /// A message copied to where its fields are aligned, and verified.
@@ -140,6 +149,22 @@ class FieldChecker {
   /// Where -1 stands for none.
   std::optional<Instant> optional_time(std::int64_t nanoseconds) {
     return nanoseconds == -1 ? std::nullopt : std::optional(time(nanoseconds));
+  }
+
+  /// Where -1 stands for the weapon's own.
+  std::optional<float> spread(float degrees) {
+    require(degrees == -1 || (degrees >= 0 && degrees <= kMaxSpread));
+    return degrees == -1 ? std::nullopt : std::optional(degrees);
+  }
+
+  CheckpointPiece piece(const wire::CheckpointPiece& wire) {
+    const Bytes bytes = std::as_bytes(std::span(wire.bytes()->data(), wire.bytes()->size()));
+    require(wire.size() <= kMaxCheckpointBytes && wire.offset() + bytes.size() <= wire.size());
+    return {RequestId{wire.request()},
+            {wire.event_serial(), wire.message_serial()},
+            wire.size(),
+            wire.offset(),
+            {bytes.begin(), bytes.end()}};
   }
 
   std::vector<WeaponId> weapons(const flatbuffers::Vector<std::uint16_t>& list) {

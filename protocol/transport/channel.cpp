@@ -7,6 +7,8 @@ using namespace std::chrono_literals;
 
 constexpr unsigned kReliableBit = 0x8000;
 constexpr unsigned kExpressBit = 0x4000;
+constexpr unsigned kGameBit = 0x2000;
+constexpr std::array kLaneBits{0U, kExpressBit, kGameBit};
 constexpr std::size_t kSizeBytes = 2;
 constexpr std::size_t kNumberBytes = 4;
 constexpr std::uint32_t kAckBits = 32;
@@ -53,10 +55,9 @@ bool Channel::is_due(const Backlog::Entry& entry, Instant now) const {
   return now - *entry.sent_at >= std::max(usual, (silence - kResendingSilence) / 2);
 }
 
-bool Channel::has_due_messages(Instant now) const {
-  return std::ranges::any_of(backlogs_, [&](const Backlog& backlog) {
-    return std::ranges::any_of(backlog.window(), [&](auto& entry) { return is_due(entry, now); });
-  });
+bool Channel::has_due_in(Lane lane, Instant now) const {
+  return std::ranges::any_of(backlogs_[raw(lane)].window(),
+                             [&](auto& entry) { return is_due(entry, now); });
 }
 
 Payload Channel::begin_bare_payload(Instant now) {
@@ -115,7 +116,7 @@ void Channel::add_repeats(Payload& payload, std::size_t express_bytes, Instant n
 bool Channel::try_add(Payload& payload, Lane lane, Backlog::Entry& entry, Instant now) {
   if (kNumberBytes + entry.size + payload.reserved_ > payload.space()) return false;
   ByteWriter frame = payload.append(kSizeBytes + kNumberBytes + entry.size);
-  const unsigned flags = kReliableBit | (lane == Lane::kExpress ? kExpressBit : 0);
+  const unsigned flags = kReliableBit | kLaneBits[raw(lane)];
   frame.number(static_cast<std::uint16_t>(entry.size | flags));
   frame.number(entry.number);
   frame.bytes(backlogs_[raw(lane)].bytes_of(entry));
@@ -161,8 +162,10 @@ bool Channel::read_frames(ByteReader& reader) {
     const unsigned head = reader.number<std::uint16_t>();
     Frame& frame = frames_.emplace_back();
     if ((head & kReliableBit) != 0) frame.number = reader.number<std::uint32_t>();
-    frame.lane = (head & kExpressBit) != 0 ? Lane::kExpress : Lane::kMain;
-    frame.message = reader.bytes(head & ~(kReliableBit | kExpressBit));
+    frame.lane = (head & kExpressBit) != 0 ? Lane::kExpress
+                 : (head & kGameBit) != 0  ? Lane::kGame
+                                           : Lane::kMain;
+    frame.message = reader.bytes(head & ~(kReliableBit | kLaneBits[raw(frame.lane)]));
     if (frame.number && sequencers_[raw(frame.lane)].is_beyond_window(*frame.number)) return false;
   }
   return reader.ok();

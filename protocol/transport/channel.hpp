@@ -38,10 +38,11 @@ enum class Resend : std::uint8_t {
   kInEveryPayload,  ///< For small messages that must not be late.
 };
 
-/// Each lane keeps its own order, so a loss in one never holds up the other.
+/// Each lane keeps its own order, so a loss in one never holds up another.
 enum class Lane : std::uint8_t {
   kMain,
   kExpress,  ///< Goes first, and is repeated in the next few payloads without waiting for a loss.
+  kGame,     ///< For the game's own messages. It goes only where `add_game_lane` puts it.
 };
 
 /// Acknowledges payloads over a link that loses, repeats and reorders them, and delivers reliable
@@ -57,13 +58,18 @@ class Channel {
   [[nodiscard]] bool send_reliably(Bytes message, Lane lane = Lane::kMain);
   /// Has every payload repeat the main lane's messages so far, as space allows, until they arrive.
   void hurry() { hurried_ = messages_taken(); }
-  [[nodiscard]] bool has_due_messages(Instant now) const;
+  [[nodiscard]] bool has_due_messages(Instant now) const {
+    return has_due_in(Lane::kMain, now) || has_due_in(Lane::kExpress, now);
+  }
+  [[nodiscard]] bool has_due_in(Lane lane, Instant now) const;
   /// Starts the next payload with acknowledgements, the reliable messages that are due and fit, and
   /// up to `repeat_bytes` of early repeats from the express lane. They leave space for a message of
   /// `reserved_bytes`. The caller must send it.
   Payload begin_payload(Instant now, std::size_t repeat_bytes = 0, std::size_t reserved_bytes = 0);
   /// The same with acknowledgements only.
   Payload begin_bare_payload(Instant now);
+  /// Adds the game lane's messages that are due and fit, to the payload that was begun last.
+  void add_game_lane(Payload& payload, Instant now) { add_due(payload, Lane::kGame, now); }
 
   /// Returns false, and does nothing, if the framing is bad. Otherwise hands over the unreliable
   /// messages, and then the reliable ones that are next in order.
@@ -74,6 +80,8 @@ class Channel {
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   /// The share of recent payloads that were never acknowledged.
   [[nodiscard]] double loss() const { return loss_; }
+  [[nodiscard]] const Backlog& game_lane() const { return backlogs_[raw(Lane::kGame)]; }
+  /// This and `unsent_bytes` leave the game lane out.
   [[nodiscard]] std::size_t backlog() const { return backlogs_[0].size() + backlogs_[1].size(); }
   /// How many messages the main lane has taken, and how many of those the peer has surely handled.
   [[nodiscard]] std::uint32_t messages_taken() const { return backlogs_[0].next_number(); }
@@ -124,12 +132,12 @@ class Channel {
   std::uint32_t settled_ = 0;  ///< Each up to this one is acknowledged, or counts as lost.
   std::array<SentPayload, 256> sent_;
   Fifo<SentMessage> sent_messages_;
-  std::array<Backlog, 2> backlogs_;  ///< By lane.
+  std::array<Backlog, 3> backlogs_;  ///< By lane.
 
   std::uint32_t newest_arrival_ = 0;
   std::uint32_t earlier_arrivals_ = 0;  ///< Bit i is for `newest_arrival_ - 1 - i`.
   std::uint32_t newest_acknowledged_ = 0;
-  std::array<Sequencer, 2> sequencers_;  ///< By lane.
+  std::array<Sequencer, 3> sequencers_;  ///< By lane.
   std::vector<Frame> frames_;
 };
 

@@ -124,7 +124,8 @@ void add_token(CLI::App& app, TokenFlags& flags) {
       ->capture_default_str();
   add(command, "--player", "NAME", flags.player, "Who the token is for");
   add(command, "--room", "NAME", flags.room, "The room to join");
-  add_choice(command, "--role", flags.role, {"player", "host"}, "What the token lets in");
+  add_choice(command, "--role", flags.role, {"player", "host", "spectator"},
+             "What the token lets in");
   add_number(command, "--team", "N", flags.team, 0, UINT16_MAX, "The player's team");
   add(command, "--weapons", "A,B", flags.weapons, "What the player holds; without it, all")
       ->delimiter(',');

@@ -128,9 +128,11 @@ void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   const double rate = is_host ? kHostLimits.payload_rate : payload_rate_for(game_.rules);
   // One process may be the host of many rooms, and tells its sessions apart by these names.
   const std::string name = is_host ? identity->room + "/" + identity->player : identity->player;
-  room.runner->add_connection(id, identity->role,
-                              {*weapons, spawns_.of(identity->player), Team{identity->team}, name},
-                              netcode_.sender(slot), now_);
+  room.runner->add_connection(
+      id, identity->role,
+      {*weapons, spawns_.of(identity->player), Team{identity->team}, name,
+       identity->role == Role::kSpectator ? TargetState::kSpectator : TargetState::kAlive},
+      netcode_.sender(slot), now_);
   if (is_host) netcode_.extend_timeout(slot, kHostAbsence);
   ++room.count_of(identity->role);
   ++counters_.joins;

@@ -34,7 +34,7 @@ Identity identity_in(const json& request, const Rules& rules) {
   if (request.contains("role")) {
     const json& name = request["role"];
     const auto role = name.is_string() ? role_named(name.get<std::string>()) : std::nullopt;
-    if (!role) throw InputError(R"('role' must be "player" or "host")");
+    if (!role) throw InputError(R"('role' must be "player", "host" or "spectator")");
     identity.role = *role;
   }
   if (request.contains("team")) {

@@ -16,7 +16,7 @@ namespace truearc {
 struct ServerCounters {
   DropCounts drops{};
   std::array<std::uint64_t, raw(kLastRefusal) + 1> refusals{};
-  std::array<std::uint64_t, raw(PoseFault::kThroughWall) + 1> pose_faults{};
+  std::array<std::uint64_t, raw(kLastPoseFault) + 1> pose_faults{};
   std::uint64_t shots_accepted = 0;
   std::uint64_t hits = 0;
   std::uint64_t limits_reached = 0;
@@ -37,6 +37,8 @@ struct ServerCounters {
   std::uint64_t players_taken_over = 0;
   std::uint64_t moves_late = 0;
   std::uint64_t moves_refused = 0;
+  std::uint64_t game_messages = 0;
+  std::uint64_t game_messages_dropped = 0;
   std::uint64_t datagrams_sent = 0;
   std::uint64_t datagrams_received = 0;
   std::uint64_t joins = 0;

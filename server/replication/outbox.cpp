@@ -17,6 +17,9 @@ constexpr double kSnapshotOverhead = 20 + Snapshot::kBaseBytes;
 // rest is left for seeing others' shots.
 constexpr double kEventShare = 0.75;
 constexpr double kEventSavings = 2;
+// Game messages may take this share of the budget. Hosts may send a player less, which leaves some
+// for resending.
+constexpr double kGameMessageShare = 0.75;
 // With more than this waiting, a player's new shots are reported only by their damage.
 constexpr Duration kFlightReportDelay = std::chrono::milliseconds{250};
 // Reports leave the rest of the channel's window to verdicts.
@@ -72,14 +75,15 @@ Outbox::Outbox(const ServerGame& game, const LinkLimits& limits, PayloadSink sin
       pace_(rate_, 2 * snapshot_budget_, now),
       channel_(Resend::kAfterRoundTrip, limits.backlog),
       reports_(encoder),
-      event_share_(kEventShare * rate_, kEventShare * kEventSavings * rate_, now) {}
+      event_share_(kEventShare * rate_, kEventShare * kEventSavings * rate_, now),
+      messages_(kGameMessageShare * rate_, 0, now) {}
 
 void Outbox::enqueue(Bytes message, Lane lane) {
   is_overrun_ = is_overrun_ || !channel_.send_reliably(message, lane);
 }
 
 void Outbox::send_verdict(const Verdict& verdict) {
-  if (!reports_.is_packed()) return send_reliably(verdict);
+  if (!reports_.is_packed() || verdict.hit) return send_reliably(verdict);
   if (!verdicts_.has_space_for(verdict)) close_verdicts();
   verdicts_.add(verdict);
 }
@@ -88,9 +92,16 @@ void Outbox::close_verdicts() {
   if (verdicts_.bytes() > 0) enqueue(verdicts_.take(encoder_), Lane::kMain);
 }
 
-void Outbox::report(const Event& event) {
+void Outbox::send_game_message(std::uint32_t from, Bytes message, bool is_reliable) {
+  if (messages_.has_space_for(message, is_reliable))
+    return messages_.add(from, message, is_reliable);
+  ++counters_.game_messages_dropped;
+  is_overrun_ = is_overrun_ || is_reliable;
+}
+
+void Outbox::report(const Event& event, Instant launch_time) {
   const auto before = static_cast<double>(reports_.bytes());
-  reports_.add(event);
+  reports_.add(event, launch_time);
   event_share_.charge(static_cast<double>(reports_.bytes()) - before, snapshot_budget_);
 }
 
@@ -144,7 +155,8 @@ double Outbox::spare_bytes(Instant now) {
   pace_.refill(now);
   const std::size_t waiting =
       channel_.unsent_bytes() + verdicts_.bytes() + waiting_bytes() + arc_.size();
-  return pace_.available() - static_cast<double>(waiting) - kSnapshotOverhead;
+  return pace_.available() - static_cast<double>(waiting) - messages_.due_bytes() -
+         kSnapshotOverhead;
 }
 
 void Outbox::flush(SnapshotBuilder* builder, Instant now) {
@@ -180,6 +192,19 @@ void Outbox::flush(SnapshotBuilder* builder, Instant now) {
     transmit(payload);
   }
   if (builder != nullptr) counters_.sightings_dropped += builder->unseen_events();
+  flush_game_messages(now);
+}
+
+// They leave enough of the budget that the next snapshot, with its verdicts, can go on time. A
+// budget too small for that is at least let fill first.
+void Outbox::flush_game_messages(Instant now) {
+  const double needed =
+      kLargestSend + std::clamp(kLargestSend - snapshot_budget_, 0.0, snapshot_budget_);
+  while (budget_.available() >= needed) {
+    const std::optional<Payload> payload = messages_.poll(channel_, encoder_, now);
+    if (!payload) break;
+    transmit(*payload);
+  }
 }
 
 /// Returns whether there is budget for another.

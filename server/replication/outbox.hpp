@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/messages/codec.hpp"
+#include "protocol/messages/game_messages.hpp"
 #include "protocol/messages/messages.hpp"
 #include "protocol/transport/channel.hpp"
 #include "protocol/transport/fifo.hpp"
@@ -77,19 +78,25 @@ class Outbox {
   void report(ObjectId object, bool is_present, Instant time) {
     object_changes_.add(object, is_present, time);
   }
-  void report(const Event& event);
+  void report(const Event& event, Instant launch_time);
   template <typename Record>
   void post(const Record& record) {
     reports_.add_record(record);
   }
 
   /// From now on, verdicts are bulletin records and events are packed.
-  void pack() { reports_.pack_events(); }
-  /// Sets the serial of its first event.
-  void start_events_at(std::uint32_t serial) {
-    reports_.start_at(serial);
-    delivered_serial_ = serial;
+  void pack(bool has_launch_times) { reports_.pack_events(has_launch_times); }
+  /// Sets the serials of its first event and its first reliable game message.
+  void start_at(const Serials& serials) {
+    reports_.start_at(serials.event);
+    delivered_serial_ = serials.event;
+    messages_.start_at(serials.message);
   }
+
+  /// Game messages get what budget is left. An unreliable one is dropped if too many wait, and a
+  /// reliable one then overruns the connection.
+  void send_game_message(std::uint32_t from, Bytes message, bool is_reliable);
+  [[nodiscard]] GameMessageSender& game_messages() { return messages_; }
 
   void send_express(Bytes message) { enqueue(message, Lane::kExpress); }
 
@@ -144,6 +151,7 @@ class Outbox {
   void fill_channel();
   void clear_receipts();
   bool add_snapshot(Payload& payload, SnapshotBuilder& builder, Instant now);
+  void flush_game_messages(Instant now);
   void transmit(const Payload& payload);
 
   const ServerSettings& settings_;
@@ -163,6 +171,7 @@ class Outbox {
   TokenBucket event_share_;  ///< The part of the budget that events may take for long.
   Fifo<Receipt> receipts_;   ///< Of reports that are under way.
   std::uint32_t delivered_serial_ = 0;
+  GameMessageSender messages_;
   std::vector<std::byte> arc_;  ///< Encoded, and waiting for space.
   Instant next_arc_{};
   std::optional<InputStamp> last_input_;

@@ -49,7 +49,7 @@ Subscriber* Replicator::find_player(TargetId id) {
   return found == players_.end() ? nullptr : &found->second;
 }
 
-void Replicator::announce(const Match& match, std::span<const Event> events) {
+void Replicator::announce(const Match& match, std::span<const Event> events, bool is_reset) {
   const Instant time = match.now();
   for (const ObjectChange& change : match.objects().recent()) {
     for (auto& [id, player] : players_)
@@ -59,7 +59,8 @@ void Replicator::announce(const Match& match, std::span<const Event> events) {
   for (const Event& event : events) {
     ShotRecord& shot = shots_.at(event.tag.shot);
     route(event, shot);
-    tell_followers(event, shot, is_on_moving_object(event, match));
+    const bool is_cut_short = is_reset && event.kind == EventKind::kExpire;
+    tell_followers(event, shot, is_cut_short || is_on_moving_object(event, match));
     interest_.add(event, shot);
   }
 }
@@ -70,14 +71,14 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
   const bool is_damage = event.damage.target != kNobody;
   Subscriber* shooter = find_player(event.tag.shooter);
   if (shooter != nullptr && (is_damage || (!shooter->is_simulating && shot.damage_only.none()))) {
-    shooter->outbox.report(event);
+    shooter->outbox.report(event, shot.launched.time);
   }
   Subscriber* victim = is_damage ? find_player(event.damage.target) : nullptr;
-  if (victim != nullptr && victim != shooter) victim->outbox.report(event);
+  if (victim != nullptr && victim != shooter) victim->outbox.report(event, shot.launched.time);
 }
 
-void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_on_moving_object) {
-  const bool is_fix = shot.note(event, is_on_moving_object);
+void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable) {
+  const bool is_fix = shot.note(event, is_unforeseeable);
   const bool is_last = event.is_ending() && shot.flying == 0;
   if (is_last) shots_.note_ended(event.tag.shot);
   if ((!is_fix && !is_last) || shot.followers.none()) return;

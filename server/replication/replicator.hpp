@@ -29,9 +29,12 @@ class Replicator {
   /// A host is sent changes to objects and the clock. Its events come from the room's journal.
   void add_host(TargetId id, Outbox& outbox) { hosts_.emplace(id, &outbox); }
   void remove(TargetId id);
+  [[nodiscard]] const std::map<TargetId, Subscriber>& players() const { return players_; }
+  [[nodiscard]] const std::map<TargetId, Outbox*>& hosts() const { return hosts_; }
 
   /// Queues the world changes and events of the tick that the match has just run.
-  void announce(const Match& match, std::span<const Event> events);
+  /// `is_reset` is whether that tick began a new round.
+  void announce(const Match& match, std::span<const Event> events, bool is_reset);
   /// Sends hosts what is due between snapshots.
   void flush_hosts(Instant now);
   /// Sends everyone what is due, and what has been in the air since the last call.
@@ -39,7 +42,7 @@ class Replicator {
 
  private:
   void route(const Event& event, const ShotRecord& shot);
-  void tell_followers(const Event& event, ShotRecord& shot, bool is_on_moving_object);
+  void tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable);
   void find_unfollowed();
   void send_launches(const Subscriber& player, Instant now);
   [[nodiscard]] Subscriber* find_player(TargetId id);

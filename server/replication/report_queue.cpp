@@ -18,17 +18,19 @@ Bytes RecordBatch::take(Encoder& encoder) {
   return message;
 }
 
-void ReportQueue::pack_events() {
+void ReportQueue::pack_events(bool has_launch_times) {
   close_events();
   is_packed_ = true;
+  packs_launch_times_ = has_launch_times;
 }
 
-void ReportQueue::add(const Event& event) {
+void ReportQueue::add(const Event& event, Instant launch_time) {
   if (is_packed_) {
     if (!packer_) packer_.emplace(next_serial_);
-    packer_->add(event);
+    packer_->add(event, packs_launch_times_ ? std::optional(launch_time) : std::nullopt);
   } else {
     events_.events.push_back(event);
+    events_.launch_times.push_back(launch_time);
   }
   ++next_serial_;
   const bool is_full = packer_ ? packer_->bytes().size() >= kFullPackedBytes
@@ -41,6 +43,7 @@ void ReportQueue::close_events() {
   if (!events_.events.empty()) close(encoder_.encode(events_));
   packer_.reset();
   events_.events.clear();
+  events_.launch_times.clear();
   events_.serial = next_serial_;
 }
 

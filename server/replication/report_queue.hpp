@@ -45,9 +45,9 @@ class ReportQueue {
   /// Sets the serial of the next event. Nothing may be waiting.
   void start_at(std::uint32_t serial) { events_.serial = next_serial_ = serial; }
   /// From now on, events are written in packed form.
-  void pack_events();
+  void pack_events(bool has_launch_times);
 
-  void add(const Event& event);
+  void add(const Event& event, Instant launch_time);
   template <typename Record>
   void add_record(const Record& record) {
     if (!records_.has_space_for(record)) close_batches();
@@ -74,6 +74,7 @@ class ReportQueue {
 
   Encoder& encoder_;
   bool is_packed_ = false;
+  bool packs_launch_times_ = false;
   std::uint32_t next_serial_ = 0;
   Events events_;
   std::optional<EventPacker> packer_;

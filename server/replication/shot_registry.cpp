@@ -8,14 +8,13 @@ Ended ShotRecord::ended() const {
   return {launched.id, static_cast<std::uint32_t>(sum)};
 }
 
-bool ShotRecord::note(const Event& event, bool is_on_moving_object) {
+bool ShotRecord::note(const Event& event, bool is_unforeseeable) {
   Pellet& pellet = pellets[event.tag.pellet];
   add_to_digest(pellet.digest, event);
-  const bool is_on_target =
-      is_on_moving_object || (event.contact && event.contact->collider.is_target());
-  pellet.is_diverted = pellet.is_diverted || is_on_target;
+  const bool diverts = is_unforeseeable || (event.contact && event.contact->collider.is_target());
+  pellet.is_diverted = pellet.is_diverted || diverts;
   const bool flies_on = event.kind == EventKind::kExit || event.kind == EventKind::kDeflect;
-  if (!event.is_ending() && !(is_on_target && flies_on)) return false;
+  if (!event.is_ending() && !(diverts && flies_on)) return false;
   pellet.latest = event;
   if (event.is_ending()) --flying;
   return pellet.is_diverted;

@@ -24,7 +24,7 @@ struct ShotRecord {
     Vec3 position;  ///< At its last event or sample.
     std::uint64_t digest = 0;
     bool is_diverted =
-        false;  ///< By a target, a moving object or homing, which no client can foresee.
+        false;  ///< By a target, a moving object, a reset or homing, which no client can foresee.
     std::optional<Event> latest;               ///< Its ending, or until then its last Fix.
     std::optional<std::uint32_t> open_launch;  ///< Its launch's item in the InterestIndex.
   };
@@ -38,8 +38,9 @@ struct ShotRecord {
   PlayerMask damage_only;  ///< Its shooter, if that is sent only its hits and blasts.
 
   [[nodiscard]] Ended ended() const;
-  /// Takes one of its events, and returns whether followers need that as a Fix.
-  bool note(const Event& event, bool is_on_moving_object);
+  /// Takes one of its events, and returns whether followers need that as a Fix. Besides a contact
+  /// with a target, that is so for one that `is_unforeseeable`.
+  bool note(const Event& event, bool is_unforeseeable);
 };
 
 /// A room's shots, from their acceptance until they are past repair.

@@ -12,6 +12,11 @@ constexpr Duration kCookTolerance = std::chrono::milliseconds{100};
 
 }  // namespace
 
+Instant believed_time(const Fire& fire, const Match& match, const LinkTiming& link) {
+  const Instant heard_until = match.now() - (link.now - link.heard_until);
+  return std::max(fire.fire_time, heard_until - link.usual_delay());
+}
+
 std::optional<Refusal> FireValidator::check_and_cycle(const Fire& fire, const Weapon& weapon,
                                                       const Match& match, const LinkTiming& link,
                                                       const ClockSlip& slip) {
@@ -22,26 +27,22 @@ std::optional<Refusal> FireValidator::check_and_cycle(const Fire& fire, const We
   if (view && (*view > fire.fire_time || *view + slip.recent() < view_time_)) {
     return Refusal::kBadViewTime;
   }
-  // The rate is judged by when the trigger was pulled, so jitter costs an honest player nothing.
-  // A claim from before the server last heard from the player is moved up, or an idle player could
-  // save up a burst.
-  const Instant heard_until = match.now() - (link.now - link.heard_until);
-  const Instant believed = std::max(fire.fire_time, heard_until - link.usual_delay());
-  if (believed < ready_time_) {
+  const Instant believed = believed_time(fire, match, link);
+  if (const Instant ready = cooldowns_.ready_time(weapon); believed < ready) {
     // The weapon went on cycling while the room's clock stood still.
-    const Duration used =
-        std::max(slip_used_, slip.total() - slip.recent()) + (ready_time_ - believed);
+    const Duration used = std::max(slip_used_, slip.total() - slip.recent()) + (ready - believed);
     if (used > slip.total()) return Refusal::kTooSoon;
     slip_used_ = used;
+    cooldowns_.skip(ready - believed);
   }
-  ready_time_ = believed + cycle_time(weapon.rate);
+  cooldowns_.note_shot(weapon, believed);
   view_time_ = std::max(view_time_, view.value_or(view_time_));
   return std::nullopt;
 }
 
 Instant FireValidator::space_out(Instant time, const Weapon& weapon) {
-  time = std::max(time, next_late_shot_);
-  next_late_shot_ = time + cycle_time(weapon.rate);
+  time = std::max(time, late_shots_.ready_time(weapon));
+  late_shots_.note_shot(weapon, time);
   return time;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "protocol/messages/cooldowns.hpp"
 #include "protocol/messages/messages.hpp"
 #include "server/room/clock_slip.hpp"
 #include "sim/match/match.hpp"
@@ -28,6 +29,11 @@ struct LinkTiming {
   [[nodiscard]] Duration usual_delay() const { return allowed_round_trip() + kDelayAllowance; }
 };
 
+/// When a shot counts as fired, on the room's clock. That is when the trigger was pulled, so jitter
+/// costs an honest player nothing. A claim from before the server last heard from the player is
+/// moved up, or an idle player could save up a burst.
+Instant believed_time(const Fire& fire, const Match& match, const LinkTiming& link);
+
 /// One player's rate of fire, and the order of its claims. It outlasts a connection.
 class FireValidator {
  public:
@@ -42,9 +48,9 @@ class FireValidator {
   void forget_view() { view_time_ = Instant::min(); }
 
  private:
-  Instant ready_time_ = Instant::min();
+  Cooldowns cooldowns_;
   Instant view_time_ = Instant::min();
-  Instant next_late_shot_ = Instant::min();
+  Cooldowns late_shots_;
   Duration slip_used_{};  ///< So much of the room's total slip excuses no more shots.
 };
 

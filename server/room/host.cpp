@@ -8,28 +8,41 @@ namespace {
 
 // The outbox is kept this full, which is more than it sends in a tick.
 constexpr Duration kOutboxTime = std::chrono::milliseconds{100};
+constexpr std::size_t kOutboxMessageBytes = 128U << 10U;
+// While this many messages wait for a host, its counts of rounds are not brought up to date.
+constexpr std::size_t kStalledBacklog = 1024;
+// Seconds of its rate of lines that a host may use at once. That takes a room a few milliseconds.
+constexpr double kLineBurst = 0.1;
 
 }  // namespace
 
 Presence presence_of(const TrackedTarget& player, bool is_present) {
-  return {player.id(), player.name(), player.team(), is_present};
+  return {player.id(), player.name(), player.team(), is_present, player.state()};
 }
 
-Host::Host(TargetId id, HostJournal::Session& session,
-           std::span<const TrackedTarget* const> players, PayloadSink sink, RoomServices& room,
+Host::Host(TargetId id, HostJournal::Session& session, PayloadSink sink, RoomServices& room,
            Instant now)
-    : Peer(kHostLimits, std::move(sink), room, now),
+    : Peer(kHostLimits, kHostMessageRate, std::move(sink), room, now),
+      id_(id),
       session_(session),
-      next_event_(session.next_event) {
+      next_event_(session.next_event),
+      next_message_(session.next_message),
+      lines_(kHostLineRate, kHostLineRate * kLineBurst, now) {
   introduce_game(WeaponSet().set());
   resume();
-  for (const TrackedTarget* player : players) tell_of_player(*player, true);
-  welcome(id, {}, kNoTeam);
+  for (const TrackedTarget* tracked : room.targets.present()) {
+    tracked->id() < kFirstHostTarget ? tell_of_player(*tracked, true) : describe(*tracked);
+  }
+  if (session.checkpoint) {
+    for (CheckpointPiece& piece : pieces_of(*session.checkpoint))
+      outbox().send_reliably(KeptCheckpointPiece{std::move(piece)});
+  }
+  welcome(id, nullptr);
 }
 
 void Host::resume() {
-  outbox().start_events_at(session_.serial_of(next_event_));
-  Resume message{session_.name, session_.id};
+  Resume message{session_.name, session_.id, {}, {session_.serial_of(next_event_), next_message_}};
+  outbox().start_at(message.serials);
   for (const HostJournal::Notice& notice : session_.notices) {
     std::visit(Overloaded{[&](const Verdict& verdict) { message.verdicts.push_back(verdict); },
                           [&](const Presence& presence) { outbox().send_reliably(presence); }},
@@ -45,7 +58,15 @@ void Host::resume() {
   }
 }
 
+void Host::describe(const TrackedTarget& tracked) {
+  outbox().send_reliably(tracked.status());
+  for (const WeaponId weapon : tracked.armament().weapons()) {
+    outbox().send_reliably(tracked.armament().state_of(tracked.id(), weapon));
+  }
+}
+
 void Host::tell_of_player(const TrackedTarget& player, bool is_present) {
+  if (is_present) describe(player);
   const Presence presence = presence_of(player, is_present);
   outbox().send_reliably(presence);
   if (!is_present) session_.notices.push({presence, outbox().delivery_mark()});
@@ -56,15 +77,29 @@ void Host::send_verdict(const Verdict& verdict) {
   session_.notices.push({verdict, outbox().delivery_mark()});
 }
 
-void Host::pass_on_events() {
+void Host::pass_on_news() {
+  stale_weapons_.insert(room().rounds_spent.begin(), room().rounds_spent.end());
+  if (outbox().channel().backlog() < kStalledBacklog) {
+    for (const auto& [target, weapon] : std::exchange(stale_weapons_, {})) {
+      if (const TrackedTarget* tracked = room().targets.find(target))
+        outbox().send_reliably(tracked->armament().state_of(target, weapon));
+    }
+  }
   const HostJournal& journal = room().journal;
   while (next_event_ < journal.end() && outbox().time_behind() < kOutboxTime) {
-    outbox().report(journal.at(next_event_++));
+    const auto& [event, launch_time] = journal.at(next_event_++);
+    outbox().report(event, launch_time);
+  }
+  while (next_message_ != session_.end_of_messages() &&
+         outbox().game_messages().waiting_bytes() < kOutboxMessageBytes) {
+    const auto& [from, bytes] = session_.messages[next_message_++ - session_.first_message];
+    outbox().send_game_message(from, bytes, true);
   }
 }
 
 void Host::finish_payload(Instant /*now*/) {
   session_.next_event += outbox().delivered_serial() - session_.serial_of(session_.next_event);
+  session_.next_message = outbox().game_messages().delivered_serial(outbox().channel());
   const std::uint32_t delivered = outbox().channel().messages_delivered();
   Fifo<HostJournal::Notice>& notices = session_.notices;
   while (!notices.empty() && lead(delivered, notices.front().delivery_mark) >= 0) notices.pop();
@@ -82,6 +117,9 @@ void Host::handle(const ClientMessage& message, Instant now) {
                  [&](const Fire& shot) { fire(shot); },
                  [](const RepairRequest& /*it_hears_every_event*/) {},
                  [&](const PullPin& pull) { answer(pull.request, std::nullopt); },
+                 [&](const GameMessages& batch) { relay(id_, batch, &session_, now); },
+                 [&](const CastRay& ray) { cast(ray, now); },
+                 [&](const CheckpointPiece& piece) { keep(piece); },
                  [&](const auto& command) { answer(command.request, execute(command, now)); },
              },
              message);
@@ -108,82 +146,46 @@ void Host::move(const TargetMoves& moves, Instant now) {
 void Host::fire(const Fire& fire) {
   const Match& match = room().match;
   const Rules& rules = room().game.rules;
-  const TrackedTarget* shooter = room().targets.find(fire.shooter);
+  TrackedTarget* shooter = room().targets.find(fire.shooter);
   if (check_launch(rules, fire.launch)) return refuse(fire.request, Refusal::kBadLaunch);
   if (fire.shooter != kNobody && shooter == nullptr)
     return refuse(fire.request, Refusal::kBadTarget);
   if (fire.fire_time > latest_time()) return refuse(fire.request, Refusal::kBadTime);
   if (fire.view_time > fire.fire_time) return refuse(fire.request, Refusal::kBadViewTime);
 
+  if (shooter != nullptr) {
+    if (const auto refusal = shooter->check_shot(fire.launch.weapon, fire.fire_time))
+      return refuse(fire.request, *refusal);
+  }
   ShotTiming timing = time_shot(fire, rules.weapon(fire.launch.weapon), match.now(), kHistory);
   timing.time = std::max(timing.time, fire.fire_time);  // With no rewind, it can still be early.
   const Provenance claims{ShotSource::kHost, fire.fire_time,
                           fire.view_time.value_or(fire.fire_time), round_trip(), kHistory};
-  const Team team = shooter == nullptr ? kNoTeam : shooter->team();
-  const ShotRecord* shot = room().launch(fire.launch, fire.shooter, team, timing, claims);
+  const ShotRecord* shot = room().launch(fire.launch, shooter, fire.fire_time, timing, claims);
   if (shot == nullptr) return refuse(fire.request, room().refusal());
   const Shot& launched = shot->launched;
   send_verdict({fire.request, std::nullopt, launched.id, launched.time, launched.seed});
 }
 
-std::optional<Refusal> Host::execute(const PlaceTarget& command, Instant now) {
-  const auto& [target, eye, yaw, posture] = command.place;
-  TrackedTarget* tracked = room().targets.find(target);
-  if (tracked == nullptr && (target < kFirstHostTarget || target == kNobody))
-    return Refusal::kBadTarget;
-  const BodyId body = command.body.value_or(tracked == nullptr ? kPlayerBody : tracked->body_id());
-  if (!has_body(body) || !is_valid(posture.animation, room().game.body(body)))
-    return Refusal::kBadBody;
-  if (const auto refusal = room().targets.check_seat(target, command.seat)) return refusal;
-  if (tracked == nullptr) {
-    tracked = room().targets.add_for_host(target, eye, now);
-    if (tracked == nullptr) return Refusal::kRoomFull;
-  }
-  tracked->set_body(body);
-  tracked->teleport({eye, yaw, {}, posture}, now, command.seat);
-  if (command.team != kNoTeam) tracked->equip(command.team, std::nullopt);
-  return std::nullopt;
+// A client's estimate of the room's clock runs a little ahead of the last tick.
+void Host::cast(const CastRay& ray, Instant now) {
+  const Instant present = room().match.now();
+  const Instant time = ray.time.value_or(present);
+  if (time < present - kHistory || time > latest_time())
+    return refuse(ray.request, Refusal::kBadTime);
+  lines_.refill(now);
+  if (lines_.available() <= 0) return refuse(ray.request, Refusal::kOverloaded);
+  const auto answer = room().rays.cast(ray, to_seconds(std::min(time, present)));
+  if (!answer) return refuse(ray.request, Refusal::kBadTarget);
+  lines_.charge(static_cast<double>(answer->lines), kInfinity);
+  send_verdict({.request = ray.request, .hit = answer->hit});
 }
 
-std::optional<Refusal> Host::execute(const RemoveTarget& command, Instant now) {
-  TrackedTarget* tracked = room().targets.find(command.target);
-  if (tracked == nullptr || command.target < kFirstHostTarget) return Refusal::kBadTarget;
-  tracked->leave(now);
-  return std::nullopt;
-}
-
-std::optional<Refusal> Host::execute(const EquipTarget& command, Instant /*now*/) {
-  TrackedTarget* tracked = room().targets.find(command.target);
-  if (tracked == nullptr) return Refusal::kBadTarget;
-  if (!has_body(command.body)) return Refusal::kBadBody;
-  std::optional<WeaponSet> weapons;
-  if (command.weapons) {
-    weapons.emplace();
-    for (const WeaponId weapon : *command.weapons) {
-      if (raw(weapon) >= room().game.rules.weapons.size()) return Refusal::kWeaponNotHeld;
-      weapons->set(raw(weapon));
-    }
-  }
-  tracked->equip(command.team, weapons);
-  if (command.body) tracked->set_body(*command.body);
-  return std::nullopt;
-}
-
-std::optional<Refusal> Host::execute(const AnimateTarget& command, Instant /*now*/) {
-  TrackedTarget* tracked = room().targets.find(command.target);
-  if (tracked == nullptr) return Refusal::kBadTarget;
-  if (command.animation && !is_valid(*command.animation, tracked->body())) return Refusal::kBadBody;
-  tracked->overrule(command.animation);
-  return std::nullopt;
-}
-
-std::optional<Refusal> Host::execute(const MoveObjects& command, Instant /*now*/) {
-  return room().movers.move(command);
-}
-
-std::optional<Refusal> Host::execute(const SwitchObject& command, Instant /*now*/) {
-  if (room().switch_object(command.object, command.is_present)) return std::nullopt;
-  return Refusal::kUnknownObject;
+void Host::keep(const CheckpointPiece& piece) {
+  std::optional<Checkpoint> whole = checkpoint_.add(piece);
+  if (is_last(piece))
+    answer(piece.request, whole ? std::nullopt : std::optional(Refusal::kOverloaded));
+  if (whole) session_.checkpoint = std::move(whole);
 }
 
 void Host::answer(RequestId request, std::optional<Refusal> refusal) {

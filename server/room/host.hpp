@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+
+#include "protocol/messages/checkpoint.hpp"
 #include "server/room/peer.hpp"
 
 namespace truearc {
@@ -10,16 +13,20 @@ inline constexpr LinkLimits kHostLimits{.budget = 8e6, .backlog = 131072, .paylo
 /// How far ahead of the room's clock a host's poses and shots may be.
 inline constexpr Duration kHostLead = std::chrono::seconds{1};
 
+/// Lines a second that a host's rays and tests of sight may take.
+inline constexpr double kHostLineRate = 100'000;
+
 /// The connection of a game's own server. What it says is checked for sense, and then trusted.
 class Host final : public Peer {
  public:
-  /// It is first sent all that the session's earlier connections did not acknowledge.
-  Host(TargetId id, HostJournal::Session& session, std::span<const TrackedTarget* const> players,
-       PayloadSink sink, RoomServices& room, Instant now);
+  /// It is first told the room's state, and all that its session has yet to acknowledge.
+  Host(TargetId id, HostJournal::Session& session, PayloadSink sink, RoomServices& room,
+       Instant now);
 
   void tell_of_player(const TrackedTarget& player, bool is_present);
-  /// Passes the journal's events on to the outbox, as fast as that sends them.
-  void pass_on_events();
+  /// Passes on what the tick's shots have spent, and then the journal, as fast as the outbox sends
+  /// it.
+  void pass_on_news();
   void leave(Instant now) { session_.left_at = now; }
 
  private:
@@ -27,6 +34,9 @@ class Host final : public Peer {
   void finish_payload(Instant now) override;
   void send_verdict(const Verdict& verdict) override;
   void resume();
+  void describe(const TrackedTarget& tracked);
+  void cast(const CastRay& ray, Instant now);
+  void keep(const CheckpointPiece& piece);
   void move(const TargetMoves& moves, Instant now);
   void fire(const Fire& fire);
   std::optional<Refusal> execute(const PlaceTarget& command, Instant now);
@@ -35,14 +45,29 @@ class Host final : public Peer {
   std::optional<Refusal> execute(const SwitchObject& command, Instant now);
   std::optional<Refusal> execute(const AnimateTarget& command, Instant now);
   std::optional<Refusal> execute(const MoveObjects& command, Instant now);
-  [[nodiscard]] bool has_body(std::optional<BodyId> body) const {
+  std::optional<Refusal> execute(const SetState& command, Instant now);
+  std::optional<Refusal> execute(const SetJoinState& command, Instant now);
+  std::optional<Refusal> execute(const SetAmmo& command, Instant now);
+  std::optional<Refusal> execute(const SetSpread& command, Instant now);
+  std::optional<Refusal> execute(const PushTarget& command, Instant now);
+  std::optional<Refusal> execute(const ResetRoom& command, Instant now);
+  /// Calls `change(target)` for a command on one of a target's weapons, and tells the hosts.
+  std::optional<Refusal> change_weapon(TargetId target, WeaponId weapon,
+                                       const std::function<void(TrackedTarget&)>& change);
+  [[nodiscard]] bool is_known(std::optional<BodyId> body) const {
     return !body || raw(*body) < room().game.body_count();
   }
   void answer(RequestId request, std::optional<Refusal> refusal);
   [[nodiscard]] Instant latest_time() const;
 
+  TargetId id_;
   HostJournal::Session& session_;
-  std::uint64_t next_event_;  ///< The journal's first that the outbox has not been given.
+  std::uint64_t next_event_;    ///< The journal's first that the outbox has not been given.
+  std::uint32_t next_message_;  ///< The same for game messages, by serial.
+  std::set<std::pair<TargetId, WeaponId>>
+      stale_weapons_;  ///< It has yet to hear what they have left.
+  TokenBucket lines_;
+  CheckpointReader checkpoint_;
 };
 
 /// What a host is told of a player that comes or goes.

@@ -41,10 +41,12 @@ class LevelQuery {
   /// The greatest speed that a mover or obstacle has lately had within `reach` metres of a point.
   [[nodiscard]] double carrier_speed(TargetId self, const Vec3& point, double reach) const;
 
+  /// Whether a target is `self`, or one of its vehicles or riders.
+  [[nodiscard]] bool is_own(TargetId self, const Target& obstacle) const;
+
  private:
   [[nodiscard]] std::optional<Crossing> first_face(const Vec3& from, const Vec3& to,
                                                    LayerMask layer, double time) const;
-  [[nodiscard]] bool is_own(TargetId self, const Target& obstacle) const;
   /// Poses the obstacles near a ray as of `time`.
   void pose_near(TargetId self, const Ray& ray, double time) const;
   [[nodiscard]] std::optional<PosedObstacles::Hit> cast(const Ray& ray, LayerMask layer,

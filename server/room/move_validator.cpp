@@ -8,8 +8,6 @@
 namespace truearc {
 namespace {
 
-// Poses and velocities are rounded to float, so a player at exactly the limit may seem over it.
-constexpr double kSpeedTolerance = 1.01;
 // No honest client is silent for longer, so a longer silence buys no longer move.
 constexpr Duration kLongestSilence = std::chrono::seconds{kTimeoutSeconds};
 // A twitch of a few centimetres between two close poses would pass for any speed. So a shorter
@@ -36,21 +34,20 @@ MoveValidator::MoveValidator(TargetId self, const ServerSettings& settings, cons
     : self_(self),
       settings_(&settings),
       level_(&level),
-      max_speed_(settings.max_speed),
+      limits_(settings.max_speed, settings.max_fall_speed),
       credit_(to_seconds(kMovementCredit)) {
   restart(spawn, now);
 }
 
 void MoveValidator::set_body(const Body& body) {
-  max_speed_ = body.limits.max_speed.value_or(settings_->max_speed);
   reach_ = 0;
   for (const Part& part : body.parts) reach_ = std::max(reach_, part.shape.reach_from(body.eye));
 }
 
 void MoveValidator::note_carriers(const Vec3& eye, Instant now) {
   const double speed = level_->carrier_speed(self_, eye, reach_ + kCarrierMargin);
-  if (speed < carrier_speed_ && now < carried_until_) return;
-  carrier_speed_ = speed;
+  if (speed < limits_.carrier_speed() && now < carried_until_) return;
+  limits_.set_carrier_speed(speed);
   carried_until_ = now + kCarrierMemory;
 }
 
@@ -61,13 +58,6 @@ void MoveValidator::restart(const Vec3& eye, Instant now) {
   has_clock_ = false;
 }
 
-double MoveValidator::travel_time(const Vec3& move) const {
-  const Vec3 under_own_power{move.x, std::max(move.y, 0.0), move.z};
-  return std::max(length(under_own_power) / (max_speed_ + carrier_speed_),
-                  -move.y / (settings_->max_fall_speed + carrier_speed_)) /
-         kSpeedTolerance;
-}
-
 std::optional<PoseFault> MoveValidator::move_to(const Vec3& eye, Instant now, Instant clock) {
   const PathPose last = trail_.back();
   // What a silence has earned fades over a moment, so that the poses which follow it share it all.
@@ -75,7 +65,8 @@ std::optional<PoseFault> MoveValidator::move_to(const Vec3& eye, Instant now, In
   const double saved =
       std::min(credit_, std::max(to_seconds(kMovementCredit), credit_ - kCreditDecay * elapsed));
   note_carriers(eye, now);
-  const double left = saved + elapsed - travel_time(eye - last.eye);
+  const double step = has_clock_ ? to_seconds(clock - last.clock) : saved + elapsed;
+  const double left = saved + elapsed - limits_.spend_pushes(eye - last.eye, step, now);
   if (left < 0) return PoseFault::kTooFast;
   // Credit beyond the usual was earned by a silence, so the pose may be that much older.
   const double lateness = saved + elapsed - 2 * to_seconds(kMovementCredit);
@@ -110,8 +101,8 @@ std::optional<double> MoveValidator::offset_from_path(const Vec3& eye, Instant s
 }
 
 std::optional<double> MoveValidator::offset_from_end(const Vec3& eye, Duration time) const {
-  const bool is_near = travel_time(eye - this->eye()) <= to_seconds(time);
-  if (!is_near || level_->stops_player(self_, this->eye(), eye)) return std::nullopt;
+  if (!could_cover(eye - this->eye(), time) || level_->stops_player(self_, this->eye(), eye))
+    return std::nullopt;
   return distance(this->eye(), eye);
 }
 
@@ -140,7 +131,7 @@ Vec3 MoveValidator::velocity_between(std::size_t from, std::size_t to) const {
   const Duration time = std::max(trail_[to].clock - trail_[from].clock, kShortestStep);
   const Vec3 velocity = (trail_[to].eye - trail_[from].eye) / to_seconds(time);
   if (time >= kSteadyStep) return velocity;
-  return normalized(velocity) * std::min(length(velocity), max_speed_ + carrier_speed_);
+  return normalized(velocity) * std::min(length(velocity), top_speed());
 }
 
 }  // namespace truearc

@@ -5,13 +5,11 @@
 #include "protocol/messages/messages.hpp"
 #include "protocol/transport/fifo.hpp"
 #include "server/room/level_query.hpp"
+#include "server/room/speed_limits.hpp"
 #include "server/settings/settings.hpp"
 
 namespace truearc {
 
-/// Travel time that a player may save up. Poses that the network delays arrive in a bunch, and
-/// this lets the bunch through.
-inline constexpr Duration kMovementCredit = std::chrono::milliseconds{500};
 /// How long an accepted pose is kept. A shot that a dropout has held up is judged by it.
 inline constexpr Duration kTrailDuration = std::chrono::seconds{6};
 inline constexpr std::size_t kMaxTrailPoses = 1024;
@@ -31,9 +29,13 @@ class MoveValidator {
 
   /// The body must outlive it.
   void set_body(const Body& body);
+  [[nodiscard]] SpeedLimits& limits() { return limits_; }
+  [[nodiscard]] const SpeedLimits& limits() const { return limits_; }
+  /// In m/s, with what carries and pushes it. Only a fall can be faster.
+  [[nodiscard]] double top_speed() const { return limits_.top_speed(); }
 
   /// Accepts a pose that can be reached from the last one, in the time and through no wall.
-  /// `clock` is the client's own time for it, which only velocities are judged by.
+  /// `clock` is the client's own time for it, which earns it no travel.
   std::optional<PoseFault> move_to(const Vec3& eye, Instant now, Instant clock);
   /// Takes a host's word for where it is at `time`.
   void follow(const Vec3& eye, Instant time) { add({eye, time, time}); }
@@ -46,10 +48,7 @@ class MoveValidator {
   /// The same for a place that it could have gone on to in `time`.
   [[nodiscard]] std::optional<double> offset_from_end(const Vec3& eye, Duration time) const;
   [[nodiscard]] bool could_have_come_from(const Vec3& place, Duration time) const {
-    return travel_time(eye() - place) <= to_seconds(time);
-  }
-  [[nodiscard]] bool is_within_speed_limits(const Vec3& velocity) const {
-    return travel_time(velocity) <= 1;
+    return could_cover(eye() - place, time);
   }
   /// Whether the player has moved that way at least as fast, from about `since` on.
   [[nodiscard]] bool has_moved_at(const Vec3& velocity, Instant since) const;
@@ -67,18 +66,18 @@ class MoveValidator {
 
   void add(const PathPose& pose);
   void note_carriers(const Vec3& eye, Instant now);
-  /// The least time in which a player could cover `move`, in seconds.
-  [[nodiscard]] double travel_time(const Vec3& move) const;
+  [[nodiscard]] bool could_cover(const Vec3& move, Duration time) const {
+    return limits_.allows(move / to_seconds(time));
+  }
   [[nodiscard]] Vec3 velocity_between(std::size_t from, std::size_t to) const;
 
   TargetId self_;
   const ServerSettings* settings_;
   const LevelQuery* level_;
   Fifo<PathPose> trail_;
-  double max_speed_;
-  double reach_ = 0;          ///< Of its body, from its eye.
-  double carrier_speed_ = 0;  ///< Of what it may be riding on, or has just jumped off.
-  Instant carried_until_{};
+  SpeedLimits limits_;
+  double reach_ = 0;         ///< Of its body, from its eye.
+  Instant carried_until_{};  ///< By what it may be riding on, or has just jumped off.
   bool has_clock_ = false;
   double credit_;  ///< Seconds of travel saved as of the last pose.
 };

@@ -43,6 +43,18 @@ std::optional<Refusal> MoverRegistry::move(const MoveObjects& command) {
   return std::nullopt;
 }
 
+void MoverRegistry::reset() {
+  std::vector<std::size_t> away;
+  for (std::size_t slot = 0; slot < schedules_.size(); ++slot) {
+    auto& [from, ahead, has_moved] = schedules_[slot];
+    const bool is_home = from.offset == Vec3{} && from.rotation == kNoRotation;
+    if (is_home && ahead.empty() && !has_moved) continue;
+    ahead.assign(1, {.time = keyframe_time_, .is_teleport = true});
+    away.push_back(slot);
+  }
+  active_ = std::move(away);
+}
+
 ObjectPose MoverRegistry::play(Schedule& schedule, Instant time) {
   auto& [from, ahead, has_moved] = schedule;
   const auto next = std::ranges::upper_bound(ahead, time, {}, &ObjectPose::time);

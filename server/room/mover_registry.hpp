@@ -22,6 +22,8 @@ class MoverRegistry {
 
   /// Takes all of a command's poses, or none.
   [[nodiscard]] std::optional<Refusal> move(const MoveObjects& command);
+  /// Drops every waiting pose, and has each mover jump to where the level has it.
+  void reset();
   /// Fixes the keyframe that follows the one at `before`, and appends the moves that a match needs.
   void commit(Instant before, Instant time, std::vector<ObjectMove>& moves);
 

@@ -30,8 +30,8 @@ Duration OriginCheck::note_arc(const Launch& launch, Instant aimed_at,
   return lifetime;
 }
 
-void OriginCheck::note_teleport(MoveValidator path, std::uint32_t epoch,
-                                std::uint32_t delivery_mark, const LinkTiming& link) {
+void OriginCheck::note_former_path(MoveValidator path, std::uint32_t epoch,
+                                   std::uint32_t delivery_mark, const LinkTiming& link) {
   if (former_paths_.size() == kMaxFormerPaths) former_paths_.pop_front();
   former_paths_.push_back(
       {std::move(path), epoch, delivery_mark, link.now + link.usual_delay() + kTeleportResending});
@@ -45,8 +45,9 @@ void OriginCheck::note_delivery(std::uint32_t messages_delivered, Instant now) {
 }
 
 void OriginCheck::extend_former_path(const TimedPose& pose, std::uint32_t epoch, Instant now) {
-  const auto former = std::ranges::find(former_paths_, epoch, &FormerPath::epoch);
-  if (former != former_paths_.end()) former->path.move_to(pose.eye, now, pose.clock);
+  const auto former =
+      std::ranges::find(former_paths_.rbegin(), former_paths_.rend(), epoch, &FormerPath::epoch);
+  if (former != former_paths_.rend()) former->path.move_to(pose.eye, now, pose.clock);
 }
 
 // A player's own poses wait for its shots, so the latest of them tell when it fired. But an earlier
@@ -86,16 +87,22 @@ OriginCheck::Window OriginCheck::window_for(const Fire& fire, const LinkTiming& 
 }
 
 bool OriginCheck::has_seat_velocity(const Launch& launch, const Window& window) const {
-  const Vec3 carried =
-      tracked_.level().state().vehicle_velocity(tracked_.id(), launch.from, window.view_time);
+  const WorldState& state = tracked_.level().state();
+  const Vec3 carried = has_body(tracked_.state())
+                           ? state.vehicle_velocity(tracked_.id(), launch.from, window.view_time)
+                           : state.seat_velocity(tracked_.seat(), launch.from, window.view_time);
   return launch.shooter_velocity == Vec3{} ||
          distance(launch.shooter_velocity, carried) <=
              kVelocityTolerance + kVelocityToleranceShare * length(carried);
 }
 
 bool OriginCheck::is_velocity_allowed(const Launch& launch, const Window& window) const {
-  return tracked_.path().is_within_speed_limits(launch.shooter_velocity) ||
-         has_seat_velocity(launch, window);
+  const auto allowed_it = [&](const FormerPath& former) {
+    return window.heard_until <= former.known_by &&
+           former.path.limits().allows(launch.shooter_velocity);
+  };
+  return tracked_.path().limits().allows(launch.shooter_velocity) ||
+         std::ranges::any_of(former_paths_, allowed_it) || has_seat_velocity(launch, window);
 }
 
 OriginCheck::Finding OriginCheck::check(const Launch& launch, const Window& window) const {

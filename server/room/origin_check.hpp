@@ -44,12 +44,13 @@ class OriginCheck {
   /// aim its launch may be fired.
   Duration note_arc(const Launch& launch, Instant aimed_at, std::optional<Instant> view_time,
                     const LinkTiming& link);
-  /// Notes that the player is being told of a teleport, which ends `path` and its epoch. It has
-  /// heard of that once its channel has delivered `delivery_mark` messages.
-  void note_teleport(MoveValidator path, std::uint32_t epoch, std::uint32_t delivery_mark,
-                     const LinkTiming& link);
+  /// Notes that the player is being told of a teleport, its death or its freezing, which ends
+  /// `path`. Poses of that `epoch` carry the path on. It has heard of that once its channel has
+  /// delivered `delivery_mark` messages.
+  void note_former_path(MoveValidator path, std::uint32_t epoch, std::uint32_t delivery_mark,
+                        const LinkTiming& link);
   void note_delivery(std::uint32_t messages_delivered, Instant now);
-  /// Takes a pose that the player reported before it heard of a teleport.
+  /// Takes a pose that the player reported before it heard of that.
   void extend_former_path(const TimedPose& pose, std::uint32_t epoch, Instant now);
 
   /// Call it as the shot arrives.

@@ -7,10 +7,12 @@
 
 namespace truearc {
 
-Peer::Peer(const LinkLimits& limits, PayloadSink sink, RoomServices& room, Instant now)
+Peer::Peer(const LinkLimits& limits, double message_rate, PayloadSink sink, RoomServices& room,
+           Instant now)
     : room_(room),
       outbox_(room.game, limits, std::move(sink), room.encoder, room.counters, now),
-      payloads_(limits.payload_rate, limits.payload_rate, now) {}
+      payloads_(limits.payload_rate, limits.payload_rate, now),
+      message_bytes_(message_allowance(message_rate, now)) {}
 
 void Peer::handle_payload(Bytes payload, Instant now) {
   payloads_.refill(now);
@@ -35,7 +37,7 @@ void Peer::introduce_game(const WeaponSet& held) {
     outbox_.send_reliably(WeaponInfo{weapon.name, weapon.rate, weapon.min_power,
                                      weapon.usual_lifetime(), held[index], weapon.pellets,
                                      weapon.spread, weapon.fuse.value_or(0), weapon.homing > 0,
-                                     weapon.is_cookable});
+                                     weapon.is_cookable, weapon.cooldown_group, weapon.draw_time});
   }
   for (const Material& material : game.world.materials()) {
     outbox_.send_reliably(MaterialInfo{material.name});
@@ -52,23 +54,38 @@ void Peer::introduce_game(const WeaponSet& held) {
   while (absent.bytes() > 0) outbox_.send_reliably(absent.take());
 }
 
-void Peer::welcome(TargetId id, const Vec3& spawn, Team team, BodyId body) {
-  const ServerSettings& settings = room_.game.server;
-  const Fingerprint& game = room_.options.fingerprint;
-  outbox_.send_reliably(Welcome{id, game.simulation_version, room_.game.tick_rate, spawn,
-                                room_.game.body(body).limits.max_speed.value_or(settings.max_speed),
-                                settings.max_fall_speed, game.rules, game.level,
-                                room_.game.keyframe_rate(), team,
-                                settings.poses == PoseSource::kHost, body});
+void Peer::welcome(TargetId id, const TrackedTarget* player) {
+  const ServerGame& game = room_.game;
+  const Fingerprint& fingerprint = room_.options.fingerprint;
+  Welcome welcome{.player = id,
+                  .simulation_version = fingerprint.simulation_version,
+                  .tick_rate = game.tick_rate,
+                  .max_speed = game.player.limits.max_speed.value_or(game.server.max_speed),
+                  .max_fall_speed = game.server.max_fall_speed,
+                  .rules_hash = fingerprint.rules,
+                  .level_hash = fingerprint.level,
+                  .keyframe_rate = game.keyframe_rate(),
+                  .has_host_poses = game.server.poses == PoseSource::kHost,
+                  .state = room_.join_state,
+                  .round = room_.round.round,
+                  .round_began = room_.round.time,
+                  .message_rate = static_cast<std::uint32_t>(game.server.client_budget / 2)};
+  if (player != nullptr) {
+    welcome.spawn = player->eye();
+    welcome.max_speed = player->max_speed();
+    welcome.team = player->team();
+    welcome.body = player->body_id();
+    welcome.state = player->state();
+  }
+  outbox_.send_reliably(welcome);
 }
 
 bool Peer::greet(const Hello& hello, const PoseFeed& feed) {
-  if (feed_ || difference_) return false;
-  if (hello.simulates)
-    difference_ = difference_between(*hello.simulates, room_.options.fingerprint);
-  if (difference_) return false;
+  if (feed_ || dismissal_) return false;
+  if (hello.simulates) dismissal_ = difference_between(*hello.simulates, room_.options.fingerprint);
+  if (dismissal_) return false;
   feed_ = feed;
-  if (hello.is_packed || hello.simulates) outbox_.pack();
+  if (hello.is_packed || hello.simulates) outbox_.pack(hello.wants_launch_times);
   return true;
 }
 
@@ -83,13 +100,27 @@ bool Peer::note_input(const Input& input, Instant now) {
   return true;
 }
 
+// A reliable message cannot be dropped, so a client that sends too many has to go.
+void Peer::relay(TargetId from, const GameMessages& batch, const HostJournal::Session* session,
+                 Instant now) {
+  message_bytes_.refill(now);
+  for (const GameMessage& message : batch.messages) {
+    if (!dismissal_ && message_bytes_.try_spend(static_cast<double>(cost_of(message.bytes)))) {
+      room_.relay(from, message, batch.is_reliable, session);
+      continue;
+    }
+    ++room_.counters.game_messages_dropped;
+    if (batch.is_reliable) dismissal_ = dismissal_.value_or(Dismissal::kTooManyMessages);
+  }
+}
+
 void Peer::refuse(RequestId request, Refusal refusal) {
   ++room_.counters.refusals[raw(refusal)];
   send_verdict({request, refusal});
 }
 
 std::optional<Dismissal> Peer::dismissal() const {
-  return outbox_.is_overrun() ? Dismissal::kTooSlow : difference_;
+  return outbox_.is_overrun() ? Dismissal::kTooSlow : dismissal_;
 }
 
 }  // namespace truearc

@@ -24,7 +24,9 @@ class Peer {
   [[nodiscard]] Outbox& outbox() { return outbox_; }
 
  protected:
-  Peer(const LinkLimits& limits, PayloadSink sink, RoomServices& room, Instant now);
+  /// `message_rate` is the bytes a second of game messages that it may send.
+  Peer(const LinkLimits& limits, double message_rate, PayloadSink sink, RoomServices& room,
+       Instant now);
 
   virtual void handle(const ClientMessage& message, Instant now) = 0;
   /// Called after the last message of each payload.
@@ -33,12 +35,16 @@ class Peer {
 
   /// All that comes before the Welcome, and then that.
   void introduce_game(const WeaponSet& held);
-  void welcome(TargetId id, const Vec3& spawn, Team team, BodyId body = kPlayerBody);
+  /// `player` is null for a host.
+  void welcome(TargetId id, const TrackedTarget* player);
   /// Returns false for a second Hello, and for a client whose game is not ours.
   bool greet(const Hello& hello, const PoseFeed& feed);
   /// Returns false for one that was overtaken on the way.
   bool note_input(const Input& input, Instant now);
 
+  /// `session` is null for a player.
+  void relay(TargetId from, const GameMessages& batch, const HostJournal::Session* session,
+             Instant now);
   void refuse(RequestId request, Refusal refusal);
 
   [[nodiscard]] RoomServices& room() const { return room_; }
@@ -50,9 +56,10 @@ class Peer {
   RoomServices& room_;
   Outbox outbox_;
   TokenBucket payloads_;
+  TokenBucket message_bytes_;
   Instant newest_input_ = Instant::min();
   std::optional<PoseFeed> feed_;
-  std::optional<Dismissal> difference_;
+  std::optional<Dismissal> dismissal_;
 };
 
 }  // namespace truearc

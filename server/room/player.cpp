@@ -34,36 +34,69 @@ std::optional<WeaponSet> weapons_of(const Identity& identity, const Rules& rules
 }
 
 Player::Player(TrackedTarget& tracked, PayloadSink sink, RoomServices& room, Instant now)
-    : Peer(limits_of(room.game), std::move(sink), room, now),
+    : Peer(limits_of(room.game), kPlayerMessageRate, std::move(sink), room, now),
       tracked_(tracked),
       subscriber_(room.replicator.add_player(tracked.id(), outbox())),
-      loadout_version_sent_(tracked.loadout_version()),
+      round_sent_(room.round.round),
       inputs_(now),
       origins_(tracked, room.game.server),
       arc_work_(kArcWorkRate, kArcWorkRate, now) {
   introduce_game(tracked.weapons());
-  welcome(tracked.id(), tracked.eye(), tracked.team(), tracked.body_id());
+  for (const WeaponId weapon : tracked.armament().weapons()) {
+    outbox().send_reliably(tracked.armament().state_of(tracked.id(), weapon));
+  }
+  welcome(tracked.id(), &tracked);
 }
 
 void Player::send_host_changes(Instant now) {
-  if (tracked_.take_teleport()) {
-    teleport_epoch_ = ++epoch_;
-    outbox().send_reliably(
-        Correction{epoch_, tracked_.path().eye(), {}, true, tracked_.seat().vehicle});
+  if (std::exchange(round_sent_, room().round.round) != room().round.round) {
+    outbox().send_reliably(room().round);
     outbox().channel().hurry();
-    if (auto path = tracked_.take_former_path()) {
-      origins_.note_teleport(std::move(*path), epoch_ - 1, outbox().delivery_mark(),
-                             link_timing(now));
-    }
   }
-  if (std::exchange(loadout_version_sent_, tracked_.loadout_version()) !=
-      tracked_.loadout_version()) {
-    Loadout loadout{.team = tracked_.team(), .body = tracked_.body_id()};
-    for (std::size_t index = 0; index < room().game.rules.weapons.size(); ++index) {
-      if (tracked_.weapons()[index]) loadout.weapons.push_back(id_at<WeaponId>(index));
-    }
-    outbox().send_reliably(loadout);
+  const std::unique_ptr<HostChanges> changes = tracked_.take_host_changes();
+  if (!changes) return;
+
+  if (changes->has_new_loadout) {
+    outbox().send_reliably(
+        Loadout{tracked_.team(), tracked_.weapon_list(), tracked_.body_id(), tracked_.max_speed()});
   }
+  for (const WeaponId weapon : tracked_.armament().weapons()) {
+    if (changes->weapons[raw(weapon)])
+      outbox().send_reliably(tracked_.armament().state_of(tracked_.id(), weapon));
+  }
+  const std::uint32_t epoch = epoch_;
+  // A player that comes back to life does so where its body is, and not where it was watching from.
+  const bool must_return = has_body(tracked_.state()) && camera_ &&
+                           distance(*camera_, tracked_.eye()) > room().game.server.eye_tolerance;
+  if (changes->is_teleported || must_return) send_teleport();
+  if (has_body(tracked_.state())) camera_.reset();
+  if (changes->has_new_state)
+    outbox().send_reliably(PlayerState{tracked_.state(), tracked_.state_since()});
+  if (changes->former_path) {
+    origins_.note_former_path(std::move(*changes->former_path), epoch, outbox().delivery_mark(),
+                              link_timing(now));
+  }
+  for (const Push& push : changes->pushes) outbox().send_reliably(push);
+  if (changes->has_new_loadout || !changes->pushes.empty())
+    speed_news_ = {outbox().delivery_mark(), now};
+  outbox().channel().hurry();
+}
+
+void Player::send_teleport() {
+  teleport_epoch_ = ++epoch_;
+  camera_.reset();
+  outbox().send_reliably(
+      Correction{epoch_, tracked_.path().eye(), {}, true, tracked_.seat().vehicle});
+}
+
+void Player::time_speed_limits(Instant now) {
+  const auto [mark, sent_at] = speed_news_;
+  if (lead(outbox().channel().messages_delivered(), mark) >= 0 || now - sent_at > kLongestDelay) {
+    tracked_.speed_limits().note_heard(now);
+  }
+  // A thin player's arc may carry a velocity that is about this old.
+  const LinkTiming link = link_timing(now);
+  tracked_.speed_limits().expire(link.heard_until - link.usual_delay() - kDelayAllowance);
 }
 
 void Player::handle(const ClientMessage& message, Instant now) {
@@ -75,6 +108,7 @@ void Player::handle(const ClientMessage& message, Instant now) {
                  [&](const Hello& hello) { handle_hello(hello); },
                  [&](const RepairRequest& request) { repair(request.shot); },
                  [&](const TargetMoves& /*moves*/) { ++room().counters.moves_refused; },
+                 [&](const GameMessages& batch) { relay(tracked_.id(), batch, nullptr, now); },
                  [&](const auto& command) {
                    inputs_.note_request(command.request);
                    refuse(command.request, Refusal::kNotHost);
@@ -113,7 +147,8 @@ void Player::catch_up(Instant now) {
   take_poses(now);
   inputs_.settle(now);
   rule_on_shots(now, true);
-  subscriber_.eye = tracked_.eye();
+  time_speed_limits(now);
+  subscriber_.eye = viewpoint();
 }
 
 void Player::leave(Instant now) {
@@ -131,9 +166,14 @@ void Player::take_poses(Instant now, Instant before) {
 // After a correction, poses already on their way still lead from the refused one. The epoch tells
 // them from those that lead from the corrected place.
 void Player::take_pose(const TimedPose& pose, std::uint32_t epoch, Instant now) {
-  if (tracked_.is_posed_by_host() || pose.clock < pose_clock_) return;
+  if (pose.clock < pose_clock_) return;
   pose_clock_ = pose.clock;
-  if (epoch != epoch_) return origins_.extend_former_path(pose, epoch, now);
+  const TargetState state = tracked_.state();
+  if (!has_body(state) && epoch == epoch_) camera_ = pose.eye;
+  if (tracked_.is_posed_by_host()) return;
+  if (epoch != epoch_ || state != TargetState::kAlive)
+    origins_.extend_former_path(pose, epoch, now);
+  if (epoch != epoch_ || !has_body(state)) return;
   if (const auto fault = tracked_.move_to(pose, now)) {
     ++room().counters.pose_faults[raw(*fault)];
     outbox().send_reliably(Correction{++epoch_, tracked_.path().eye(), *fault});

@@ -40,6 +40,8 @@ class Player final : public Peer {
   void send_arc(Arc& arc, const Preview& preview, Instant now);
 
   [[nodiscard]] TrackedTarget& tracked() const { return tracked_; }
+  /// Where it looks from. Without a body, that is wherever it says.
+  [[nodiscard]] Vec3 viewpoint() const { return camera_ ? *camera_ : tracked_.eye(); }
 
  private:
   struct Aim {
@@ -55,6 +57,7 @@ class Player final : public Peer {
     Fire fire;
     LinkTiming link;
     OriginCheck::Window window;
+    Instant fired_at;    ///< As believed, on the room's clock.
     Instant arrived_at;  ///< On the room's clock, so that a stall does not use its wait up.
     bool is_late;        ///< A dropout has held it up.
   };
@@ -68,11 +71,16 @@ class Player final : public Peer {
   void repair(ShotId id);
 
   void send_host_changes(Instant now);
+  void send_teleport();
+  /// Starts the clock of pushes and lower speed limits once the client has heard of them.
+  void time_speed_limits(Instant now);
   void take_poses(Instant now, Instant before = Instant::min());
   void take_pose(const TimedPose& pose, std::uint32_t epoch, Instant now);
 
   [[nodiscard]] LinkTiming link_timing(Instant now) const;
   [[nodiscard]] std::optional<Refusal> check_weapon(const Launch& launch) const;
+  /// What hosts may forbid a shot for. It can change while the shot waits.
+  [[nodiscard]] std::optional<Refusal> check_orders(const WaitingShot& shot) const;
   [[nodiscard]] std::optional<Refusal> check_on_arrival(const WaitingShot& shot);
   [[nodiscard]] bool has_lock_in_sight(const Fire& fire, Duration furthest_back) const;
   void rule_on_shots(Instant now, bool may_wait);
@@ -81,7 +89,10 @@ class Player final : public Peer {
 
   TrackedTarget& tracked_;
   Subscriber& subscriber_;
-  std::uint32_t loadout_version_sent_;
+  std::uint32_t round_sent_;
+  /// The channel's mark for the last push or speed limit, and when that was sent.
+  std::pair<std::uint32_t, Instant> speed_news_{};
+  std::optional<Vec3> camera_;  ///< Of a player without a body, once it has moved.
 
   InputQueue inputs_;
   std::uint32_t epoch_ = 0;

@@ -20,12 +20,19 @@ void Player::handle_fire(const Fire& fire, Instant now) {
   const std::uint32_t epoch = fire.epoch.value_or(input_epoch_);
   const LinkTiming link = link_timing(now);
   const bool is_late = fire.fire_time < room().match.now() - link.usual_delay();
-  const WaitingShot shot{
-      {fire.request, fire.launch, fire.fire_time, fire.view_time, fire.shooter, epoch},
-      link,
-      origins_.window_for(fire, link),
-      room().match.now(),
-      is_late};
+  const WaitingShot shot{{fire.request,
+                          fire.launch,
+                          fire.fire_time,
+                          fire.view_time,
+                          fire.shooter,
+                          epoch,
+                          {},
+                          fire.round},
+                         link,
+                         origins_.window_for(fire, link),
+                         believed_time(fire, room().match, link),
+                         room().match.now(),
+                         is_late};
   for (const TimedPose& pose : fire.poses) {
     take_poses(now, pose.clock);
     take_pose(pose, epoch, now);
@@ -36,11 +43,23 @@ void Player::handle_fire(const Fire& fire, Instant now) {
   rule_on_shots(now, true);
 }
 
+std::optional<Refusal> Player::check_orders(const WaitingShot& shot) const {
+  const auto [round, began] = room().round;
+  const bool is_of_old_round =
+      shot.fire.round ? *shot.fire.round != round : round > 0 && shot.fired_at < began;
+  if (is_of_old_round) return Refusal::kRoundOver;
+  return tracked_.check_shot(shot.fire.launch.weapon, shot.fired_at);
+}
+
 std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
-  const auto& [fire, link, window, arrived_at, is_late] = shot;
+  const auto& [fire, link, window, fired_at, arrived_at, is_late] = shot;
   if (fire.shooter != kNobody && fire.shooter != tracked_.id()) return Refusal::kNotHost;
   if (const auto refusal = check_weapon(fire.launch)) return refusal;
-  if (!origins_.is_velocity_allowed(fire.launch, window)) return Refusal::kBadVelocity;
+  if (const auto refusal = check_orders(shot)) return refusal;
+  // A game may predict a jump pad, and fire before its host's push has arrived.
+  const bool may_be_pushed = !room().replicator.hosts().empty();
+  if (!may_be_pushed && !origins_.is_velocity_allowed(fire.launch, window))
+    return Refusal::kBadVelocity;
   const Weapon& weapon = room().game.rules.weapon(fire.launch.weapon);
   if (!cook_timer_.check_throw(fire.launch, weapon, link, window.arc_age)) return Refusal::kBadCook;
   if (outbox().time_behind() > kMaxTimeBehind) return Refusal::kClientBehind;
@@ -50,7 +69,9 @@ std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
 void Player::rule_on_shots(Instant now, bool may_wait) {
   for (; !shots_.empty(); shots_.pop()) {
     const WaitingShot& shot = shots_.front();
-    const auto [refusal, eye_offset] = origins_.check(shot.fire.launch, shot.window);
+    const auto [refusal, eye_offset] = origins_.is_velocity_allowed(shot.fire.launch, shot.window)
+                                           ? origins_.check(shot.fire.launch, shot.window)
+                                           : OriginCheck::Finding{Refusal::kBadVelocity};
     if (!refusal) {
       launch(shot, eye_offset, now);
     } else if (may_wait && room().match.now() - shot.arrived_at < shot.link.usual_delay()) {
@@ -77,6 +98,7 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
 
 void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) {
   const Fire& fire = waiting.fire;
+  if (const auto refusal = check_orders(waiting)) return refuse_shot(fire, *refusal);
   const ServerGame& game = room().game;
   const Weapon& weapon = game.rules.weapon(fire.launch.weapon);
   // The wait was the server's, and costs the shot none of what its link allows it.
@@ -91,7 +113,7 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
   const Provenance claims{
       ShotSource::kPlayer,     fire.fire_time, fire.view_time.value_or(fire.fire_time),
       waiting.link.round_trip, limit,          eye_offset};
-  ShotRecord* shot = room().launch(fire.launch, tracked_.id(), tracked_.team(), timing, claims);
+  ShotRecord* shot = room().launch(fire.launch, &tracked_, waiting.fired_at, timing, claims);
   if (shot == nullptr) return refuse_shot(fire, room().refusal());
 
   const bool is_damage_only = !outbox().can_report_flight(now);

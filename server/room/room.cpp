@@ -13,15 +13,25 @@ Room::Room(const ServerGame& game, ServerCounters& counters, RoomOptions options
       sweeper_(game.world),
       previewer_(game.rules, game.world, &match_.objects()),
       targets_(game, match_, sweeper_),
-      services_{game, std::move(options), match_, targets_, shots_, counters} {}
+      services_{game,
+                std::move(options),
+                match_,
+                targets_,
+                shots_,
+                counters,
+                {game.world, targets_.level(), sweeper_}} {}
 
 TargetId Room::join(const SpawnInfo& info, const PayloadSink& sink, Instant now) {
-  TrackedTarget* tracked = targets_.find_absent(info.name, now);
+  TrackedTarget* tracked = targets_.find_absent(info, now);
   if (tracked != nullptr) {
     tracked->come_back(info, now);
     ++services_.counters.players_taken_over;
   } else {
-    tracked = &targets_.add(TargetId{++last_peer_}, info, now);
+    SpawnInfo newcomer = info;
+    if (info.state != TargetState::kSpectator) newcomer.state = services_.join_state;
+    tracked = &targets_.add(TargetId{++last_peer_}, newcomer, now);
+    if (newcomer.state != TargetState::kAlive)
+      services_.next_tick.commands.states.push_back({tracked->id(), newcomer.state});
     services_.next_tick.names.push_back({tracked->id(), info.name});
   }
   players_.try_emplace(tracked->id(), *tracked, sink, services_, now);
@@ -31,9 +41,7 @@ TargetId Room::join(const SpawnInfo& info, const PayloadSink& sink, Instant now)
 
 TargetId Room::join_as_host(const std::string& name, const PayloadSink& sink, Instant now) {
   const TargetId id{++last_peer_};
-  std::vector<const TrackedTarget*> players;
-  for (const auto& [player_id, player] : players_) players.push_back(&player.tracked());
-  hosts_.try_emplace(id, id, services_.journal.join(name), players, sink, services_, now);
+  hosts_.try_emplace(id, id, services_.journal.join(name), sink, services_, now);
   services_.replicator.add_host(id, hosts_.at(id).outbox());
   return id;
 }
@@ -59,7 +67,7 @@ Peer& Room::peer(TargetId id) {
 std::optional<ShotId> Room::fire(const Launch& launch) {
   if (check_launch(services_.game.rules, rounded(launch))) return std::nullopt;
   const Instant now = match_.now();
-  const ShotRecord* shot = services_.launch(rounded(launch), kNobody, kNoTeam, {now, {}, false},
+  const ShotRecord* shot = services_.launch(rounded(launch), nullptr, now, {now, {}, false},
                                             {ShotSource::kViewer, now, now});
   return shot == nullptr ? std::nullopt : std::optional(shot->launched.id);
 }
@@ -79,18 +87,20 @@ void Room::advance_match() {
   ServerCounters& counters = services_.counters;
   const std::uint64_t limits = match_.limits_reached();
   const std::uint64_t imbalances = match_.imbalances();
+  services_.finish_commands();
   ensure(!apply_commands(services_.next_tick.commands, match_), "a room checks its commands");
   events_.clear();
   match_.step(events_);
   counters.limits_reached += match_.limits_reached() - limits;
   counters.ledger_imbalances += match_.imbalances() - imbalances;
   counters.hits += std::ranges::count(events_, EventKind::kHit, &Event::kind);
-  services_.replicator.announce(match_, events_);
-  services_.journal.add(events_);
-  for (auto& [id, host] : hosts_) host.pass_on_events();
+  services_.replicator.announce(match_, events_, services_.next_tick.commands.reset.has_value());
+  services_.journal.add(events_, shots_);
+  for (auto& [id, host] : hosts_) host.pass_on_news();
   for (const auto& observer : observers_) observer->observe(services_.next_tick, match_, events_);
   services_.next_tick.clear();
   services_.next_tick_projectiles = 0;
+  services_.rounds_spent.clear();
 }
 
 void Room::commit_keyframes(Instant now) {
@@ -101,7 +111,7 @@ void Room::commit_keyframes(Instant now) {
     commands.batches.push_back({targets_.keyframe_time(), targets_.in_match().size()});
     for (const TrackedTarget* tracked : targets_.in_match())
       commands.poses.push_back(tracked->keyframe());
-    for (auto& [id, player] : players_) player.send_poses(player.tracked().eye());
+    for (auto& [id, player] : players_) player.send_poses(player.viewpoint());
     for (auto& [id, host] : hosts_) host.send_poses({});
   }
 }

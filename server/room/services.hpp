@@ -9,6 +9,7 @@
 #include "server/room/host_journal.hpp"
 #include "server/room/lag_compensation.hpp"
 #include "server/room/mover_registry.hpp"
+#include "server/room/ray_caster.hpp"
 #include "server/room/target_registry.hpp"
 
 namespace truearc {
@@ -32,6 +33,7 @@ struct RoomServices {
   TargetRegistry& targets;
   ShotRegistry& shots;
   ServerCounters& counters;
+  RayCaster rays;
   Replicator replicator{shots, counters, game.server.interest_radius};
   MoverRegistry movers{game.world};
   TickRecord next_tick{};
@@ -40,11 +42,16 @@ struct RoomServices {
   HostJournal journal{};
   ClockSlip slip{};
   bool is_shedding = false;
+  TargetState join_state = game.server.join_state;
+  NewRound round{};
+  /// Whose counted rounds the next tick's shots have taken.
+  std::vector<std::pair<TargetId, WeaponId>> rounds_spent{};
 
   /// Fires a shot that has passed its checks, in the next tick. Returns null if the room will not
   /// take it.
-  ShotRecord* launch(const Launch& launch, TargetId shooter, Team team, const ShotTiming& timing,
-                     const Provenance& provenance);
+  /// `shooter` may be null. Otherwise the shot takes one of its rounds, as of `fired_at`.
+  ShotRecord* launch(const Launch& launch, TrackedTarget* shooter, Instant fired_at,
+                     const ShotTiming& timing, const Provenance& provenance);
   /// Why it would not.
   [[nodiscard]] Refusal refusal() const {
     if (journal.is_full()) return Refusal::kHostBehind;
@@ -52,6 +59,18 @@ struct RoomServices {
   }
   /// From the next tick on. Returns false if there is no such object.
   [[nodiscard]] bool switch_object(ObjectId object, bool is_present);
+  /// Begins a new round with the next tick. Earlier commands for that tick belong to the old one.
+  void reset();
+  /// Completes the next tick's commands. Call it just before they are applied.
+  void finish_commands();
+
+  template <typename Message>
+  void tell_hosts(const Message& message) {
+    for (const auto& [id, outbox] : replicator.hosts()) outbox->send_reliably(message);
+  }
+  /// Passes a game message on to those that it is for. `session` is that of a host that sent it.
+  void relay(TargetId from, const GameMessage& message, bool is_reliable,
+             const HostJournal::Session* session);
 };
 
 }  // namespace truearc

@@ -24,9 +24,11 @@ TrackedTarget* TargetRegistry::find(TargetId id) {
   return !tracked.left_at() || tracked.can_return(committed_at_) ? &tracked : nullptr;
 }
 
-TrackedTarget* TargetRegistry::find_absent(std::string_view name, Instant now) {
+TrackedTarget* TargetRegistry::find_absent(const SpawnInfo& info, Instant now) {
   const auto found = std::ranges::find_if(tracked_, [&](const auto& entry) {
-    return entry.second.can_return(now) && entry.second.name() == name;
+    const TrackedTarget& tracked = entry.second;
+    return tracked.can_return(now) && tracked.name() == info.name &&
+           (tracked.state() == TargetState::kSpectator) == (info.state == TargetState::kSpectator);
   });
   return found == tracked_.end() ? nullptr : &found->second;
 }
@@ -38,11 +40,17 @@ TrackedTarget* TargetRegistry::add_for_host(TargetId id, const Vec3& eye, Instan
   if (count >= std::ptrdiff_t{kMaxHostTargets}) return nullptr;
   const SpawnInfo info{.spawn = eye};
   TrackedTarget& tracked = add(id, info, now);
-  if (tracked.left_at()) {  // It was removed since the last keyframe.
-    tracked.come_back(info, now);
-    tracked.equip(kNoTeam, {});
-  }
+  if (tracked.left_at())
+    tracked.start_afresh(info, now);  // It was removed since the last keyframe.
   return &tracked;
+}
+
+std::vector<const TrackedTarget*> TargetRegistry::present() const {
+  std::vector<const TrackedTarget*> targets;
+  for (const auto& [id, tracked] : tracked_) {
+    if (!tracked.left_at()) targets.push_back(&tracked);
+  }
+  return targets;
 }
 
 bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now) {
@@ -78,13 +86,16 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
 
 TrackedTarget* TargetRegistry::vehicle_of(const TrackedTarget& rider) {
   const auto found = rider.seat().is_taken() ? tracked_.find(rider.seat().vehicle) : tracked_.end();
-  return found == tracked_.end() || found->second.left_at() ? nullptr : &found->second;
+  return found == tracked_.end() || found->second.left_at() || !has_body(found->second.state())
+             ? nullptr
+             : &found->second;
 }
 
 std::optional<Refusal> TargetRegistry::check_seat(TargetId rider, const Seat& seat) {
   if (!seat.is_taken()) return std::nullopt;
   const TrackedTarget* vehicle = find(seat.vehicle);
-  if (vehicle == nullptr || vehicle->left_at()) return Refusal::kBadSeat;
+  if (vehicle == nullptr || vehicle->left_at() || !has_body(vehicle->state()))
+    return Refusal::kBadSeat;
   if (seat.bone != kBodyFrame && raw(seat.bone) >= vehicle->body().bones().size())
     return Refusal::kBadSeat;
   const auto seat_of = [&](TargetId id) {

@@ -19,7 +19,11 @@ class TargetRegistry {
   TrackedTarget& add(TargetId id, const SpawnInfo& info, Instant now);
   /// One that a host can give orders for: it is here, or is a player that is kept after leaving.
   [[nodiscard]] TrackedTarget* find(TargetId id);
-  [[nodiscard]] TrackedTarget* find_absent(std::string_view name, Instant now);
+  /// The player, or the spectator, that a new connection takes over.
+  [[nodiscard]] TrackedTarget* find_absent(const SpawnInfo& info, Instant now);
+  /// Those that have not left, with or without a body.
+  [[nodiscard]] std::vector<const TrackedTarget*> present() const;
+  [[nodiscard]] const LevelQuery& level() const { return level_; }
   /// Adds one of a host's own, unless there are too many.
   [[nodiscard]] TrackedTarget* add_for_host(TargetId id, const Vec3& eye, Instant now);
 

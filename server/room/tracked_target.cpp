@@ -22,15 +22,23 @@ TrackedTarget::TrackedTarget(TargetId id, const SpawnInfo& info, const ServerGam
       path_(id, game.server, level, info.spawn, now),
       playback_({info.spawn}, game.player),
       placer_(id, game.player, level),
+      state_(info.state),
+      stopped_as_(info.state),
       replicated_{{id}} {
   path_.set_body(game.player);
+  path_.limits() = {game.player.limits.max_speed.value_or(game.server.max_speed),
+                    game.server.max_fall_speed};
   // A spawn is an eye, and a host's poses are at the body's origin.
   if (is_posed_by_host_) playback_.restart({info.spawn - placer_.eye_in({})});
 }
 
 std::optional<PoseFault> TrackedTarget::move_to(const TimedPose& pose, Instant now) {
-  const auto fault = seat_.is_taken() ? std::nullopt : path_.move_to(pose.eye, now, pose.clock);
-  if (!fault) playback_.add(pose.clock, {pose.eye, pose.yaw, {}, pose.posture});
+  const bool is_frozen = state_ == TargetState::kFrozen && !seat_.is_taken();
+  if (is_frozen && distance(pose.eye, path_.eye()) > game_.server.eye_tolerance)
+    return PoseFault::kFrozen;
+  const Vec3 eye = is_frozen ? path_.eye() : pose.eye;
+  const auto fault = seat_.is_taken() ? std::nullopt : path_.move_to(eye, now, pose.clock);
+  if (!fault) playback_.add(pose.clock, {eye, pose.yaw, {}, pose.posture});
   return fault;
 }
 
@@ -63,6 +71,12 @@ Vec3 TrackedTarget::eye() const {
 
 std::optional<Vec3> TrackedTarget::seated_eye_at(double time) const {
   const Target* target = level_.state().targets.find(id());
+  if (target == nullptr &&
+      seat_.is_taken()) {  // It has just died, and its last shots are still due.
+    const auto frame = level_.state().seat_frame(seat_, time);
+    const Transform own = Transform::from_parts(committed_.eye, rotation_of(committed_));
+    return frame ? std::optional(frame->after(own).point(body().eye)) : std::nullopt;
+  }
   if (target == nullptr || (!seat_.is_taken() && !target->seat_at(time).is_taken()))
     return std::nullopt;
   const TargetMotion motion = level_.state().motion_at(*target, time);
@@ -71,8 +85,10 @@ std::optional<Vec3> TrackedTarget::seated_eye_at(double time) const {
 }
 
 void TrackedTarget::teleport(const Pose& pose, Instant now, const Seat& seat) {
-  if (!former_path_ && id() < kFirstHostTarget && !seat_.is_taken()) former_path_ = path_;
-  has_been_moved_ = true;
+  keep_former_path();
+  changes().is_teleported = true;
+  changes().pushes.clear();
+  path_.limits().drop_pushes();
   seat_ = seat;
   seat_position_ = pose.eye;
   const Vec3 eye = eye_at(pose);
@@ -83,13 +99,12 @@ void TrackedTarget::teleport(const Pose& pose, Instant now, const Seat& seat) {
   playback_.restart(played);
   jump_ = played;
   shown_animation_.reset();
-  has_host_changes_waiting_ = left_at_.has_value();
 }
 
 void TrackedTarget::dismount(Instant now) {
   const Target* target = level_.state().targets.find(id());
   Pose pose{eye(), 0, {}, playback_.current().posture};
-  if (target != nullptr && target->last_pose().seat.is_taken()) {
+  if (target != nullptr && posture_.vehicle != kNobody) {
     const double time = to_seconds(target->last_pose().time);
     const Transform place = level_.state().motion_at(*target, time).pose_at(time);
     pose.eye = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
@@ -106,24 +121,15 @@ void TrackedTarget::set_body(BodyId body) {
   shown_animation_.reset();
   host_animation_.reset();
   has_new_body_ = true;
-  has_host_changes_waiting_ = left_at_.has_value();
-  ++loadout_version_;
-}
-
-void TrackedTarget::equip(std::optional<Team> team, std::optional<WeaponSet> weapons) {
-  team_ = team.value_or(team_);
-  weapons_ = weapons.value_or(weapons_);
-  has_host_team_ = has_host_team_ || team;
-  has_host_weapons_ = has_host_weapons_ || weapons;
-  has_host_changes_waiting_ = left_at_.has_value();
-  ++loadout_version_;
+  apply_speed_limit();
 }
 
 void TrackedTarget::come_back(const SpawnInfo& info, Instant now) {
   left_at_.reset();
   has_host_changes_waiting_ = false;
-  former_path_.reset();
-  has_been_moved_ = seat_.is_taken();  // The new connection is told of its seat.
+  changes_.reset();
+  path_.limits().drop_pushes();
+  if (seat_.is_taken()) changes().is_teleported = true;  // The new connection is told of its seat.
   if (!has_host_team_) team_ = info.team;
   if (!has_host_weapons_) weapons_ = info.weapons;
   fire_validator_.forget_view();
@@ -149,10 +155,10 @@ bool TrackedTarget::is_still_a_target(Instant time, const ShotRegistry& shots) {
 
 void TrackedTarget::commit(Instant time, Duration interval, const ShotRegistry& shots,
                            bool may_linger) {
-  const bool was_shown = std::exchange(replicated_.is_shown, !left_at_);
-  if (!left_at_) {
-    departure_.reset();
-  } else if (!is_in_match_ || !may_linger || !is_still_a_target(time, shots)) {
+  const bool was_shown = std::exchange(replicated_.is_shown, !left_at_ && has_body(state_));
+  if (!left_at_) departure_.reset();
+  if (!has_body(state_) ||
+      (left_at_ && (!is_in_match_ || !may_linger || !is_still_a_target(time, shots)))) {
     is_in_match_ = false;
     return;
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <string>
 #include <utility>
 
 #include "server/replay/command_log.hpp"
 #include "server/replication/pose_feed.hpp"
 #include "server/replication/shot_registry.hpp"
+#include "server/room/armament.hpp"
 #include "server/room/body_placer.hpp"
 #include "server/room/fire_validator.hpp"
 #include "server/room/move_validator.hpp"
@@ -25,6 +27,18 @@ struct SpawnInfo {
   Vec3 spawn;
   Team team = kNoTeam;
   std::string name;  ///< Whoever comes under the same name takes the player over.
+  TargetState state = TargetState::kAlive;
+};
+
+/// What hosts have done to a player since it was last told.
+struct HostChanges {
+  bool is_teleported = false;
+  bool has_new_state = false;
+  bool has_new_loadout = false;
+  WeaponSet weapons;  ///< Those with a new WeaponState.
+  std::vector<Push> pushes;
+  /// Its path up to the first teleport, death or freezing, unless it was seated then.
+  std::optional<MoveValidator> former_path;
 };
 
 /// A body in a room: a player, whichever connection drives it, or one of a host's own.
@@ -49,14 +63,27 @@ class TrackedTarget {
   void set_body(BodyId body);
   /// A host's animation for it, from the next keyframe on, or nothing to go by its own poses again.
   void overrule(const std::optional<Animation>& animation) { host_animation_ = animation; }
-  /// Whether it has been teleported since the last call.
-  [[nodiscard]] bool take_teleport() { return std::exchange(has_been_moved_, false); }
-  /// Its path up to the first teleport since the last call, unless it was seated then.
-  [[nodiscard]] std::optional<MoveValidator> take_former_path() {
-    return std::exchange(former_path_, {});
-  }
   /// A host's word, which outlasts any token's.
   void equip(std::optional<Team> team, std::optional<WeaponSet> weapons);
+
+  /// A host's limit in m/s, or nothing for its body's.
+  void set_max_speed(std::optional<double> speed);
+  /// It holds from `room_time`, which is the present. A spectator's never changes.
+  void set_state(TargetState state, Instant room_time, Instant now);
+  void grant_ammo(WeaponId weapon, std::uint32_t rounds, Instant ready_at, Instant room_time);
+  void set_spread(WeaponId weapon, std::optional<float> spread);
+  /// Returns false if it has too many pushes.
+  [[nodiscard]] bool push(const Push& push, Instant now);
+  /// Forgets all that hosts have set, for a host's own target that is made anew.
+  void start_afresh(const SpawnInfo& info, Instant now);
+  /// Null if there are none. Otherwise they are its player's to pass on.
+  [[nodiscard]] std::unique_ptr<HostChanges> take_host_changes() { return std::move(changes_); }
+
+  /// Why it could not fire a weapon at a time on the room's clock, if hosts have seen to that.
+  [[nodiscard]] std::optional<Refusal> check_shot(WeaponId weapon, Instant time) const;
+  /// Takes the round of an accepted shot, and returns whether rounds are counted. `is_own` is
+  /// whether its player fired it, and so counts it too.
+  bool spend_round(WeaponId weapon, Instant time, bool is_own);
 
   void leave(Instant now) { left_at_ = now; }
   /// Carries on where it was, for a new connection.
@@ -74,7 +101,17 @@ class TrackedTarget {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Team team() const { return team_; }
   [[nodiscard]] const WeaponSet& weapons() const { return weapons_; }
+  [[nodiscard]] std::vector<WeaponId> weapon_list() const;
+  [[nodiscard]] const Armament& armament() const { return armament_; }
+  [[nodiscard]] TargetState state() const { return state_; }
+  /// When it took that state, on the room's clock.
+  [[nodiscard]] Instant state_since() const { return state_since_; }
   [[nodiscard]] const MoveValidator& path() const { return path_; }
+  [[nodiscard]] SpeedLimits& speed_limits() { return path_.limits(); }
+  [[nodiscard]] double max_speed() const { return path_.limits().max_speed(); }
+  [[nodiscard]] TargetStatus status() const {
+    return {id(), !left_at_, state_, team_, body_id_, max_speed(), weapon_list()};
+  }
   [[nodiscard]] BodyId body_id() const { return body_id_; }
   [[nodiscard]] const Body& body() const { return game_.body(body_id_); }
   [[nodiscard]] const Seat& seat() const { return seat_; }
@@ -86,8 +123,6 @@ class TrackedTarget {
   [[nodiscard]] FireValidator& fire_validator() { return fire_validator_; }
   [[nodiscard]] bool is_posed_by_host() const { return is_posed_by_host_; }
   [[nodiscard]] std::optional<Instant> left_at() const { return left_at_; }
-  /// How often a host has equipped it, so that its player can be told.
-  [[nodiscard]] std::uint32_t loadout_version() const { return loadout_version_; }
 
   // As of the last keyframe.
   [[nodiscard]] bool is_in_match() const { return is_in_match_; }
@@ -106,6 +141,10 @@ class TrackedTarget {
     ShotId first_later_shot;  ///< No shot from this one on can hit it.
   };
 
+  /// Notes that a host has changed something.
+  HostChanges& changes();
+  void keep_former_path();
+  void apply_speed_limit();
   bool is_still_a_target(Instant time, const ShotRegistry& shots);
 
   [[nodiscard]] Pose play(Instant time, Duration interval);
@@ -133,14 +172,19 @@ class TrackedTarget {
   FireValidator fire_validator_;
   std::optional<Instant> left_at_;
   bool has_host_changes_waiting_ = false;  ///< A host gave them after it had left.
-  std::optional<MoveValidator> former_path_;
-  std::uint32_t loadout_version_ = 0;
+  std::unique_ptr<HostChanges> changes_;
+  std::optional<double> host_max_speed_;
+  Armament armament_;
+  TargetState state_;
+  Instant state_since_{};
+  /// When it last ceased to be alive, and what it then became.
+  Instant stopped_at_ = Instant::min();
+  TargetState stopped_as_ = TargetState::kAlive;
 
   std::optional<Pose> jump_;  ///< Where its next keyframe teleports it.
   Pose committed_;
   QuantisedPosture posture_;
   ReplicatedPose replicated_;
-  bool has_been_moved_ = false;
   bool has_new_body_ = false;
   bool has_jumped_ = false;
   bool has_appeared_ = false;

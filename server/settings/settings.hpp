@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/match/game.hpp"
-#include "sim/match/tick_commands.hpp"
+#include "sim/match/target_state.hpp"
 
 namespace truearc {
 

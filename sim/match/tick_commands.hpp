@@ -2,6 +2,7 @@
 
 #include "sim/match/match.hpp"
 #include "sim/match/quantised_pose.hpp"
+#include "sim/match/target_state.hpp"
 
 namespace truearc {
 
@@ -35,16 +36,6 @@ struct ObjectSwitch {
   bool is_present = false;
   std::int64_t tick = 1;  ///< It holds from the start of this tick.
 };
-
-/// What a host has made of a target. The numbers are sent and recorded.
-enum class TargetState : std::uint8_t {
-  kAlive,
-  kFrozen,     ///< It can be hit, but neither moves nor fires.
-  kDead,       ///< It is not in the match, and does not fire.
-  kSpectator,  ///< The same, for as long as it is in the room. Only a token can make it so.
-};
-
-inline bool has_body(TargetState state) { return state <= TargetState::kFrozen; }
 
 /// A target that loses its body leaves the match at once. One that gets it back returns with its
 /// next keyframe.

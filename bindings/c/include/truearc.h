@@ -556,6 +556,21 @@ TRUEARC_API void truearc_builder_destroy(truearc_builder* builder);
 TRUEARC_API truearc_status truearc_builder_set_air(truearc_builder* builder,
                                                    const truearc_air* air);
 
+/// What a shot does at a teammate of its shooter. A blast reaches teammates in any case.
+enum {
+  /// The rule that a shot passes through teammates, which is the default.
+  TRUEARC_FRIENDLY_FIRE_PASS = 0,
+  /// The rule that a shot hits teammates as it does anyone.
+  TRUEARC_FRIENDLY_FIRE_HIT = 1,
+  /// The rule that a teammate stops a shot, or turns a grenade, and that no hit is reported.
+  TRUEARC_FRIENDLY_FIRE_BLOCK = 2
+};
+
+/// Sets a builder's `friendly_fire` to a TRUEARC_FRIENDLY_FIRE_* value.
+/// Fails with TRUEARC_BAD_ARGUMENT for a null builder or any other value.
+TRUEARC_API truearc_status truearc_builder_set_friendly_fire(truearc_builder* builder,
+                                                             int32_t rule);
+
 /// Adds a copy of `*material` and its `name` to a builder, and sets `*id` unless `id` is null.
 /// Fails with TRUEARC_FULL if there are 256 materials, and TRUEARC_BAD_ARGUMENT for a null pointer,
 /// a field out of range, or a name that is taken or not of 1 to 64 bytes.
@@ -576,6 +591,13 @@ TRUEARC_API truearc_status truearc_builder_add_weapon(truearc_builder* builder, 
 /// unknown key, or a value out of range or at odds with another. The weapon is then unchanged.
 TRUEARC_API truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t id,
                                                           const char* key, double value);
+
+/// Sets one key of a builder's material `id`, such as "opaque", by its name in a game file. A flag
+/// is 0 or 1, and a keyword is its TRUEARC_ constant. Fails with TRUEARC_NOT_FOUND for an unknown
+/// id, and TRUEARC_BAD_ARGUMENT for a null pointer, an unknown key or a value out of range. The
+/// material is then unchanged.
+TRUEARC_API truearc_status truearc_builder_set_material_key(truearc_builder* builder, uint32_t id,
+                                                            const char* key, double value);
 
 /// Adds a copy of `*mesh` to a builder's level as one object, and sets `*object` to its id unless
 /// `object` is null. `name` is copied, has up to 1,024 bytes, and need not be unique.
@@ -654,8 +676,8 @@ typedef struct truearc_shot {
   /// The id of the target that fires the shot, which the shot ignores until it is clear of that
   /// body and its vehicles. Default TRUEARC_NONE: nobody.
   uint32_t shooter;
-  /// The team whose targets the shot passes through, though its blast still reaches them.
-  /// Default 0: no team.
+  /// The team whose targets the shot passes through, unless the game has friendly fire. Its blast
+  /// always reaches them. Default 0: no team.
   uint32_t team;
   /// When the shot is fired, in nanoseconds on the match's clock, or for a host the room's. It may
   /// fall between ticks. A match takes from 1 s ago to a day ahead. A room takes up to 1 s ahead,
@@ -788,6 +810,9 @@ typedef struct truearc_event {
   uint32_t serial;
   /// Padding, which the library sets to 0.
   uint32_t reserved;
+  /// In a client's ruled event, when it happened, in nanoseconds on the room's clock. A late shot's
+  /// events come after later ones of other shots, so go by this to say who died first. Otherwise 0.
+  int64_t time;
 } truearc_event;
 
 /// A live projectile at one moment. The library fills it.
@@ -1314,7 +1339,10 @@ enum {
   TRUEARC_ROLE_PLAYER = 0,
   /// The role of a host: your game's own server, which is trusted, hears every event and has no
   /// body.
-  TRUEARC_ROLE_HOST = 1
+  TRUEARC_ROLE_HOST = 1,
+  /// The role of a spectator, who has a player's calls but no body, and cannot fire. With a team it
+  /// is sent the targets that that team is, and with none it is sent all.
+  TRUEARC_ROLE_SPECTATOR = 2
 };
 
 /// Who a connect token is for, and which server it is for. Start from truearc_default_ticket(). Its
@@ -1323,7 +1351,7 @@ enum {
 typedef struct truearc_ticket {
   /// This struct's size in bytes, which truearc_default_ticket() sets.
   uint32_t size;
-  /// The role that the token grants: TRUEARC_ROLE_PLAYER, the default, or TRUEARC_ROLE_HOST.
+  /// The role that the token grants, a TRUEARC_ROLE_* value. Default TRUEARC_ROLE_PLAYER.
   int32_t role;
   /// The player's team, up to 65,535. Default 0: no team.
   uint32_t team;
@@ -1368,8 +1396,7 @@ typedef struct truearc_client truearc_client;
 typedef struct truearc_client_options {
   /// This struct's size in bytes, which truearc_default_client_options() sets.
   uint32_t size;
-  /// The client's role, which must be its token's: TRUEARC_ROLE_PLAYER, the default, or
-  /// TRUEARC_ROLE_HOST.
+  /// The client's role, which must be its token's. Default TRUEARC_ROLE_PLAYER.
   int32_t role;
   /// Your connect token, as a base64 string, which truearc_client_connect copies. It must be set.
   const char* token;
@@ -1392,6 +1419,22 @@ enum {
   TRUEARC_ENDED = 2
 };
 
+/// The states of a player or a target, which truearc_host_set_state sets.
+enum {
+  /// The state of one that moves, fires and can be hit.
+  TRUEARC_ALIVE = 0,
+  /// The state of one that can be hit, but neither moves nor fires. It may still turn.
+  TRUEARC_FROZEN = 1,
+  /// The state of one that has no body in the room, and so is neither hit nor shown, and does not
+  /// fire. A dead player's moves are only those of its camera, and are not checked.
+  TRUEARC_DEAD = 2,
+  /// The state of a spectator, which is as if dead for good. Only its token can give it.
+  TRUEARC_SPECTATING = 3
+};
+
+/// The number of rounds that stands for no limit.
+#define TRUEARC_UNLIMITED 0xffffffffU
+
 /// Where a client stands, as truearc_client_get_info gives it. All but `state`, `status` and
 /// `vehicle` are 0 unless it is playing.
 typedef struct truearc_client_info {
@@ -1401,7 +1444,8 @@ typedef struct truearc_client_info {
   uint32_t player;
   /// The player's present team, or 0 for no team.
   uint32_t team;
-  /// 1 if the client is playing and, for a player, its last shot's weapon has cycled. Otherwise 0.
+  /// 1 if the client is playing and, for a player, any of its weapons can fire now. Otherwise 0.
+  /// truearc_client_weapon answers for one weapon.
   int32_t can_fire;
   /// The client's estimate of the present time on the room's clock, in nanoseconds.
   int64_t room_time;
@@ -1414,7 +1458,7 @@ typedef struct truearc_client_info {
   /// whichever came last. A rider's is where its seat is on show, and its shots must start there. A
   /// host's is zero.
   truearc_vec3 eye;
-  /// The fastest that the server lets a player move, level or upward, in m/s.
+  /// The fastest that the server lets this player move, level or upward, in m/s.
   double max_speed;
   /// How many datagrams or messages the client has received and discarded, as malformed, replayed
   /// or otherwise unusable.
@@ -1428,13 +1472,21 @@ typedef struct truearc_client_info {
   uint32_t body;
   /// The id of the target that a host has seated the player in, or TRUEARC_NONE.
   uint32_t vehicle;
+  /// The player's state, such as TRUEARC_ALIVE. For a host, the state in which new players joined
+  /// as it connected.
+  int32_t player_state;
+  /// How often a host has reset the room.
+  uint32_t round;
+  /// When the room was last reset, in nanoseconds on the room's clock, or 0 if it never was.
+  int64_t round_began;
 } truearc_client_info;
 
 /// The values of a truearc_notice's `kind`. Each names the fields that it sets.
 enum {
   /// The notice that answers a shot or a command, with `request` and `refusal`. An accepted shot
   /// adds `shot`, `time` and `seed`, and `is_set` if the player's bandwidth budget allows it to be
-  /// told only that shot's hits and blasts.
+  /// told only that shot's hits and blasts. An accepted ray has `is_set` if it met anything, and
+  /// then `position`, `normal`, `material`, and either `object`, or `target` and `part`.
   TRUEARC_NOTICE_VERDICT = 0,
   /// The notice that the server has moved this player to `eye`, from which it must carry on.
   /// `is_set` is 1 if a host teleported it, and 0 if its own move was refused.
@@ -1444,9 +1496,10 @@ enum {
   TRUEARC_NOTICE_OBJECT = 2,
   /// The notice that a host has equipped this player, with its present `team`.
   /// truearc_client_weapon says which weapons it now holds, and truearc_client_get_info which body
-  /// it has.
+  /// and speed limit it has.
   TRUEARC_NOTICE_LOADOUT = 3,
-  /// The notice to a host of a player, with its `target`, `team` and `name`. `is_set` is 1 if it is
+  /// The notice to a host of a player, with its `target`, `team`, `name` and `player_state`.
+  /// `is_set` is 1 if it is
   /// in the room, and 0 if it has left.
   TRUEARC_NOTICE_PRESENCE = 4,
   /// The notice to a simulating player that the predicted `shot` is over, and that no correction
@@ -1454,7 +1507,17 @@ enum {
   TRUEARC_NOTICE_SETTLED = 5,
   /// The notice to a simulating player to take the predicted `shot` off the screen, as it was
   /// refused or is past repair. `request` is set if the shot is its own.
-  TRUEARC_NOTICE_WITHDRAWN = 6
+  TRUEARC_NOTICE_WITHDRAWN = 6,
+  /// The notice that a host gave this player its `player_state` at `time`.
+  TRUEARC_NOTICE_STATE = 7,
+  /// The notice to a player that its rounds or its spread of `weapon` have been set anew.
+  /// truearc_client_weapon gives them.
+  TRUEARC_NOTICE_WEAPON = 8,
+  /// The notice that a host pushed this player at `time`. For `duration` from now, it may move at
+  /// `velocity` on top of its own. Moving it is the game's job.
+  TRUEARC_NOTICE_PUSH = 9,
+  /// The notice that a host reset the room at `time`, which began `round`.
+  TRUEARC_NOTICE_ROUND = 10
 };
 
 /// A client's news of anything but a projectile's events. The library fills it. A field that the
@@ -1462,8 +1525,8 @@ enum {
 typedef struct truearc_notice {
   /// What the notice tells, a TRUEARC_NOTICE_* value.
   int32_t kind;
-  /// 1 if a verdict's shot reports only hits and blasts, a correction is a teleport, an object is
-  /// present, or a player is in the room. Otherwise 0.
+  /// 1 if a verdict's shot reports only hits and blasts or its ray met anything, a correction is a
+  /// teleport, an object is present, or a player is in the room. Otherwise 0.
   int32_t is_set;
   /// The number of the request that a verdict answers, or that fired a settled or withdrawn shot.
   /// It is 0 for another's shot.
@@ -1474,13 +1537,16 @@ typedef struct truearc_notice {
   /// In a verdict, the room's id for the accepted shot. In a settled or withdrawn notice, the
   /// client's own number for the shot, as in its foreseen events.
   uint32_t shot;
-  /// The id of the player that a presence notice is about. Otherwise TRUEARC_NONE.
+  /// The id of the player that a presence notice is about, or of the target that a ray met.
+  /// Otherwise TRUEARC_NONE.
   uint32_t target;
   /// The player's team in a loadout or presence notice, or 0 for no team.
   uint32_t team;
-  /// The id of the object or piece that an object notice is about. Otherwise TRUEARC_NONE.
+  /// The id of the object or piece that an object notice is about, or that a ray met. Otherwise
+  /// TRUEARC_NONE.
   uint32_t object;
-  /// When an accepted shot was launched or an object changed, in nanoseconds on the room's clock.
+  /// When an accepted shot was launched, or what the notice tells of happened, in nanoseconds on
+  /// the room's clock.
   int64_t time;
   /// The seed that the server chose for an accepted shot's spread.
   uint64_t seed;
@@ -1488,6 +1554,26 @@ typedef struct truearc_notice {
   truearc_vec3 eye;
   /// The name of the player that a presence notice is about, as a terminated string.
   char name[TRUEARC_NAME_SIZE];
+  /// The state that a state or presence notice gives a player, such as TRUEARC_DEAD.
+  int32_t player_state;
+  /// The id of the weapon that a weapon notice is about.
+  uint32_t weapon;
+  /// The number of the round that has begun, from 1 for the first reset.
+  uint32_t round;
+  /// The id of the material that a ray met. Otherwise TRUEARC_NONE.
+  uint32_t material;
+  /// The index of the hitbox that a ray met, among its target's parts. Otherwise TRUEARC_NONE.
+  uint32_t part;
+  /// Padding, which the library sets to 0.
+  uint32_t reserved;
+  /// How long a push lasts, in nanoseconds.
+  int64_t duration;
+  /// The velocity of a push, in m/s.
+  truearc_vec3 velocity;
+  /// Where a ray met something, in metres.
+  truearc_vec3 position;
+  /// The unit normal of the surface that a ray met, facing the ray's start.
+  truearc_vec3 normal;
 } truearc_notice;
 
 /// What the server tells a client of a weapon, as truearc_client_weapon gives it.
@@ -1503,15 +1589,64 @@ typedef struct truearc_weapon_info {
   /// The age at which the weapon's projectile expires, in seconds. If the game states no lifetime,
   /// a lobbed shot flies on past this until it comes down.
   double lifetime;
-  /// The half-angle of the cone over which the weapon's pellets scatter, in degrees.
+  /// The half-angle of the cone over which the weapon's pellets scatter, in degrees. It is the
+  /// weapon's own, unless a host has set this player's.
   double spread;
   /// The length of the weapon's timed fuse, in seconds, or 0 if it has none.
   double fuse;
   /// 1 if truearc_player_pull_pin can start the weapon's fuse before the throw, and otherwise 0.
   int32_t is_cookable;
-  /// Padding, which the library sets to 0.
-  uint32_t reserved;
+  /// The rounds that are left of those that a host has granted, or TRUEARC_UNLIMITED.
+  uint32_t rounds;
+  /// When those rounds can first be fired, in nanoseconds on the room's clock.
+  int64_t ready_at;
+  /// The seconds that the weapon must wait after a shot of another cooldown group.
+  double draw_time;
+  /// The number of the weapon's cooldown group, or 0 for the one that has no name.
+  uint32_t cooldown_group;
+  /// For a player that is playing, why a shot of the weapon would be refused now, which
+  /// truearc_refusal_name names, or 0 if it can fire.
+  int32_t refusal;
 } truearc_weapon_info;
+
+/// A player, a spectator or a host's own target, as truearc_host_targets gives it.
+typedef struct truearc_target_info {
+  /// The id of the target: a player's, or from TRUEARC_FIRST_HOST_TARGET on, a host's own.
+  uint32_t target;
+  /// The target's state, such as TRUEARC_ALIVE.
+  int32_t state;
+  /// The target's team, or 0 for no team.
+  uint32_t team;
+  /// The id of the target's body.
+  uint32_t body;
+  /// The target's speed limit, in m/s.
+  double max_speed;
+  /// The player's name, as a terminated string. A host's own target has an empty one.
+  char name[TRUEARC_NAME_SIZE];
+} truearc_target_info;
+
+/// A straight line for a room to follow. Start from truearc_default_ray().
+typedef struct truearc_ray {
+  /// This struct's size in bytes, which truearc_default_ray() sets.
+  uint32_t size;
+  /// The bits of the collision layers that the line lies in, so that it is stopped by any material
+  /// that blocks one of them. With 0, it is stopped by the materials that are `opaque`. Default
+  /// TRUEARC_LAYER_BULLET.
+  uint32_t layers;
+  /// Where the line starts, in metres, within ±1e6 on each axis.
+  truearc_vec3 from;
+  /// Where the line ends, likewise.
+  truearc_vec3 to;
+  /// The moment at which to take the targets, movers and objects, in nanoseconds on the room's
+  /// clock and at most 1 s ago. Default TRUEARC_THIS_TICK: the present.
+  int64_t time;
+  /// The id of a target that the line passes through, with its vehicles and riders, such as the one
+  /// whose eye it starts at. Default TRUEARC_NONE.
+  uint32_t ignored;
+  /// For truearc_host_test_sight, the id of a target to any part of which the line may lead, in
+  /// place of `to`. Default TRUEARC_NONE.
+  uint32_t target;
+} truearc_ray;
 
 /// Where a target in a room is, and which way it faces. This struct never grows.
 typedef struct truearc_stance {  // FIXED
@@ -1585,8 +1720,8 @@ TRUEARC_API void truearc_client_destroy(truearc_client* client);
 /// Reads a client's socket, queues events and notices, moves its view time on, and sends what is
 /// due. Call it every frame: 3 s without it end a player's connection, and 35 s a host's. A
 /// connection's end is no failure, and shows in truearc_client_get_info.
-/// Fails with TRUEARC_FULL if TRUEARC_MAX_UNREAD events or notices are unread, TRUEARC_BAD_ARGUMENT
-/// for a null client, and TRUEARC_SYSTEM if the log callback throws.
+/// Fails with TRUEARC_FULL if TRUEARC_MAX_UNREAD events or notices are unread, or 64 MiB of game
+/// messages, TRUEARC_BAD_ARGUMENT for a null client, and TRUEARC_SYSTEM if the log callback throws.
 TRUEARC_API truearc_status truearc_client_update(truearc_client* client);
 
 /// Writes a client's state and clocks to your `*info`, whose sizeof is `info_size`. It works in any
@@ -1655,9 +1790,10 @@ TRUEARC_API const char* truearc_refusal_name(int32_t refusal);
 /// Sends a player's or a host's shot, with its launch rounded to float. A verdict will accept or
 /// refuse it, under the number that `request` gets unless it is null. A player's shot must start at
 /// this frame's eye, or be the one that truearc_player_arc has just given.
-/// Fails with TRUEARC_BAD_STATE if the client is not playing or the player's last weapon has not
-/// cycled, TRUEARC_NOT_FOUND for an unknown weapon, TRUEARC_FULL if too many requests await
-/// acknowledgement, and TRUEARC_BAD_ARGUMENT for a null pointer or a field out of range.
+/// Fails with TRUEARC_BAD_STATE if the client is not playing, or if it knows that the player is not
+/// alive or that the weapon is empty, reloading or cycling; TRUEARC_NOT_FOUND for an unknown
+/// weapon, TRUEARC_FULL if too many requests await acknowledgement, and TRUEARC_BAD_ARGUMENT for a
+/// null pointer or a field out of range.
 TRUEARC_API truearc_status truearc_client_fire(truearc_client* client, const truearc_shot* shot,
                                                uint32_t* request);
 
@@ -1678,8 +1814,8 @@ TRUEARC_API truearc_status truearc_client_read_events(truearc_client* client, tr
                                                       size_t* count);
 
 /// Writes up to `capacity` of the targets that a client sees, at its view time, to your array. A
-/// player sees those nearby, itself among them, and a host sees all. `*count` is how many there are
-/// in all, so a null array and a capacity of 0 ask for that.
+/// player sees those nearby that are not hidden from it, itself among them. A host sees all but the
+/// dead. `*count` is how many there are in all, so a null array and a capacity of 0 ask for that.
 /// Fails with TRUEARC_BAD_ARGUMENT for a null pointer.
 TRUEARC_API truearc_status truearc_client_targets(truearc_client* client, truearc_stance* targets,
                                                   size_t capacity, size_t* count);
@@ -1700,7 +1836,47 @@ TRUEARC_API truearc_status truearc_client_target_states(truearc_client* client,
 TRUEARC_API truearc_status truearc_client_movers(truearc_client* client, truearc_object_pose* poses,
                                                  size_t pose_size, size_t capacity, size_t* count);
 
-// For a player only.
+/// The `to` of a game message for every host of the room, but its sender.
+#define TRUEARC_TO_HOSTS 0xfffffffeU
+
+/// The `to` of a host's game message for every player and spectator.
+#define TRUEARC_TO_ALL 0xfffffffdU
+
+/// The `to` of a host's game message for the players and spectators of one team, up to 65,535.
+#define TRUEARC_TO_TEAM(team) (0xfffe0000U + (team))
+
+/// The flags and the limits of game messages and checkpoints.
+enum {
+  /// The flag of a game message that is to arrive once, and in order with its sender's other
+  /// reliable
+  /// ones. Any other may be lost, or overtaken.
+  TRUEARC_RELIABLE = 1,
+  /// The most bytes in one game message.
+  TRUEARC_MAX_MESSAGE_SIZE = 1024,
+  /// The most bytes in a host's checkpoint.
+  TRUEARC_MAX_CHECKPOINT_SIZE = 65536
+};
+
+/// Queues a copy of `size` bytes of your game's own, up to TRUEARC_MAX_MESSAGE_SIZE, which leave
+/// with the next update. A player may send only to TRUEARC_TO_HOSTS. A host may also send to a
+/// player's id, to TRUEARC_TO_TEAM(team) or to TRUEARC_TO_ALL. `flags` is 0 or TRUEARC_RELIABLE. A
+/// player sends at most 32 kB a second, and a host 600 kB, of which half of `client_budget` to one
+/// player. Fails with TRUEARC_FULL while too many wait for those rates, so try again later;
+/// TRUEARC_BAD_STATE unless the client is playing; and TRUEARC_BAD_ARGUMENT for a null pointer, a
+/// message that is too large, an unknown flag, or a `to` that this client may not send to.
+TRUEARC_API truearc_status truearc_client_send(truearc_client* client, uint32_t to, uint32_t flags,
+                                               const void* bytes, size_t size);
+
+/// Moves a client's oldest unread game message to your buffer, sets `*size` to its length, and sets
+/// `*from`, unless that is null, to the id of the player or host that sent it. A player's bytes are
+/// whatever that player likes, so check them. Until this is first called, only the newest 64 MiB of
+/// messages are kept.
+/// Fails with TRUEARC_NOT_FOUND if none waits; TRUEARC_SHORT_BUFFER, leaving the message unread, if
+/// `capacity` is under `*size`; and TRUEARC_BAD_ARGUMENT for a null pointer.
+TRUEARC_API truearc_status truearc_client_receive(truearc_client* client, uint32_t* from,
+                                                  void* bytes, size_t capacity, size_t* size);
+
+// For a player or a spectator only.
 
 /// Says where a player's eye is, in metres, and which way it faces, as a `yaw` in degrees
 /// anticlockwise about +Y from -Z. Call it every frame, before truearc_client_update. The server
@@ -1885,6 +2061,114 @@ TRUEARC_API truearc_status truearc_host_move_objects(truearc_client* client, int
 TRUEARC_API truearc_status truearc_host_set_object(truearc_client* client, uint32_t object,
                                                    int32_t is_present, uint32_t* request);
 
+// For a host that runs rounds. Each call that takes a `request` is a command. Unless that pointer
+// is null, it gets the number that the answering verdict will carry. A verdict refuses an unknown
+// target as "bad_target". A command fails with TRUEARC_BAD_STATE unless the client is a host that
+// is playing, and with TRUEARC_FULL if too many requests await acknowledgement.
+
+/// Has a room make a player or a target TRUEARC_ALIVE, TRUEARC_FROZEN or TRUEARC_DEAD, from its
+/// next tick. Shots that it fired before then still fly, even if they arrive later. One that comes
+/// back to life does so where it died, unless you place it. The verdict refuses a spectator as
+/// "bad_target". Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null client or any
+/// other `state`.
+TRUEARC_API truearc_status truearc_host_set_state(truearc_client* client, uint32_t target,
+                                                  int32_t state, uint32_t* request);
+
+/// Has a room give each new player `state` from now on, in place of the game file's `join_state`.
+/// Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null client or a `state` that
+/// truearc_host_set_state does not take.
+TRUEARC_API truearc_status truearc_host_set_join_state(truearc_client* client, int32_t state,
+                                                       uint32_t* request);
+
+/// Has a room give a player or a target `rounds` for a weapon, or TRUEARC_UNLIMITED, in place of
+/// what it had left. The room counts them down. It refuses a shot with none left as "no_ammo", and
+/// one before `ready_at`, in nanoseconds on the room's clock, as "reloading". Until this is called,
+/// there is no limit. Fails as any command does, with TRUEARC_NOT_FOUND for an unknown weapon, and
+/// with TRUEARC_BAD_ARGUMENT for a null client or a time that is not on the room's clock.
+TRUEARC_API truearc_status truearc_host_set_ammo(truearc_client* client, uint32_t target,
+                                                 uint32_t weapon, uint32_t rounds, int64_t ready_at,
+                                                 uint32_t* request);
+
+/// The `spread` with which truearc_host_set_spread gives a weapon its own spread again.
+#define TRUEARC_OWN_SPREAD (-1)
+
+/// Has a room scatter a player's or a target's shots of one weapon over a cone whose half-angle is
+/// `spread` degrees, from 0 to 180, or TRUEARC_OWN_SPREAD.
+/// Fails as any command does, with TRUEARC_NOT_FOUND for an unknown weapon, and with
+/// TRUEARC_BAD_ARGUMENT for a null client or a spread out of range.
+TRUEARC_API truearc_status truearc_host_set_spread(truearc_client* client, uint32_t target,
+                                                   uint32_t weapon, double spread,
+                                                   uint32_t* request);
+
+/// Has a room give a player a speed limit from 0.01 to 10,000 m/s, or with 0, that of its body
+/// again. A lower limit counts once the player has heard of it. Fails as any command does, and with
+/// TRUEARC_BAD_ARGUMENT for a null client or a speed out of range.
+TRUEARC_API truearc_status truearc_host_set_max_speed(truearc_client* client, uint32_t target,
+                                                      double max_speed, uint32_t* request);
+
+/// Has a room push a player, as a jump pad or a blast does. For `duration` nanoseconds, up to a
+/// minute, the checks on its moves and shots allow `*velocity` on top of its own, within ±10,000
+/// m/s on each axis. The player gets TRUEARC_NOTICE_PUSH. A teleport ends its pushes. The verdict
+/// refuses a 65th push at once as "overloaded". Fails as any command does, and with
+/// TRUEARC_BAD_ARGUMENT for a null pointer or a number out of range.
+TRUEARC_API truearc_status truearc_host_push(truearc_client* client, uint32_t target,
+                                             const truearc_vec3* velocity, int64_t duration,
+                                             uint32_t* request);
+
+/// Has a room begin a new round. Every shot in the air ends with TRUEARC_EVENT_EXPIRE, every object
+/// and mover is as the game file has it, and shots that players fired before they heard of this are
+/// refused as "round_over". Targets keep their places, states and rounds.
+/// Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null client.
+TRUEARC_API truearc_status truearc_host_reset(truearc_client* client, uint32_t* request);
+
+/// Asks a room for the first object, mover or target that `*ray` meets, which the verdict gives.
+/// The verdict refuses a time that is too old as "bad_time", and more than 100,000 lines a second
+/// as "overloaded". Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null pointer, a
+/// field out of range, or a ray that has a `target`.
+TRUEARC_API truearc_status truearc_host_cast_ray(truearc_client* client, const truearc_ray* ray,
+                                                 uint32_t* request);
+
+/// Asks a room whether the ray's end, or any part of its `target`, is in sight of its start. If so,
+/// the verdict's `is_set` is 0. Otherwise the verdict gives what is in the way: the level, a mover
+/// or an obstacle, and never another target. It refuses as truearc_host_cast_ray's does, and a
+/// target that had no body at that time as "bad_target". Fails as any command does, and with
+/// TRUEARC_BAD_ARGUMENT for a null pointer or a field out of range.
+TRUEARC_API truearc_status truearc_host_test_sight(truearc_client* client, const truearc_ray* ray,
+                                                   uint32_t* request);
+
+/// Has a room keep a copy of `size` bytes of your game's state, up to TRUEARC_MAX_CHECKPOINT_SIZE,
+/// in place of the last. They must reflect every event and game message that you have read. If the
+/// host restarts, it gets them back, and then every event and reliable game message that they do
+/// not reflect. Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null pointer or too
+/// many bytes.
+TRUEARC_API truearc_status truearc_host_save_checkpoint(truearc_client* client, const void* bytes,
+                                                        size_t size, uint32_t* request);
+
+/// Writes the checkpoint that the room had for this host's name, as this connection began, to your
+/// buffer, and sets `*size` to its length. Take it up in a new process, before you read any event.
+/// Fails with TRUEARC_NOT_FOUND if the room had none, TRUEARC_SHORT_BUFFER if `capacity` is under
+/// `*size`, TRUEARC_BAD_STATE unless the client is a host that is playing, and TRUEARC_BAD_ARGUMENT
+/// for a null pointer.
+TRUEARC_API truearc_status truearc_host_get_checkpoint(truearc_client* client, void* bytes,
+                                                       size_t capacity, size_t* size);
+
+/// Writes up to `capacity` of a room's players, spectators and hosts' own targets, in order of id,
+/// to your array, whose entries have `info_size` bytes. A command shows here by the time of its
+/// verdict.
+/// `*count` is how many there are in all, so a null array and a capacity of 0 ask for that.
+/// Fails with TRUEARC_BAD_STATE unless the client is a host that is playing, and
+/// TRUEARC_BAD_ARGUMENT for a null pointer or a wrong size.
+TRUEARC_API truearc_status truearc_host_targets(truearc_client* client, truearc_target_info* infos,
+                                                size_t info_size, size_t capacity, size_t* count);
+
+/// Does what truearc_client_weapon does, with the `is_held`, `spread`, `rounds` and `ready_at` of
+/// one of the targets that truearc_host_targets gives. Fails with TRUEARC_NOT_FOUND for an unknown
+/// target or weapon, TRUEARC_BAD_STATE unless the client is a host that is playing, and
+/// TRUEARC_BAD_ARGUMENT for a null pointer or a wrong size.
+TRUEARC_API truearc_status truearc_host_weapon(truearc_client* client, uint32_t target,
+                                               uint32_t weapon, truearc_weapon_info* info,
+                                               size_t info_size);
+
 // ---- Defaults -----------------------------------------------------------------------------------
 // They are inline, so that each `size` is that of the header you compiled with.
 
@@ -2037,6 +2321,17 @@ static inline truearc_posture truearc_default_posture(void) {
   posture.size = sizeof posture;
   posture.animation = truearc_default_animation();
   return posture;
+}
+
+/// Returns a truearc_ray with its `size` set, in the bullets' layer and at the present. Set its
+/// `from` and `to`.
+static inline truearc_ray truearc_default_ray(void) {
+  TRUEARC_ZEROED(truearc_ray, ray);
+  ray.size = sizeof ray;
+  ray.layers = TRUEARC_LAYER_BULLET;
+  ray.time = TRUEARC_THIS_TICK;
+  ray.ignored = ray.target = TRUEARC_NONE;
+  return ray;
 }
 
 #undef TRUEARC_ZEROED
