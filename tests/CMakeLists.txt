@@ -64,6 +64,7 @@ truearc_program(truearc-tests
     sim/range_table_test.cpp
     sim/rewind_test.cpp
     sim/rocket_and_shell_test.cpp
+    sim/round_test.cpp
     sim/saved_state_test.cpp
     sim/targets_test.cpp
     sim/terrain_test.cpp
@@ -76,21 +77,28 @@ truearc_program(truearc-tests
     protocol/netcode_test.cpp
     protocol/posture_test.cpp
     server/agones_test.cpp
+    server/ammo_test.cpp
     server/body_check_test.cpp
     server/burst_test.cpp
     server/cheat_test.cpp
     server/fair_play_test.cpp
+    server/game_message_test.cpp
     server/hiccup_test.cpp
     server/host_absence_test.cpp
+    server/host_query_test.cpp
     server/host_test.cpp
     server/hosting_test.cpp
     server/http_listener_test.cpp
     server/http_test.cpp
     server/interest_test.cpp
+    server/push_test.cpp
     server/replay_test.cpp
+    server/reset_test.cpp
     server/room_test.cpp
+    server/round_cheat_test.cpp
     server/service_test.cpp
     server/socket_test.cpp
+    server/target_state_test.cpp
     client-sim/bot_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp

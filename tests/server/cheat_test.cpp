@@ -1,74 +1,10 @@
+#include "tests/support/modified_client.hpp"
 #include "tests/support/testing.hpp"
 #include "tests/support/virtual_game.hpp"
 #include "tests/support/wall_game.hpp"
 
 namespace truearc::cheat_test {
 namespace {
-
-/// Speaks to a room directly, so that it can say what the client library would not.
-class ModifiedClient : public testing::Test {
- protected:
-  template <typename Message>
-  void say(const Message& message) {
-    Payload payload = channel_.begin_payload(now);
-    payload.add(encoder_.encode(message));
-    room.player(id).handle_payload(payload.bytes(), now);
-  }
-
-  void run_ticks(int ticks) {
-    for (int tick = 0; tick < ticks; ++tick) {
-      now = tick_end(++tick_, 60);
-      room.step(now);
-    }
-  }
-
-  std::optional<Refusal> fire(const Launch& launch, Instant time,
-                              std::optional<Instant> view = {}) {
-    heard.clear();
-    say(Fire{{}, launch, time, view});
-    for (int tick = 0; tick < 60 && !latest<Verdict>(); ++tick) run_ticks(1);
-    return latest<Verdict>().value().refusal;
-  }
-
-  /// Returns the fault, if the pose is corrected.
-  std::optional<PoseFault> move_to(const Vec3& eye) {
-    heard.clear();
-    say(Input{now + Duration{++pose_}, epoch, pose_, {{eye}}});
-    run_ticks(1);
-    const auto correction = latest<Correction>();
-    return correction ? std::optional(correction->fault) : std::nullopt;
-  }
-
-  template <typename Message>
-  [[nodiscard]] std::optional<Message> latest() const {
-    std::optional<Message> found;
-    for (const ServerMessage& message : heard) {
-      if (const auto* wanted = std::get_if<Message>(&message)) found = *wanted;
-    }
-    return found;
-  }
-
-  std::size_t receive(Bytes payload) {
-    EXPECT_TRUE(channel_.handle_payload(
-        payload, now, [&](Bytes bytes) { heard.push_back(decode_server_message(bytes).value()); }));
-    return payload.size();
-  }
-
-  ServerGame game = wall_game({.send_rate = 60});  // So that every tick answers.
-  ServerCounters counters;
-  Room room{game, counters, {fingerprint_of(game), random_number}};
-  Instant now{};
-  TargetId id = room.join(
-      {1, kSpawn}, [this](Bytes payload) { return receive(payload); }, now);
-  std::vector<ServerMessage> heard;
-  std::uint32_t epoch = 0;
-
- private:
-  Channel channel_{Resend::kInEveryPayload};
-  Encoder encoder_;
-  std::int64_t tick_ = 0;
-  std::uint32_t pose_ = 0;
-};
 
 TEST_F(ModifiedClient, EachBadShotIsRefusedWithItsReasonAndCounted) {
   const Vec3 x{1, 0, 0};
