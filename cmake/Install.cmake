@@ -43,7 +43,7 @@ if(TRUEARC_C_API)
   set_property(TARGET truearc_c PROPERTY EXPORT_NAME c)
   install(TARGETS truearc_c EXPORT c INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT c NAMESPACE TrueArc:: DESTINATION ${package_folder})
-  install(FILES bindings/c/include/truearc.h TYPE INCLUDE)
+  install(FILES bindings/c/include/truearc.h bindings/c/include/truearc_server.h TYPE INCLUDE)
 
   # Its paths are relative to itself, so that an archive works wherever it is unpacked.
   set(pkgconfig_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)

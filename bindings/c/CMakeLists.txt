@@ -9,6 +9,10 @@ if(TRUEARC_NETWORK)
   list(APPEND sources connection.cpp host.cpp inbox.cpp player.cpp rounds.cpp token.cpp)
   list(APPEND layers client udp)
 endif()
+if(TRUEARC_SERVER)
+  list(APPEND sources queued_log.cpp server.cpp server_options.cpp)
+  list(APPEND layers runtime)
+endif()
 
 # The C API as a static library, for a game that cannot load a shared one.
 truearc_library(capi SOURCES ${sources} LAYERS ${layers})
@@ -17,7 +21,8 @@ set(header_folder $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(truearc_capi PUBLIC ${header_folder})
 target_compile_definitions(truearc_capi PRIVATE TRUEARC_EXPORTS)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS TRUEARC_VERSION="${PROJECT_VERSION}"
-  TRUEARC_HAS_LOAD=$<BOOL:${TRUEARC_LOAD}> TRUEARC_HAS_NETWORK=$<BOOL:${TRUEARC_NETWORK}>)
+  TRUEARC_HAS_LOAD=$<BOOL:${TRUEARC_LOAD}> TRUEARC_HAS_NETWORK=$<BOOL:${TRUEARC_NETWORK}>
+  TRUEARC_HAS_SERVER=$<BOOL:${TRUEARC_SERVER}>)
 
 # The same as libtruearc.so or truearc.dll. Its ABI only grows, so its SOVERSION stays.
 add_library(truearc_c SHARED $<TARGET_OBJECTS:truearc_capi>)

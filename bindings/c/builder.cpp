@@ -12,6 +12,7 @@ struct truearc_builder {
   truearc::Game game;
   truearc::Mesh mesh;
   std::vector<truearc::Material> materials;
+  std::shared_ptr<const truearc::ServerSettings> settings;
 };
 
 namespace truearc::capi {
@@ -135,9 +136,11 @@ truearc_status truearc_builder_create(const truearc_game* base, truearc_builder*
     return std::make_unique<truearc_builder>(truearc_builder{{.tick_rate = game.tick_rate,
                                                               .rules = game.rules,
                                                               .player = game.player,
+                                                              .spawns = game.spawns,
                                                               .other_bodies = game.other_bodies},
                                                              game.world.mesh(),
-                                                             game.world.materials()});
+                                                             game.world.materials(),
+                                                             base->settings});
   });
 }
 
@@ -236,7 +239,7 @@ truearc_status truearc_builder_build(const truearc_builder* builder, truearc_gam
   return create(game, [&] {
     truearc::Game built = pointee(builder, "builder").game;
     built.world = truearc::World(builder->mesh, builder->materials);
-    return handle_of(std::move(built));
+    return handle_of(std::move(built), builder->settings);
   });
 }
 

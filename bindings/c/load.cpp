@@ -1,4 +1,5 @@
 #include "bindings/c/game.hpp"
+#include "bindings/c/path.hpp"
 #include "server/settings/settings.hpp"
 #include "sim/load/game_file.hpp"
 #include "sim/text/input_error.hpp"
@@ -9,20 +10,16 @@ namespace {
 // The game file's own limit.
 constexpr std::size_t kMaxGameTextBytes = 64U << 20U;
 
-// On Windows, a plain string would be read in the local code page.
-std::filesystem::path path_of(const char* text) {
-  const std::string_view path = text_of(text, "path");
-  return std::u8string(path.begin(), path.end());
-}
-
 template <typename Loader>
 std::unique_ptr<truearc_game> load_with(const truearc_log* wanted_log, Loader load) {
   const truearc_log log = wanted_log == nullptr ? truearc_log{} : *wanted_log;
+  const auto settings = std::make_shared<ServerSettings>();
   try {
     LoadedGame loaded =
-        load([&](std::string_view line) { write_log(log, TRUEARC_LOG_INFO, std::string(line)); });
+        load([&](std::string_view line) { write_log(log, TRUEARC_LOG_INFO, std::string(line)); },
+             [&](const TomlTable& table) { *settings = read_settings(table); });
     for (const std::string& warning : loaded.warnings) write_log(log, TRUEARC_LOG_WARNING, warning);
-    return handle_of(std::move(loaded.game));
+    return handle_of(std::move(loaded.game), settings);
   } catch (const InputError& error) {
     fail(TRUEARC_BAD_DATA, error.what());
   }
@@ -34,18 +31,20 @@ std::unique_ptr<truearc_game> load_with(const truearc_log* wanted_log, Loader lo
 using namespace truearc::capi;
 
 truearc_status truearc_game_load(const char* path, const truearc_log* log, truearc_game** game) {
-  const auto load = [&](const truearc::Progress& progress) {
-    return truearc::load_game(path_of(path), progress, truearc::read_settings);
+  const auto load = [&](const truearc::Progress& progress,
+                        const truearc::ServerTableReader& read_server) {
+    return truearc::load_game(path_of(path), progress, read_server);
   };
   return create(game, [&] { return load_with(log, load); });
 }
 
 truearc_status truearc_game_parse(const char* text, const char* path, const truearc_log* log,
                                   truearc_game** game) {
-  const auto parse = [&](const truearc::Progress& progress) {
+  const auto parse = [&](const truearc::Progress& progress,
+                         const truearc::ServerTableReader& read_server) {
     const std::string_view whole = text_of(text, "text");
     require(whole.size() <= kMaxGameTextBytes, "'text' has more than 64 MiB");
-    return truearc::parse_game(whole, path_of(path), progress, truearc::read_settings);
+    return truearc::parse_game(whole, path_of(path), progress, read_server);
   };
   return create(game, [&] { return load_with(log, parse); });
 }

@@ -6,15 +6,14 @@
 #include <vector>
 
 #include "protocol/messages/identity.hpp"
-#include "server/runtime/log.hpp"
+#include "server/runtime/limits.hpp"
+#include "server/service/console_log.hpp"
 
 /// The subcommands of `truearc`, each with its flags. They print their results
 /// and throw InputError for bad input. Only main.cpp knows the command-line library.
 namespace truearc {
 
 enum class Output : bool { kForPeople, kJson };
-
-inline constexpr int kMaxThreads = 256;
 
 struct ServeFlags {
   std::optional<std::string> game;

@@ -67,8 +67,8 @@ void add_limits(CLI::App& command, ServeFlags& flags) {
   add_number(command, "--threads", "N", flags.threads, 1, kMaxThreads,
              "For rooms; without it, one for each processor")
       ->default_str("");
-  add_number(command, "--max-rooms", "N", flags.max_rooms, 1, 4096, "Open at once");
-  add_number(command, "--max-connections", "N", flags.max_connections, 1, 16'384,
+  add_number(command, "--max-rooms", "N", flags.max_rooms, 1, kMaxServerRooms, "Open at once");
+  add_number(command, "--max-connections", "N", flags.max_connections, 1, kMaxServerConnections,
              "Players and hosts, in all rooms");
   add_number(command, "--max-room-players", "N", flags.max_room_players, 1, kMaxRoomPlayers,
              "In each room");

@@ -8,7 +8,7 @@
 #include "server/agones/agent.hpp"
 #include "server/cli/serve_config.hpp"
 #include "server/hosting/usage.hpp"
-#include "server/runtime/signals.hpp"
+#include "server/service/signals.hpp"
 #include "sim/load/game_file.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
@@ -112,7 +112,7 @@ void serve(const ServeFlags& flags, Output output) {
   config.started = unix_now();
   std::signal(SIGPIPE, SIG_IGN);  // A closed log pipe or HTTP client must not end the match.
   std::signal(SIGXFSZ, SIG_IGN);  // Nor may a recording that reaches a limit on file size.
-  const Log log(flags.log_format, flags.log_level);
+  const ConsoleLog log(flags.log_format, flags.log_level);
   for (const std::string& name : flags.unread_variables) {
     log.warn("{} is set, but no flag has that name", printable(name));
   }

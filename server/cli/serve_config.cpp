@@ -33,15 +33,14 @@ Address listening_address(std::string_view flag, const std::string& text, bool h
 }
 
 void read_public_addresses(std::string_view list, ServeConfig& config) {
-  constexpr std::size_t kMaxAddresses = 16;
   std::vector<Address> addresses;
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     addresses.push_back(public_address_flag(trimmed(list.substr(start, end - start))));
     start = end + 1;
   }
-  if (addresses.size() > kMaxAddresses) {
-    throw InputError("--public-address: give {} addresses at most", kMaxAddresses);
+  if (addresses.size() > kMaxPublicAddresses) {
+    throw InputError("--public-address: give {} addresses at most", kMaxPublicAddresses);
   }
   config.public_address = addresses.front();
   config.other_addresses.assign(addresses.begin() + 1, addresses.end());

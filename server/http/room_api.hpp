@@ -6,12 +6,12 @@
 
 #include "server/hosting/gateway.hpp"
 #include "server/hosting/task_queue.hpp"
+#include "server/runtime/limits.hpp"
 
 namespace truearc {
 
 /// How long a room that was asked for may stand empty, unless the request says otherwise.
 inline constexpr Duration kOpenedRoomIdle = std::chrono::seconds{60};
-inline constexpr double kMaxIdleSeconds = 86'400;
 
 /// Answers `/v1/rooms`, JSON in and JSON out. Any thread but the gateway's may call it. Each throws
 /// InputError for a bad request, and Unavailable if the server cannot comply.

@@ -1,4 +1,4 @@
 truearc_library(runtime
-  SOURCES datagram_batch.cpp log.cpp server_socket.cpp signals.cpp worker_pool.cpp
-  LAYERS text udp
-  PRIVATE asio_headers spdlog::spdlog Threads::Threads)
+  SOURCES datagram_batch.cpp server_loop.cpp server_socket.cpp signal_block.cpp worker_pool.cpp
+  LAYERS hosting udp
+  PRIVATE asio_headers Threads::Threads)

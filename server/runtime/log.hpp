@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -12,25 +11,24 @@
 
 namespace truearc {
 
-enum class LogFormat : bool { kText, kJson };
 enum class Severity : std::uint8_t { kInfo, kWarning, kError };
 
 /// A value that a JSON line carries beside its message. It may be a user's text, as it came.
 using LogField = std::pair<std::string_view, std::string_view>;
 
-/// The server's log, on standard error. Any thread may write to it, and none ever waits for its
-/// reader: lines queue for a thread of their own, and when the queue is full the oldest is lost.
+/// The server's log. Any thread may write to it, and none ever waits for its reader: lines queue,
+/// and when the queue is full the oldest is lost.
 class Log {
  public:
   static constexpr std::size_t kMaxWaitingLines = 4096;
 
-  Log(LogFormat format, Severity least);
-  /// Writes what waits, unless that takes more than 2 s.
-  ~Log();
+  virtual ~Log() = default;
 
   /// A user's text must be made `printable` before it goes into a message.
   void write(Severity severity, std::string_view message,
-             std::initializer_list<LogField> fields = {}) const;
+             std::initializer_list<LogField> fields = {}) const {
+    write_line(severity, message, fields);
+  }
 
   template <typename... Args>
   void info(fmt::format_string<Args...> format, Args&&... args) const {
@@ -45,11 +43,11 @@ class Log {
     write(Severity::kError, fmt::format(format, std::forward<Args>(args)...));
   }
 
-  [[nodiscard]] std::uint64_t lines_lost() const;
+  [[nodiscard]] virtual std::uint64_t lines_lost() const = 0;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  virtual void write_line(Severity severity, std::string_view message,
+                          std::initializer_list<LogField> fields) const = 0;
 };
 
 /// Lets one kind of trouble be logged once in 10 s, so that a flood cannot fill the log.

@@ -5,6 +5,7 @@
 
 #include <asio/io_context.hpp>
 #include <asio/ip/v6_only.hpp>
+#include <fcntl.h>
 #include <linux/sock_diag.h>
 #include <sys/socket.h>
 
@@ -38,6 +39,8 @@ class ServerSocket::State {
       : socket_(context_, endpoint_of(local).protocol()),
         descriptor_(socket_.native_handle()),
         is_v6_(local.is_v6) {
+    // A program that this process starts would otherwise keep the port after the server has gone.
+    fcntl(descriptor_, F_SETFD, FD_CLOEXEC);
     std::error_code optional;
     if (is_v6_) socket_.set_option(asio::ip::v6_only(false), optional);
     socket_.set_option(udp::socket::receive_buffer_size(kBufferBytes), optional);

@@ -1,3 +1,4 @@
 truearc_library(service
-  SOURCES server_loop.cpp service.cpp
-  LAYERS http runtime)
+  SOURCES console_log.cpp service.cpp signals.cpp
+  LAYERS http runtime
+  PRIVATE spdlog::spdlog Threads::Threads)

@@ -1,11 +1,15 @@
 #include "server/service/service.hpp"
 
+#include "protocol/udp/address_text.hpp"
+#include "sim/text/input_error.hpp"
+#include "sim/text/text.hpp"
+
 namespace truearc {
 
 Service::Service(const ServerGame& game, const ServeConfig& config, const Log& log)
-    : loop_(game, config, log),
-      rooms_{loop_.tasks(), config.hosting.room},
-      viewer_{game, loop_.spawns(), loop_.inspector(), config.allows_viewer_fire},
+    : loop_(start_loop(game, config, log)),
+      rooms_{tasks_, config.hosting.room},
+      viewer_{game, loop_.spawns(), inspector_, config.allows_viewer_fire},
       http_(config.http, {.access = config.access,
                           .tokens = {game.rules, loop_.spawns(), config.key,
                                      loop_.netcode().public_address, config.other_addresses},
@@ -15,6 +19,27 @@ Service::Service(const ServerGame& game, const ServeConfig& config, const Log& l
                           .rooms = &rooms_,
                           .request_rate = config.http_rate,
                           .secret_overlap = config.key_overlap}) {}
+
+ServerLoop Service::start_loop(const ServerGame& game, const ServeConfig& config, const Log& log) {
+  const LoopConfig loop{.bind = config.bind,
+                        .public_address = config.public_address,
+                        .other_addresses = config.other_addresses,
+                        .key = config.key,
+                        .key_overlap = config.key_overlap,
+                        .hosting = config.hosting,
+                        .max_connections = config.max_connections,
+                        .record = config.record,
+                        .started = config.started,
+                        .observe_room = std::bind_front(&RoomInspector::attach, &inspector_),
+                        .on_room_closed = std::bind_front(&RoomInspector::detach, &inspector_)};
+  try {
+    return {game, loop, log, tasks_};
+  } catch (const BindError& error) {
+    throw InputError("--bind {}: {}", to_string(config.bind), error.what());
+  } catch (const RecordingError& error) {
+    throw InputError("--record {}: {}", printable(config.record.value_or("")), error.what());
+  }
+}
 
 // In this order, so that no token is sealed with a key that the gateway does not yet know.
 void Service::set_secrets(const ServeConfig& config) {

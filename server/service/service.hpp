@@ -1,7 +1,10 @@
 #pragma once
 
 #include "server/http/http_server.hpp"
-#include "server/service/server_loop.hpp"
+#include "server/http/room_api.hpp"
+#include "server/inspect/room_inspector.hpp"
+#include "server/runtime/server_loop.hpp"
+#include "server/service/config.hpp"
 
 namespace truearc {
 
@@ -22,6 +25,10 @@ class Service {
   [[nodiscard]] const Address& http_address() const { return http_.address(); }
 
  private:
+  ServerLoop start_loop(const ServerGame& game, const ServeConfig& config, const Log& log);
+
+  TaskQueue tasks_;
+  RoomInspector inspector_{tasks_};
   ServerLoop loop_;
   RoomApi rooms_;
   ViewerApi viewer_;

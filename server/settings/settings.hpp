@@ -29,6 +29,8 @@ struct ServerSettings {
 
 /// Reads the table for `load_game`. Throws InputError.
 ServerSettings read_settings(const TomlTable& table);
+/// The same, but a key that the table lacks keeps its value in `server`.
+ServerSettings read_settings_over(ServerSettings server, const TomlTable& table);
 
 /// A game, and how a server is to run it.
 struct ServerGame : Game {

@@ -8,7 +8,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 truearc_program(truearc-capi-tests
   SOURCES bodies_test.cpp boundary_test.cpp game_test.cpp match_test.cpp network_test.cpp
-          released_test.cpp rounds_test.cpp ../support/process.cpp ../support/scratch_folder.cpp
+          released_test.cpp rounds_test.cpp server_test.cpp ../support/process.cpp
+          ../support/scratch_folder.cpp
   LINK truearc_c truearc_load GTest::gtest_main)
 target_compile_options(truearc-capi-tests PRIVATE -O0)
 set_property(SOURCE ../support/process.cpp PROPERTY COMPILE_DEFINITIONS

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: compatibility.sh BUILD_FOLDER [--release]
-# Fails unless every fact in released.txt still holds of truearc.h and the schemas, and the library
-# exports just the header's functions. --release adds today's facts to the file.
+# Fails unless every fact in released.txt still holds of the headers and the schemas, and the library
+# exports just the headers' functions. --release adds today's facts to the file.
 set -euo pipefail
 export LC_ALL=C
 build=$(realpath "$1")
@@ -12,10 +12,12 @@ trap 'rm -rf "$work"' EXIT
 
 # GCC can describe a header in Go's syntax, with every type resolved and all padding spelt out.
 # A struct gives a fact for each field, so that it may grow. A FIXED one also gives its size.
+# truearc_server.h includes truearc.h, so it gives the facts of both.
 header_facts() {
   local fixed
-  fixed=$(sed -nE 's|^typedef struct (\w+) \{ +// FIXED|\1|p' "$1" | paste -sd'|')
-  gcc -std=c99 -pedantic -Werror -x c -S -o /dev/null -fdump-go-spec="$work/spec" "$1"
+  fixed=$(sed -nE 's|^typedef struct (\w+) \{ +// FIXED|\1|p' "$1"/*.h | paste -sd'|')
+  gcc -std=c99 -pedantic -Werror -x c -S -o /dev/null -fdump-go-spec="$work/spec" \
+    "$1/truearc_server.h"
   sed -E 's|^// ||; s/\b_(truearc|TRUEARC|sizeof)/\1/g; s/ __asm__.*//' "$work/spec" |
     awk -v fixed="^sizeof_($fixed)$" '
       $1 == "const" && ($2 ~ /^TRUEARC_/ || $2 ~ fixed) { print }
@@ -29,16 +31,16 @@ header_facts() {
       }'
 }
 
-# facts FOLDER: of the header and schemas in it.
+# facts FOLDER: of the headers and schemas in it.
 facts() {
   "${FLATC:-flatc}" --binary --schema -o "$1" "$1"/*.fbs
-  { header_facts "$1/truearc.h" && "$build/bin/truearc-schema-facts" "$1"/*.bfbs; } | sort -u
+  { header_facts "$1" && "$build/bin/truearc-schema-facts" "$1"/*.bfbs; } | sort -u
 }
 
 # broken_by [FILE SED_SCRIPT]: lists in $work/broken the released facts that this edit breaks.
 broken_by() {
   rm -rf "$work/copy" && mkdir "$work/copy"
-  cp bindings/c/include/truearc.h protocol/schemas/*.fbs server/replay/*.fbs "$work/copy"
+  cp bindings/c/include/*.h protocol/schemas/*.fbs server/replay/*.fbs "$work/copy"
   if (($# > 0)); then
     sed -i.before "$2" "$work/copy/$1"
     ! cmp -s "$work/copy/$1"{,.before} || fail "This edit changes nothing: $*"
@@ -64,7 +66,7 @@ broken_by
 [[ ${2:-} != --release ]] || cp "$work/facts" "$released"
 diff <(awk '$1 == "func" { print $2 }' "$work/facts") \
   <(nm --dynamic --defined-only --just-symbols "$build/lib/libtruearc.so" | sort) ||
-  fail "The header's functions (<) are not the library's exports (>)."
+  fail "The headers' functions (<) are not the library's exports (>)."
 
 # The check is itself checked.
 notices truearc.h 's/truearc_match_step(truearc_match\* match/&, int ticks/'

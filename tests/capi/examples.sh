@@ -28,6 +28,10 @@ if [[ -z ${RUNNER:-} ]]; then
     { echo "The README differs from examples/c/first_shot.c or its output." >&2 && exit 1; }
 fi
 
+printed=$(example listen-server "$root/examples/range.toml")
+expect ".*player 'ann' in room 'default' joined.*Hit the guard in the [a-z_]+.*shutting down" \
+  "$printed"
+
 work=$(mktemp -d)
 "$bin/truearc" token --new-key "$work/key" >/dev/null
 servers=()

@@ -1,5 +1,6 @@
 #include "protocol/udp/address_text.hpp"
 #include "server/agones/agent.hpp"
+#include "server/service/console_log.hpp"
 #include "tests/support/stand_in_sidecar.hpp"
 #include "tests/support/testing.hpp"
 
@@ -26,7 +27,7 @@ class Agones : public testing::Test {
   }
 
   StandInSidecar sidecar;
-  Log log{LogFormat::kText, Severity::kError};
+  ConsoleLog log{LogFormat::kText, Severity::kError};
   AgonesAgent agent{Sidecar(sidecar.port()), 10s, log};
   ServerCondition condition{.is_ticking = true};
   Instant now{};

@@ -9,6 +9,7 @@
 
 #include "protocol/udp/address_text.hpp"
 #include "server/http/listener.hpp"
+#include "server/service/console_log.hpp"
 #include "sim/load/game_file.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/support/raw_connection.hpp"
@@ -41,7 +42,7 @@ class Serving : public testing::Test {
   }
 
   ServerGame game{load_built_in_range().game};
-  Log log{LogFormat::kText, Severity::kError};
+  ConsoleLog log{LogFormat::kText, Severity::kError};
   ServeConfig config{.bind = Address::loopback(0),
                      .http = Address::loopback(0),
                      .access = {true, "correct-horse-battery"},
@@ -202,7 +203,7 @@ TEST(Log, AReaderThatNeverReadsCostsLinesAndHoldsUpNobody) {
   dup2(ends[1], STDERR_FILENO);
   const auto on_broken_pipe = std::signal(SIGPIPE, SIG_IGN);
   {
-    const Log log(LogFormat::kJson, Severity::kInfo);
+    const ConsoleLog log(LogFormat::kJson, Severity::kInfo);
     for (std::size_t line = 0; line < 4 * Log::kMaxWaitingLines; ++line) log.info("line {}", line);
     EXPECT_GT(log.lines_lost(), 2 * Log::kMaxWaitingLines);
     close(ends[0]);

@@ -32,6 +32,7 @@ namespace TrueArc {
     public static uint SimulationVersion => truearc_simulation_version();
     public static bool HasLoaders => (truearc_features() & 1) != 0;
     public static bool HasNetwork => (truearc_features() & 2) != 0;
+    public static bool HasServer => (truearc_features() & 4) != 0;
 
     internal static string TextAt(IntPtr text) => Marshal.PtrToStringUTF8(text);
 

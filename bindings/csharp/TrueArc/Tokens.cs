@@ -18,7 +18,14 @@ namespace TrueArc {
     /// <summary>It lasts 30 s and admits one connection to the server at that public address and
     /// port. Without weapons, the player holds all.</summary>
     public static string Issue(string key, string server, string player, string room = "default",
-                               Role role = Role.Player, uint team = 0, string[] weapons = null) {
+                               Role role = Role.Player, uint team = 0, string[] weapons = null) =>
+        Seal((ticket, token, size) => truearc_token_make(key, ticket, token, size), server, player,
+             room, role, team, weapons);
+
+    internal delegate Status Sealer(Native.Ticket* ticket, byte* token, UIntPtr capacity);
+
+    internal static string Seal(Sealer seal, string server, string player, string room, Role role,
+                                uint team, string[] weapons) {
       IntPtr[] texts = new[] { server, player, room }
                            .Concat(weapons ?? Array.Empty<string>())
                            .Select(Marshal.StringToCoTaskMemUTF8)
@@ -37,7 +44,7 @@ namespace TrueArc {
                 Player = texts[1],
                 Room = texts[2]
               };
-          truearc_token_make(key, &ticket, token, (UIntPtr)TokenSize).Check();
+          seal(&ticket, token, (UIntPtr)TokenSize).Check();
         }
         return Library.TextAt((IntPtr)token);
       } finally {

@@ -1,27 +1,50 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <thread>
 
 #include "server/hosting/server_stats.hpp"
+#include "server/hosting/task_queue.hpp"
 #include "server/hosting/tick_schedule.hpp"
-#include "server/http/room_api.hpp"
-#include "server/inspect/room_inspector.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/runtime/keyring.hpp"
 #include "server/runtime/log.hpp"
 #include "server/runtime/server_socket.hpp"
 #include "server/runtime/worker_pool.hpp"
-#include "server/service/config.hpp"
 
 namespace truearc {
+
+/// All that a ServerLoop is told. Port 0 in a public address stands for the port that is bound.
+struct LoopConfig {
+  Address bind;
+  std::optional<Address> public_address;  ///< Without one, tokens name the bound address.
+  std::vector<Address> other_addresses;
+  Key key{};
+  Duration key_overlap{};  ///< For a replaced key.
+  Hosting hosting;         ///< Without its runner.
+  std::uint32_t max_connections = NetcodeConfig{}.max_clients;
+  std::optional<std::filesystem::path> record;
+  UnixSeconds started = 0;  ///< Older tokens are refused.
+
+  // Optional, and called on the gateway's thread.
+  std::function<std::unique_ptr<TickObserver>(const std::string& room)> observe_room;
+  std::function<void(const std::string& room)> on_room_closed;
+};
+
+/// The system would not give a socket its address. The message is the system's reason.
+class BindError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// Gives the gateway a socket, a clock and a thread, and its rooms a pool of workers. It runs from
 /// construction until `stop`. Any thread may call it.
 class ServerLoop {
  public:
-  /// Throws InputError if the address cannot be bound, or the recordings' folder made.
-  ServerLoop(const ServerGame& game, const ServeConfig& config, const Log& log);
+  /// Throws BindError, or RecordingError if the recordings' folder cannot be made. It starts all
+  /// its threads here. The game, the log and the queue, whose tasks it runs, must outlive it.
+  ServerLoop(const ServerGame& game, const LoopConfig& config, const Log& log, TaskQueue& tasks);
 
   /// See Gateway.
   void drain() { is_draining_ = true; }
@@ -36,13 +59,11 @@ class ServerLoop {
   [[nodiscard]] const SpawnPoints& spawns() const { return gateway_.spawns(); }
   [[nodiscard]] const ServerStats& status() const { return status_; }
   [[nodiscard]] TaskQueue& tasks() { return tasks_; }
-  [[nodiscard]] RoomInspector& inspector() { return inspector_; }
 
  private:
-  [[nodiscard]] std::unique_ptr<Recorder> open_recorder(const ServerGame& game,
-                                                        const std::optional<std::string>& folder);
+  [[nodiscard]] std::unique_ptr<Recorder> open_recorder(
+      const ServerGame& game, const std::optional<std::filesystem::path>& folder);
   [[nodiscard]] Hosting with_scheduler(Hosting hosting);
-  void attach_observers(const std::string& name, Room& room);
   void log_player(const Identity& who, std::string_view what) const;
 
   void run(const std::stop_token& stop);
@@ -55,8 +76,7 @@ class ServerLoop {
   std::unique_ptr<ServerSocket> socket_;
   const NetcodeConfig netcode_;
   ServerStats status_;
-  TaskQueue tasks_;
-  RoomInspector inspector_{tasks_};
+  TaskQueue& tasks_;
   std::atomic<bool> is_draining_ = false;
   std::atomic<std::uint64_t> recordings_failed_ = 0;
 

@@ -1,4 +1,4 @@
-#include "server/runtime/log.hpp"
+#include "server/service/console_log.hpp"
 
 #include <future>
 #include <thread>
@@ -11,7 +11,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <unistd.h>
 
-#include "server/runtime/signals.hpp"
+#include "server/service/signals.hpp"
 #include "sim/text/json.hpp"
 
 namespace truearc {
@@ -56,13 +56,14 @@ spdlog::sink_ptr make_sink(LogFormat format) {
 
 }  // namespace
 
-struct Log::State {
+struct ConsoleLog::State {
   LogFormat format;
   std::shared_ptr<spdlog::details::thread_pool> writer;
   std::shared_ptr<spdlog::async_logger> logger;
 };
 
-Log::Log(LogFormat format, Severity least) : state_(std::make_unique<State>(State{format})) {
+ConsoleLog::ConsoleLog(LogFormat format, Severity least)
+    : state_(std::make_unique<State>(State{format})) {
   state_->writer =
       std::make_shared<spdlog::details::thread_pool>(kMaxWaitingLines, 1, hold_signals);
   state_->logger = std::make_shared<spdlog::async_logger>(
@@ -76,7 +77,7 @@ Log::Log(LogFormat format, Severity least) : state_(std::make_unique<State>(Stat
 }
 
 // The writer's destructor waits for the queue to empty, which it never will if nobody is reading.
-Log::~Log() {
+ConsoleLog::~ConsoleLog() {
   std::promise<void> closed;
   const std::future<void> closing = closed.get_future();
   std::thread closer([state = std::move(state_), closed = std::move(closed)]() mutable {
@@ -90,8 +91,8 @@ Log::~Log() {
   }
 }
 
-void Log::write(Severity severity, std::string_view message,
-                std::initializer_list<LogField> fields) const {
+void ConsoleLog::write_line(Severity severity, std::string_view message,
+                            std::initializer_list<LogField> fields) const {
   spdlog::logger& logger = *state_->logger;
   if (state_->format == LogFormat::kText) return logger.log(level_of(severity), "{}", message);
   nlohmann::ordered_json object{{"message", message}};
@@ -99,6 +100,6 @@ void Log::write(Severity severity, std::string_view message,
   logger.log(level_of(severity), "{}", json_text(object).substr(1));
 }
 
-std::uint64_t Log::lines_lost() const { return state_->writer->overrun_counter(); }
+std::uint64_t ConsoleLog::lines_lost() const { return state_->writer->overrun_counter(); }
 
 }  // namespace truearc

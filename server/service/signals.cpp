@@ -1,4 +1,4 @@
-#include "server/runtime/signals.hpp"
+#include "server/service/signals.hpp"
 
 #include <csignal>
 

@@ -1,4 +1,4 @@
-#include "server/service/server_loop.hpp"
+#include "server/runtime/server_loop.hpp"
 
 #include <system_error>
 
@@ -7,7 +7,6 @@
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/clock.hpp"
 #include "server/hosting/room_scheduler.hpp"
-#include "sim/text/input_error.hpp"
 #include "sim/text/text.hpp"
 
 namespace truearc {
@@ -20,17 +19,29 @@ std::unique_ptr<ServerSocket> open_socket(const Address& address) {
   try {
     return std::make_unique<ServerSocket>(address);
   } catch (const std::system_error& error) {
-    throw InputError("--bind {}: {}", to_string(address), error.code().message());
+    throw BindError(error.code().message());
   }
+}
+
+NetcodeConfig netcode_of(const LoopConfig& config, const Address& bound) {
+  NetcodeConfig netcode{config.key, config.public_address.value_or(bound), config.started,
+                        config.max_connections, config.other_addresses};
+  const auto complete = [&](Address& address) {
+    if (address.port == 0) address.port = bound.port;
+  };
+  complete(netcode.public_address);
+  std::ranges::for_each(netcode.other_addresses, complete);
+  return netcode;
 }
 
 }  // namespace
 
-ServerLoop::ServerLoop(const ServerGame& game, const ServeConfig& config, const Log& log)
+ServerLoop::ServerLoop(const ServerGame& game, const LoopConfig& config, const Log& log,
+                       TaskQueue& tasks)
     : log_(log),
       socket_(open_socket(config.bind)),
-      netcode_{config.key, config.public_address.value_or(socket_->local_address()), config.started,
-               config.max_connections, config.other_addresses},
+      netcode_(netcode_of(config, socket_->local_address())),
+      tasks_(tasks),
       keyring_(config.key, config.key_overlap),
       schedule_(game.tick_rate, steady_now()),
       recorder_(open_recorder(game, config.record)),
@@ -38,30 +49,32 @@ ServerLoop::ServerLoop(const ServerGame& game, const ServeConfig& config, const 
                std::bind_front(&ServerSocket::post, socket_.get()),
                std::bind_front(&ServerLoop::log_player, this)),
       pool_(config.hosting.threads) {
-  gateway_.on_room_opened(std::bind_front(&ServerLoop::attach_observers, this));
-  gateway_.on_room_closed([this](const std::string& name, std::string_view why) {
-    inspector_.detach(name);
-    log_.write(Severity::kInfo, fmt::format("room '{}' closed: {}", printable(name), why),
-               {{"room", name}});
+  gateway_.on_room_opened([this, observe = config.observe_room](const std::string& name,
+                                                                Room& room) {
+    if (observe) room.add_observer(observe(name));
+    if (recorder_) room.add_observer(recorder_->record(name, unix_now()));
+    log_.write(Severity::kInfo, fmt::format("room '{}' opened", printable(name)), {{"room", name}});
   });
+  gateway_.on_room_closed(
+      [this, tell = config.on_room_closed](const std::string& name, std::string_view why) {
+        if (tell) tell(name);
+        log_.write(Severity::kInfo, fmt::format("room '{}' closed: {}", printable(name), why),
+                   {{"room", name}});
+      });
   gateway_.tick(steady_now(), unix_now());
   post_figures();
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-std::unique_ptr<Recorder> ServerLoop::open_recorder(const ServerGame& game,
-                                                    const std::optional<std::string>& folder) {
+std::unique_ptr<Recorder> ServerLoop::open_recorder(
+    const ServerGame& game, const std::optional<std::filesystem::path>& folder) {
   const auto listener = [this](const std::filesystem::path& file, std::string_view problem) {
     if (problem.empty()) return log_.info("recording to {}", printable(file.string()));
     ++recordings_failed_;
     log_.error("the recording {} has ended early, and its room plays on: {}",
                printable(file.string()), problem);
   };
-  try {
-    return folder ? std::make_unique<Recorder>(game, *folder, listener) : nullptr;
-  } catch (const RecordingError& error) {
-    throw InputError("--record {}: {}", printable(*folder), error.what());
-  }
+  return folder ? std::make_unique<Recorder>(game, *folder, listener) : nullptr;
 }
 
 Hosting ServerLoop::with_scheduler(Hosting hosting) {
@@ -75,12 +88,6 @@ Hosting ServerLoop::with_scheduler(Hosting hosting) {
               first_run);
   };
   return hosting;
-}
-
-void ServerLoop::attach_observers(const std::string& name, Room& room) {
-  room.add_observer(inspector_.attach(name));
-  if (recorder_) room.add_observer(recorder_->record(name, unix_now()));
-  log_.write(Severity::kInfo, fmt::format("room '{}' opened", printable(name)), {{"room", name}});
 }
 
 void ServerLoop::log_player(const Identity& who, std::string_view what) const {
