@@ -57,8 +57,7 @@ namespace TrueArc {
   public sealed unsafe class Server : IDisposable {
     readonly Handle handle;
     readonly Callbacks callbacks;
-    // A server that is forgotten is destroyed on the finaliser's thread, where it must not log.
-    readonly StrongBox<bool> mayLog = new StrongBox<bool>();
+    readonly StrongBox<bool> isForgotten = new StrongBox<bool>();
 
     /// <summary>The log is called only within FlushLog and Dispose.</summary>
     public Server(Game game, ServerOptions options = null, Action<LogLevel, string> log = null) {
@@ -71,7 +70,7 @@ namespace TrueArc {
                            .Select(Marshal.StringToCoTaskMemUTF8)
                            .ToArray();
       try {
-        callbacks = new Callbacks(log == null ? null : Gated(log, mayLog), game.Axes);
+        callbacks = new Callbacks(log == null ? null : Muted(log, isForgotten), game.Axes);
         fixed (Vec3* first = spawns) {
           var native = new ServerNative.ServerOptions {
             Size = (uint)sizeof(ServerNative.ServerOptions),
@@ -115,12 +114,7 @@ namespace TrueArc {
 
     /// <summary>Passes the lines that wait to the log, on this thread.</summary>
     public void FlushLog() {
-      mayLog.Value = true;
-      try {
-        truearc_server_flush_log(handle).Check();
-      } finally {
-        mayLog.Value = false;
-      }
+      truearc_server_flush_log(handle).Check();
       callbacks.Rethrow();
     }
 
@@ -141,14 +135,20 @@ namespace TrueArc {
 
     /// <summary>Tells the clients, finishes the recordings, and flushes the log.</summary>
     public void Dispose() {
-      mayLog.Value = true;
+      GC.SuppressFinalize(this);
       handle.Dispose();
       callbacks.Rethrow();
     }
 
-    static Action<LogLevel, string> Gated(Action<LogLevel, string> log, StrongBox<bool> isOpen) {
+    // The handle's finaliser runs after this one and destroys the server, on a thread where the
+    // game's log must not be called.
+    ~Server() {
+      isForgotten.Value = true;
+    }
+
+    static Action<LogLevel, string> Muted(Action<LogLevel, string> log, StrongBox<bool> isMuted) {
       return (level, line) => {
-        if (isOpen.Value)
+        if (!isMuted.Value)
           log(level, line);
       };
     }
