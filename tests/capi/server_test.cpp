@@ -344,7 +344,8 @@ TEST_F(InProcess, RoomsKeepToTheirLimitsAndCanBeClosed) {
   EXPECT_TRUE(refused(truearc_server_close_room(server, "other"), TRUEARC_NOT_FOUND, "'other'"));
   ok(truearc_server_close_room(server, nullptr));
   run_until([&] { return ann.has_ended_with("has been closed"); });
-  EXPECT_EQ(join(server, elsewhere).info.state, TRUEARC_PLAYING);
+  const truearc_ticket spectator = ticket_for("eve", TRUEARC_ROLE_SPECTATOR, "other");
+  EXPECT_EQ(join(server, spectator).info.state, TRUEARC_PLAYING);
 }
 
 TEST_F(InProcess, ItsPortIsFreeOnceItIsDestroyedThoughAChildProcessLivesOn) {

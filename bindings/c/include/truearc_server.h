@@ -66,7 +66,7 @@ typedef struct truearc_server_options {
   uint32_t max_rooms;
   /// The most clients in all rooms together, up to 16,384. Default 0: 1,024.
   uint32_t max_connections;
-  /// The most players in one room, up to 256. Default 0: 256.
+  /// The most players and spectators in one room, up to 256. Default 0: 256.
   uint32_t max_room_players;
   /// The most projectiles in one room, up to 100,000. Default 0: 100,000.
   uint64_t max_room_projectiles;
@@ -91,7 +91,7 @@ typedef struct truearc_server_info {
   char local_address[TRUEARC_ADDRESS_SIZE];
   /// How many rooms are open.
   uint32_t rooms;
-  /// How many players are connected, in all rooms.
+  /// How many players and spectators are connected, in all rooms.
   uint32_t players;
   /// How many hosts are connected, in all rooms.
   uint32_t hosts;
