@@ -35,7 +35,7 @@ expect ".*player 'ann' in room 'default' joined.*Hit the guard in the [a-z_]+.*s
 work=$(mktemp -d)
 "$bin/truearc" token --new-key "$work/key" >/dev/null
 servers=()
-trap 'kill "${servers[@]}"; rm -rf "$work"' EXIT
+trap 'kill "${servers[@]}"; wait "${servers[@]}"; rm -rf "$work"' EXIT
 
 # serve [GAME]: starts a server, and sets $address.
 serve() {

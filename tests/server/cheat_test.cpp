@@ -80,7 +80,7 @@ TEST_F(ModifiedClient, FullSpeedAndFallingPassButASpeedHackDoesNot) {
 }
 
 TEST_F(ModifiedClient, NonsenseAndFloodsAreCounted) {
-  say(Presence{});
+  say(PoseFrame{});
   room.player(id).handle_payload(std::array<std::byte, 5>{}, now);
   for (int i = 0; i < 400; ++i) say(Input{Instant{i}, 0, 0, {}, Launch{}});
   EXPECT_EQ(counters.drops[raw(Drop::kBadMessage)], 1);

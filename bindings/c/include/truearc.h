@@ -121,8 +121,9 @@ enum {
 };
 
 /// A callback that takes one line of the log, at TRUEARC_LOG_INFO or TRUEARC_LOG_WARNING. It runs
-/// on the thread, and within the call, that has something to say. `user` is the truearc_log's. The
-/// library owns `line`, which is valid only until the callback returns.
+/// on the thread, and within the call, that has something to say, which for a server is
+/// truearc_server_flush_log. `user` is the truearc_log's. The library owns `line`, which is valid
+/// only until the callback returns.
 typedef void (*truearc_log_fn)(void* user, int32_t level, const char* line);
 
 /// A log callback and its context. A match or a client keeps a copy, so both must stay valid until
@@ -540,11 +541,11 @@ typedef struct truearc_mesh {
   uint32_t material;
 } truearc_mesh;
 
-/// Makes a builder that starts as a copy of the game `base`, with its bodies and movers. If that is
-/// null, it starts with the default air, a player body that cannot be penetrated, and no weapons,
-/// materials or level. You own the new `*builder`, which is null on failure: free it with
-/// truearc_builder_destroy.
-/// Fails with TRUEARC_BAD_ARGUMENT if `builder` is null.
+/// Makes a builder that starts as a copy of the game `base`, with its bodies, movers, spawns and
+/// server settings. If that is null, it starts with the default air, a player body that cannot be
+/// penetrated, and no weapons, materials or level. You own the new `*builder`, which is null on
+/// failure: free it with truearc_builder_destroy. Fails with TRUEARC_BAD_ARGUMENT if `builder` is
+/// null.
 TRUEARC_API truearc_status truearc_builder_create(const truearc_game* base,
                                                   truearc_builder** builder);
 
