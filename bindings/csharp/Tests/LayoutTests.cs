@@ -14,7 +14,7 @@ namespace TrueArc.Tests {
     static readonly string[] facts = File.ReadAllLines("tests/capi/released.txt");
     static readonly Dictionary<string, string> renamed = new Dictionary<string, string> {
       { "event", "flightevent" }, { "preview", "previewbuffers" }, { "[3+1]float64", "rotation" },
-      { "animation", "bodyanimation" }, { "box", "boxpart" }
+      { "animation", "bodyanimation" }, { "box", "boxpart" }, { "ray", "roomray" }
     };
 
     static string Plain(string name) {
@@ -99,13 +99,40 @@ namespace TrueArc.Tests {
         { typeof(Role), "role" },        { typeof(ClientState), "" },
         { typeof(NoticeKind), "notice" }, { typeof(ThrustAlong), "thrustalong" },
         { typeof(Guidance), "guidance" }, { typeof(Breaks), "breaks" },
-        { typeof(PartShape), "shape" }
+        { typeof(PartShape), "shape" },  { typeof(FriendlyFire), "friendlyfire" },
+        { typeof(PlayerState), "" }
       };
       foreach (var entry in prefixes) {
         foreach (object value in Enum.GetValues(entry.Key)) {
           string fact = Plain($"const TRUEARC_{entry.Value}{value} = {(int)value}");
           Expect.Equal(facts.Select(Plain).Contains(fact), true, fact);
         }
+      }
+    }
+
+    public static void ConstantsHaveTheHeadersValues() {
+      var ours = new Dictionary<string, object> {
+        { "NONE", Library.None },
+        { "FIRST_HOST_TARGET", Library.FirstHostTarget },
+        { "MAX_HIT_PARTS", Library.MaxHitParts },
+        { "MAX_PARTS", Library.MaxParts },
+        { "MAX_JOINTS", Library.MaxJoints },
+        { "MAX_OBJECT_MOVES", Library.MaxObjectMoves },
+        { "PLAYER_BODY", Library.PlayerBody },
+        { "UNLIMITED", Library.Unlimited },
+        { "MAX_MESSAGE_SIZE", Library.MaxMessageSize },
+        { "MAX_CHECKPOINT_SIZE", Library.MaxCheckpointSize },
+        { "LAYER_PLAYER", Library.LayerPlayer },
+        { "LAYER_BULLET", Library.LayerBullet },
+        { "TO_HOSTS", Recipients.Hosts },
+        { "TO_ALL", Recipients.All }
+      };
+      foreach (var entry in ours) {
+        string start = $"const TRUEARC_{entry.Key} = ";
+        string text = facts.Single(line => line.StartsWith(start, StringComparison.Ordinal))
+                          .Substring(start.Length);
+        long theirs = Convert.ToInt64(text, text.Contains("x") ? 16 : 10);
+        Expect.Equal(Convert.ToInt64(entry.Value, null), theirs, entry.Key);
       }
     }
   }

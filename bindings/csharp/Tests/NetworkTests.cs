@@ -31,7 +31,7 @@ namespace TrueArc.Tests {
     }
 
     /// <summary>Runs a server on loopback while a test has its key and its address.</summary>
-    static void Serve(string game, Action<string, string> test) {
+    internal static void Serve(string game, Action<string, string> test) {
       string key = Tokens.NewKey(), keyFile = Path.GetTempFileName();
       File.WriteAllText(keyFile, key);
       string flags = $"--bind 127.0.0.1:0 --http 127.0.0.1:0 --json --key-file \"{keyFile}\"";
@@ -99,7 +99,7 @@ namespace TrueArc.Tests {
       Expect.Equal(player.Info.Body, person);
     }
 
-    static void Until(Action frame, Func<bool> isMet) {
+    internal static void Until(Action frame, Func<bool> isMet) {
       for (int count = 0; !isMet(); ++count, frame())
         Expect.Equal(count < 6000, true, "That it came in time");
     }

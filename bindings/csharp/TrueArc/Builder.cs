@@ -34,10 +34,18 @@ namespace TrueArc {
       truearc_builder_set_air(handle, &air).Check();
     }
 
+    public void SetFriendlyFire(FriendlyFire rule) =>
+        truearc_builder_set_friendly_fire(handle, rule).Check();
+
     public uint AddMaterial(string name, Material material) {
       material.Size = (uint)sizeof(Material);
       truearc_builder_add_material(handle, name, &material, out uint id).Check();
       return id;
+    }
+
+    /// <summary>Sets one key of a material, by its name in a game file.</summary>
+    public void SetMaterialKey(uint id, string key, double value) {
+      truearc_builder_set_material_key(handle, id, key, value).Check();
     }
 
     public uint AddWeapon(string name, Weapon weapon) {

@@ -5,11 +5,17 @@ using static TrueArc.Native;
 namespace TrueArc {
 
   /// <summary>One connection, with its own socket and no thread. No call blocks.</summary>
-  public abstract unsafe class Client : IDisposable {
-    internal readonly Handle Handle;
+  public abstract unsafe class Client : Names, IDisposable {
+    static readonly Calls nameCalls = new Calls {
+      Count = truearc_client_count, Name = truearc_client_name, Find = truearc_client_find,
+      CountIn = truearc_client_count_in, NameIn = truearc_client_name_in,
+      FindIn = truearc_client_find_in, ClipLength = truearc_client_clip_length
+    };
+
     readonly Callbacks callbacks;
 
-    internal Client(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log) {
+    internal Client(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log)
+        : base(nameCalls) {
       Axes = axes;
       var options =
           new Native.ClientOptions {
@@ -45,48 +51,14 @@ namespace TrueArc {
       callbacks.Rethrow();
     }
 
-    public uint Count(NameList list) => truearc_client_count(Handle, list);
-
-    /// <summary>A new string each time, or null for an id that the list lacks.</summary>
-    public string Name(NameList list, uint id) {
-      string name = Library.TextAt(truearc_client_name(Handle, list, id));
-      GC.KeepAlive(Handle);
-      return name;
-    }
-
-    public uint Find(NameList list, string name) {
-      truearc_client_find(Handle, list, name, out uint id).Check();
-      return id;
-    }
-
-    /// <summary>In one body's parts, bones, joints or clips, as are the next two.</summary>
-    public uint Count(uint body, NameList list) => truearc_client_count_in(Handle, body, list);
-
-    public string Name(uint body, NameList list, uint id) {
-      string name = Library.TextAt(truearc_client_name_in(Handle, body, list, id));
-      GC.KeepAlive(Handle);
-      return name;
-    }
-
-    public uint Find(uint body, NameList list, string name) {
-      truearc_client_find_in(Handle, body, list, name, out uint id).Check();
-      return id;
-    }
-
-    /// <summary>In seconds.</summary>
-    public double GetClipLength(uint body, uint clip) {
-      truearc_client_clip_length(Handle, body, clip, out double seconds).Check();
-      return seconds;
-    }
-
     public WeaponInfo GetWeapon(uint id) {
       WeaponInfo info;
       truearc_client_weapon(Handle, id, &info, (UIntPtr)sizeof(WeaponInfo)).Check();
       return info;
     }
 
-    /// <summary>Returns false if it cannot fire yet. Otherwise a verdict will name the
-    /// request.</summary>
+    /// <summary>Returns false if it cannot fire now, and GetWeapon then says why. Otherwise a
+    /// verdict will name the request.</summary>
     public bool TryFire(Shot shot, out uint request) {
       shot = shot.Across(Axes);
       return truearc_client_fire(Handle, &shot, out request).Unless(Status.BadState);
@@ -99,8 +71,7 @@ namespace TrueArc {
         truearc_client_read_notices(Handle, first, (UIntPtr)sizeof(Notice), (UIntPtr)notices.Length,
                                     out UIntPtr count)
             .Check();
-        for (int i = 0; i < (int)count; ++i) Axes.Apply(ref first[i].Eye);
-        return (int)count;
+        return Notice.Convert(Axes, first, (int)count);
       }
     }
 
@@ -147,6 +118,28 @@ namespace TrueArc {
         for (int i = 0; i < Math.Min((int)count, poses.Length); ++i)
           first[i] = first[i].Across(Axes);
         return (int)count;
+      }
+    }
+
+    /// <summary>Queues up to Library.MaxMessageSize bytes of your game's own, for a player's id or
+    /// one of the Recipients. Returns false while too many wait, so try again later.</summary>
+    public bool TrySend(uint to, ReadOnlySpan<byte> message, bool isReliable = true) {
+      fixed (byte* bytes = &MemoryMarshal.GetReference(message)) {
+        return truearc_client_send(Handle, to, isReliable ? Reliable : 0, bytes,
+                                   (UIntPtr)message.Length)
+            .Unless(Status.Full);
+      }
+    }
+
+    /// <summary>Takes the oldest game message, or returns false if none waits. A buffer of
+    /// Library.MaxMessageSize holds any. One that is too short throws, and takes nothing.</summary>
+    public bool TryReceive(Span<byte> buffer, out uint from, out int size) {
+      fixed (byte* bytes = &MemoryMarshal.GetReference(buffer)) {
+        from = Library.None;
+        Status status = truearc_client_receive(Handle, ref from, bytes, (UIntPtr)buffer.Length,
+                                               out UIntPtr length);
+        size = (int)length;
+        return status.Unless(Status.NotFound);
       }
     }
 

@@ -12,6 +12,7 @@ namespace TrueArc {
   public enum ThrustAlong { Aim, Velocity }
   public enum Guidance { Proportional, Pursuit }
   public enum Breaks { Piece, Object }
+  public enum FriendlyFire { Pass, Hit, Block }
   public enum EventKind {
     Launch,
     Enter,
@@ -28,8 +29,21 @@ namespace TrueArc {
   public enum StopReason { None, Blocked, Embedded, Backface, Limit }
   public enum Source { Ruled, Sighted, Foreseen, Corrected }
   public enum Ruling { Deflect, CarryOn, Stop }
-  public enum Role { Player, Host }
+  public enum Role { Player, Host, Spectator }
   public enum ClientState { Connecting, Playing, Ended }
-  public enum NoticeKind { Verdict, Correction, Object, Loadout, Presence, Settled, Withdrawn }
+  public enum PlayerState { Alive, Frozen, Dead, Spectating }
+  public enum NoticeKind {
+    Verdict,
+    Correction,
+    Object,
+    Loadout,
+    Presence,
+    Settled,
+    Withdrawn,
+    State,
+    Weapon,
+    Push,
+    Round
+  }
 
 }

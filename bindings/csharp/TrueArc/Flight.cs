@@ -45,6 +45,7 @@ namespace TrueArc {
     internal fixed byte Parts[Library.MaxHitParts];
     public uint Serial;
     internal uint Reserved;
+    public long Time;
 
     /// <summary>One of the parts that a hit met, in order.</summary>
     public uint PartAt(int index) {

@@ -6,10 +6,14 @@ namespace TrueArc {
 
   /// <summary>Weapons, materials and a level. It never changes, and any threads may share
   /// it.</summary>
-  public sealed unsafe class Game : IDisposable {
-    internal readonly Handle Handle;
+  public sealed unsafe class Game : Names, IDisposable {
+    static readonly Calls nameCalls = new Calls {
+      Count = truearc_game_count, Name = truearc_game_name, Find = truearc_game_find,
+      CountIn = truearc_game_count_in, NameIn = truearc_game_name_in,
+      FindIn = truearc_game_find_in, ClipLength = truearc_game_clip_length
+    };
 
-    internal Game(Status status, IntPtr made, Axes axes) {
+    internal Game(Status status, IntPtr made, Axes axes) : base(nameCalls) {
       Handle = new Handle(status, made, truearc_game_destroy);
       Axes = axes;
     }
@@ -39,40 +43,6 @@ namespace TrueArc {
       var baked = new byte[(long)size];
       fixed (byte* bytes = baked) truearc_game_bake(Handle, bytes, size, out size).Check();
       return baked;
-    }
-
-    public uint Count(NameList list) => truearc_game_count(Handle, list);
-
-    /// <summary>A new string each time, or null for an id that the list lacks.</summary>
-    public string Name(NameList list, uint id) {
-      string name = Library.TextAt(truearc_game_name(Handle, list, id));
-      GC.KeepAlive(Handle);
-      return name;
-    }
-
-    public uint Find(NameList list, string name) {
-      truearc_game_find(Handle, list, name, out uint id).Check();
-      return id;
-    }
-
-    /// <summary>In one body's parts, bones, joints or clips, as are the next two.</summary>
-    public uint Count(uint body, NameList list) => truearc_game_count_in(Handle, body, list);
-
-    public string Name(uint body, NameList list, uint id) {
-      string name = Library.TextAt(truearc_game_name_in(Handle, body, list, id));
-      GC.KeepAlive(Handle);
-      return name;
-    }
-
-    public uint Find(uint body, NameList list, string name) {
-      truearc_game_find_in(Handle, body, list, name, out uint id).Check();
-      return id;
-    }
-
-    /// <summary>In seconds.</summary>
-    public double GetClipLength(uint body, uint clip) {
-      truearc_game_clip_length(Handle, body, clip, out double seconds).Check();
-      return seconds;
     }
 
     public Weapon GetWeapon(uint id) {

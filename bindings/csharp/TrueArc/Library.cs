@@ -27,6 +27,12 @@ namespace TrueArc {
     public const int MaxObjectMoves = 14;
     /// <summary>The body that players and targets have by default.</summary>
     public const uint PlayerBody = 0;
+    /// <summary>For a weapon's rounds.</summary>
+    public const uint Unlimited = uint.MaxValue;
+    /// <summary>In bytes, for one game message and for a host's checkpoint.</summary>
+    public const int MaxMessageSize = 1024, MaxCheckpointSize = 65536;
+    /// <summary>The bits of the collision layers that every game has.</summary>
+    public const uint LayerPlayer = 1, LayerBullet = 2;
 
     public static string Version => TextAt(truearc_version());
     public static uint SimulationVersion => truearc_simulation_version();

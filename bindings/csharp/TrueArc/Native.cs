@@ -9,6 +9,8 @@ namespace TrueArc {
   internal static unsafe class Native {
     const string Name = "truearc";
     const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str;
+    internal const uint Reliable = 1;
+    internal const double OwnSpread = -1;
 
     internal struct Log {
       public IntPtr Write, User;
@@ -112,9 +114,16 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_builder_set_air(Handle builder, Air* air);
     [DllImport(Name)]
+    internal static extern Status truearc_builder_set_friendly_fire(Handle builder,
+                                                                    FriendlyFire rule);
+    [DllImport(Name)]
     internal static extern Status truearc_builder_add_material(Handle builder,
                                                                [MarshalAs(Utf8)] string name,
                                                                Material* material, out uint id);
+    [DllImport(Name)]
+    internal static extern Status truearc_builder_set_material_key(Handle builder, uint id,
+                                                                   [MarshalAs(Utf8)] string key,
+                                                                   double value);
     [DllImport(Name)]
     internal static extern Status truearc_builder_add_weapon(Handle builder,
                                                              [MarshalAs(Utf8)] string name,
@@ -256,6 +265,12 @@ namespace TrueArc {
                                                         UIntPtr poseSize, UIntPtr capacity,
                                                         out UIntPtr count);
     [DllImport(Name)]
+    internal static extern Status truearc_client_send(Handle client, uint to, uint flags,
+                                                      byte* bytes, UIntPtr size);
+    [DllImport(Name)]
+    internal static extern Status truearc_client_receive(Handle client, ref uint from, byte* bytes,
+                                                         UIntPtr capacity, out UIntPtr size);
+    [DllImport(Name)]
     internal static extern Status truearc_player_move(Handle client, Vec3* eye, double yaw);
     [DllImport(Name)]
     internal static extern Status truearc_player_set_posture(Handle client, Posture* posture);
@@ -305,6 +320,46 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_host_set_object(Handle client, uint objectId,
                                                           int isPresent, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_state(Handle client, uint target,
+                                                         PlayerState state, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_join_state(Handle client, PlayerState state,
+                                                              out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_ammo(Handle client, uint target, uint weapon,
+                                                        uint rounds, long readyAt,
+                                                        out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_spread(Handle client, uint target, uint weapon,
+                                                          double spread, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_set_max_speed(Handle client, uint target,
+                                                             double maxSpeed, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_push(Handle client, uint target, Vec3* velocity,
+                                                    long duration, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_reset(Handle client, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_cast_ray(Handle client, RoomRay* ray,
+                                                        out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_test_sight(Handle client, RoomRay* ray,
+                                                          out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_save_checkpoint(Handle client, byte* bytes,
+                                                               UIntPtr size, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_get_checkpoint(Handle client, byte* bytes,
+                                                              UIntPtr capacity, out UIntPtr size);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_targets(Handle client, TargetInfo* infos,
+                                                       UIntPtr infoSize, UIntPtr capacity,
+                                                       out UIntPtr count);
+    [DllImport(Name)]
+    internal static extern Status truearc_host_weapon(Handle client, uint target, uint weapon,
+                                                      WeaponInfo* info, UIntPtr infoSize);
   }
 
 }

@@ -16,6 +16,18 @@ namespace TrueArc {
     public Player(string token, Game game, Action<LogLevel, string> log = null)
         : base(Role.Player, token, game, game.Axes, log) { }
 
+    Player(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log)
+        : base(role, token, game, axes, log) { }
+
+    /// <summary>A thin spectator, which has no body and cannot fire. Its token must have that
+    /// role.</summary>
+    public static Player Spectate(string token, Axes axes, Action<LogLevel, string> log = null) =>
+        new Player(Role.Spectator, token, null, axes, log);
+
+    /// <summary>A simulating spectator.</summary>
+    public static Player Spectate(string token, Game game, Action<LogLevel, string> log = null) =>
+        new Player(Role.Spectator, token, game, game.Axes, log);
+
     /// <summary>Call it every frame once it is playing, before Update.</summary>
     public void Move(Vec3 eye, double yaw) {
       eye = Axes.Convert(eye);

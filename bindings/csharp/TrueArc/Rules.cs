@@ -62,7 +62,7 @@ namespace TrueArc {
     }
 
     public static Weapon Default => new Weapon {
-      Layer = 2,
+      Layer = Library.LayerBullet,
       Pellets = 1,
       Rewind = Rewind.Timeline,
       Inherit = 1,
