@@ -38,6 +38,12 @@ export interface InputFields {
   viewTime?: number;
 }
 
+export interface ShotTiming {
+  time: number;
+  viewTime: number;
+  round: number;
+}
+
 export const NOBODY = 0xffffffff;
 const MAX_POSES_PER_SHOT = 3;
 
@@ -61,7 +67,7 @@ function long(nanoseconds: number): bigint {
   return BigInt(Math.floor(nanoseconds));
 }
 
-function finish(builder: Builder, kind: ClientBody, body: Offset): Uint8Array {
+export function finish(builder: Builder, kind: ClientBody, body: Offset): Uint8Array {
   builder.finish(ClientMessage.createClientMessage(builder, kind, body));
   return builder.asUint8Array();
 }
@@ -121,8 +127,7 @@ export function encodeInput(input: InputFields): Uint8Array {
 export function encodeFire(
   input: InputFields,
   launch: Launch,
-  time: number,
-  viewTime: number,
+  { time, viewTime, round }: ShotTiming,
 ): Uint8Array {
   const builder = new Builder();
   const offset = addLaunch(builder, launch);
@@ -140,6 +145,7 @@ export function encodeFire(
   Fire.addViewTime(builder, long(viewTime));
   Fire.addEpoch(builder, long(input.epoch));
   Fire.addPoses(builder, poses);
+  Fire.addRound(builder, round);
   if (postures) Fire.addPostures(builder, postures);
   return finish(builder, ClientBody.Fire, Fire.endFire(builder));
 }

@@ -23,3 +23,16 @@ test("a payload that is cut short is neither handled nor acknowledged", () => {
   assert.deepEqual(receiver.read(sender.write(Buffer.from("first")).subarray(0, -1)), []);
   assert.equal(receiver.write().readUInt32LE(4), 0);
 });
+
+test("a loss in the game lane holds up only that lane", () => {
+  const [sender, receiver] = [new Channel(), new Channel()];
+  const gameLaneAt = (now: number) => sender.writeGameLane(now, 100) ?? assert.fail("none is due");
+  sender.queueInGameLane(Buffer.from("lost"));
+  gameLaneAt(0);
+  sender.queueInGameLane(Buffer.from("held up"));
+  sender.queue(Buffer.from("shot"));
+  assert.deepEqual(receiver.read(gameLaneAt(50)), []);
+  assert.deepEqual(receiver.read(sender.write()).map(String), ["shot"]);
+  assert.equal(sender.writeGameLane(99, 100), undefined);
+  assert.deepEqual(receiver.read(gameLaneAt(100)).map(String), ["lost", "held up"]);
+});

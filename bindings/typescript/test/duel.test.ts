@@ -1,59 +1,15 @@
-// Two clients and the real server, on loopback. TRUEARC names the program.
+// Two clients and the real server, on loopback.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Builder, ByteBuffer } from "flatbuffers";
 
 import { Client, describeGoodbye, launchOf, rotate, vectorOf, wire } from "../src/client";
-import type { Filter, Vec3 } from "../src/client";
+import type { Vec3 } from "../src/client";
 import { deltaFrame, fill, poseFrame, POSTURES, set } from "./frames";
-
-async function until<T>(what: string, find: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (let tries = 0; tries < 3000; ++tries, await sleep(10)) {
-    const found = await find();
-    if (found) return found;
-  }
-  throw new Error(`gave up waiting for ${what}`);
-}
-
-async function serve(context: TestContext) {
-  const flags = ["serve", "--bind=127.0.0.1:0", "--http=127.0.0.1:0", "--json"];
-  const server = spawn(process.env.TRUEARC ?? "../../build/bin/truearc", flags);
-  context.after(() => server.kill());
-  const [line] = await once(createInterface(server.stdout), "line");
-  const url: string = JSON.parse(line).http;
-  await until("the server", async () => (await fetch(`${url}/readyz`)).ok);
-
-  async function tokenFor(player: string): Promise<string> {
-    const body = JSON.stringify({ player });
-    const answer = await fetch(`${url}/v1/tokens`, { method: "POST", body });
-    return ((await answer.json()) as { token: string }).token;
-  }
-
-  async function join(player: string, passes?: Filter): Promise<Client> {
-    const client = new Client(await tokenFor(player), passes);
-    context.after(() => client.close());
-    await until(`${player} to play`, () => client.isPlaying);
-    return client;
-  }
-  return { server, tokenFor, join };
-}
-
-function record<T>(client: Client, name: string): T[] {
-  const list: T[] = [];
-  client.on(name, (item: T) => list.push(item));
-  return list;
-}
-
-function losingOneIn(count: number): Filter {
-  let datagrams = 0;
-  return () => ++datagrams % count !== 0;
-}
+import { losingOneIn, record, serve, until } from "./server";
 
 async function fireArc(client: Client, direction: Vec3) {
   const arcs = record<wire.Arc>(client, "arc");
@@ -128,9 +84,9 @@ test("a crouching player's head is hit where it is drawn, and not where it stood
   const endings = [wire.EventKind.Stop, wire.EventKind.Expire];
   async function partsHitAt(point: Vec3): Promise<string[]> {
     events.length = 0;
-    await sleep(200); // For the weapon to cycle.
+    const weapon = ann.weapons.indexOf("9mm");
     const direction = point.map((value, axis) => value - ann.eye[axis]) as Vec3;
-    ann.fire({ weapon: ann.weapons.indexOf("9mm"), eye: ann.eye, direction });
+    await until("the weapon to cycle", () => ann.fire({ weapon, eye: ann.eye, direction }));
     await until("the shot to end", () => events.some((event) => endings.includes(event.kind())));
     const hits = events.filter((event) => event.kind() === wire.EventKind.Hit);
     return hits.flatMap((hit) => Array.from(hit.partsArray() ?? [], (part) => person.parts[part]));
@@ -158,7 +114,7 @@ test("the arc's marks are the flight's events, to the bit", async (context) => {
 test("a grenade is cooked only from a pull of its pin", async (context) => {
   const ann = await (await serve(context)).join("ann");
   const verdicts = record<wire.Verdict>(ann, "verdict");
-  const verdictOn = (request: number) =>
+  const verdictOn = (request?: number) =>
     until("a verdict", () => verdicts.find((verdict) => verdict.request() === request));
   const weapon = ann.weapons.indexOf("grenade");
   const grenade = (cook: number) => ann.fire({ weapon, eye: ann.eye, direction: [1, 1, 0], cook });
@@ -168,6 +124,7 @@ test("a grenade is cooked only from a pull of its pin", async (context) => {
     [wire.Refusal.BadLaunch, wire.Refusal.BadCook],
   );
 
+  await until("the weapon to cycle", () => ann.checkFire(weapon) === wire.Refusal.None);
   ann.pullPin(weapon);
   const pulledAt = performance.now();
   await sleep(500);
@@ -225,7 +182,7 @@ test("a client has the body and the seat that it is given", async (context) => {
   });
   assert.throws(() => client.setPosture({ clip: 1 }), /the body has no clip 1/);
   tell(wire.ServerBody.Loadout, (builder) =>
-    wire.Loadout.createLoadout(builder, 0, wire.Loadout.createWeaponsVector(builder, []), 1),
+    wire.Loadout.createLoadout(builder, 0, wire.Loadout.createWeaponsVector(builder, []), 1, 12),
   );
   client.setPosture({ clip: 1 });
 

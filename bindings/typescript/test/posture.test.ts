@@ -36,7 +36,9 @@ test("an input and a shot carry the manual's packed postures, and the view time"
     [0.46875, 0.46875, 0.5].map((phase) => ({ clip: 0, phase, joints: [-45] })),
   );
   const input: Input = messageOf(encodeInput(fields)).body(new Input());
-  const fire: Fire = messageOf(encodeFire(fields, AIM, 0, 0)).body(new Fire());
+  const fire: Fire = messageOf(encodeFire(fields, AIM, { time: 0, viewTime: 0, round: 0 })).body(
+    new Fire(),
+  );
   for (const bytes of [input.posturesArray(), fire.posturesArray()]) {
     assert.equal(Buffer.from(bytes ?? []).toString("hex"), "0300800201ff07020201000f");
   }
