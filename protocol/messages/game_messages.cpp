@@ -1,6 +1,7 @@
 #include "protocol/messages/game_messages.hpp"
 
 #include "protocol/messages/wire.hpp"
+#include "protocol/transport/netcode.hpp"
 
 namespace truearc {
 namespace {
@@ -18,7 +19,10 @@ constexpr double kUnreliableWait = 0.25;
 
 TokenBucket message_allowance(double rate, Instant now) {
   constexpr double kClockDrift = 1.05;
-  return {rate * kClockDrift, rate + 2.0 * kMaxBatchesUnderWay * kMaxMessageBytes, now};
+  // A link may hold payloads almost until it times out, and then deliver them all. The batches that
+  // waited behind a lost one come on top, as does the payload that ran the sender into debt.
+  constexpr double kBacklogBytes = (kMaxBatchesUnderWay + 1) * kMaxMessageBytes;
+  return {rate * kClockDrift, rate * (kTimeoutSeconds + kMessageBurst) + kBacklogBytes, now};
 }
 
 GameMessageSender::GameMessageSender(double rate, double least_payload, Instant now)
