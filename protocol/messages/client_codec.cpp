@@ -68,6 +68,7 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
             check.optional_time(wire.view_time()), TargetId{wire.shooter()}};
   check.require(wire.epoch() >= -1 && wire.epoch() <= UINT32_MAX);
   if (wire.epoch() >= 0) fire.epoch = static_cast<std::uint32_t>(wire.epoch());
+  check.require(wire.round() >= -1);
   if (wire.round() >= 0) fire.round = wire.round();
   if (wire.poses() == nullptr || !check.alignment(*wire.poses())) return fire;
   check.require(wire.poses()->size() <= kMaxPosesPerShot);

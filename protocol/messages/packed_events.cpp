@@ -186,6 +186,7 @@ std::optional<Events> decode_packed_events(Bytes bytes) {
   }
   check.require(reader.ok() &&
                 (!context.launch_time || events.launch_times.size() == events.events.size()));
+  check.event_times(events);
   return check.result(std::move(events));
 }
 

@@ -201,6 +201,7 @@ Events read(const wire::Events& wire, FieldChecker& check) {
   if (std::none_of(wire.events()->begin(), wire.events()->end(), has_time)) return events;
   for (const wire::Event* event : *wire.events())
     events.launch_times.push_back(check.time(event->launch_time()));
+  check.event_times(events);
   return events;
 }
 
@@ -231,6 +232,7 @@ ServerMessage read_host_news(const wire::ServerMessage& root, FieldChecker& chec
     return PlayerState{from_wire<TargetState>(body->state()), check.time(body->time())};
   }
   if (const auto* body = root.body_as_Push()) {
+    check.require(body->duration() >= 0);
     return Push{check.vector(*body->velocity()), check.time(body->duration()),
                 check.time(body->time())};
   }

@@ -151,6 +151,12 @@ class FieldChecker {
     return nanoseconds == -1 ? std::nullopt : std::optional(time(nanoseconds));
   }
 
+  /// An age is added to its launch time, and the sum must not overflow.
+  void event_times(const Events& events) {
+    if (events.launch_times.empty()) return;
+    for (const Event& event : events.events) number(event.motion.age, 0, to_seconds(kMaxWireTime));
+  }
+
   /// Where -1 stands for the weapon's own.
   std::optional<float> spread(float degrees) {
     require(degrees == -1 || (degrees >= 0 && degrees <= kMaxSpread));
