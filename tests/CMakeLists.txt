@@ -72,7 +72,9 @@ truearc_program(truearc-tests
     sim/world_table_test.cpp
     sim/world_test.cpp
     protocol/channel_test.cpp
+    protocol/checkpoint_test.cpp
     protocol/delta_frame_test.cpp
+    protocol/game_messages_test.cpp
     protocol/messages_test.cpp
     protocol/netcode_test.cpp
     protocol/posture_test.cpp

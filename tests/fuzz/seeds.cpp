@@ -6,6 +6,7 @@
 #include <fstream>
 #include <utility>
 
+#include "protocol/messages/checkpoint.hpp"
 #include "server/room/room.hpp"
 #include "tests/fuzz/script.hpp"
 
@@ -145,15 +146,67 @@ void record_a_ride(Corpus& corpus, bool is_simulating, WeaponId weapon) {
   corpus.save_script("packets");
 }
 
+/// A host arms, pushes and kills the player, casts rays, begins a new round and saves a checkpoint.
+void record_a_round(Corpus& corpus, bool is_simulating, WeaponId weapon) {
+  using Step = PacketStep;
+  Recording match(corpus, is_simulating ? Step::kToSimulating : Step::kToThin);
+  const TargetId player{1};
+  const Vec3 eye = fuzzed_game().spawns[0];
+  const Launch launch{.weapon = weapon, .from = eye, .direction = {-1, 1, 0}};
+  const std::vector bytes(5, std::byte{7});
+  Hello hello{.is_packed = true, .wants_launch_times = true};
+  if (is_simulating) hello.simulates = fingerprint_of(fuzzed_game());
+  match.say(Step::kFromPlayer, hello);
+  match.say(Step::kFromHost, SetJoinState{{}, TargetState::kFrozen});
+  match.say(Step::kFromHost, SetAmmo{{}, player, weapon, 2, 10ms});
+  match.say(Step::kFromHost, SetSpread{{}, player, weapon, 5.0F});
+  match.say(Step::kFromHost, EquipTarget{.target = player, .max_speed = 3});
+  match.say(Step::kFromHost, PushTarget{{}, player, {0, 20, 0}, 1s});
+  match.say(Step::kFromPlayer, Input{1ns, 0, 1, {{eye}}});
+  match.wait(4);
+  match.say(Step::kFromPlayer, Input{50ms});
+  match.say(Step::kFromPlayer, Fire{RequestId{1}, launch, 60ms, 50ms, kNobody, 0, {}, 0});
+  match.say(Step::kFromHost, Fire{{}, launch, 60ms, {}, player});
+  match.say(Step::kFromPlayer, GameMessages{true, 0, {{kToHosts, bytes}, {kToHosts, {}}}});
+  match.say(Step::kFromHost, GameMessages{true, 0, {{kToAll, bytes}, {raw(player), bytes}}});
+  match.say(Step::kFromHost, GameMessages{false, 0, {{kToFirstTeam, bytes}, {kToHosts, bytes}}});
+  match.say(Step::kFromHost, CastRay{.from = {9, 1, 0}, .to = eye, .time = 30ms});
+  match.say(Step::kFromHost, CastRay{{}, {9, 1, 0}, {}, {}, kOpaqueFaces, kNobody, true, player});
+  match.wait(4);
+  match.say(Step::kFromHost, SetState{{}, player, TargetState::kDead});
+  match.say(Step::kFromHost, SwitchObject{{}, ObjectId{1}});
+  match.wait(2);
+  match.say(Step::kFromHost, ResetRoom{});
+  match.say(Step::kFromHost, SetState{{}, player, TargetState::kAlive});
+  for (const CheckpointPiece& piece : pieces_of({{1, 1}, std::vector(1030, std::byte{7})}))
+    match.say(Step::kFromHost, piece);
+  match.wait(6);
+  corpus.save_script("packets");
+}
+
+/// The recordings leave out what their host hears.
+void add_hosts_news(Corpus& corpus) {
+  const RayHit hit{{1, 2, 3}, {{0, 1, 0}, {ObjectId{1}}}};
+  Encoder encoder;
+  corpus.save("messages", encoder.encode(Resume{"host", 1, {{.hit = hit}}, {2, 3}}));
+  corpus.save("messages",
+              encoder.encode(Presence{TargetId{1}, "ann", Team{1}, true, TargetState::kDead}));
+  corpus.save("messages", encoder.encode(TargetStatus{.max_speed = 3, .weapons = {WeaponId{1}}}));
+  corpus.save("messages", encoder.encode(KeptCheckpointPiece{{{}, {2, 3}, 1, 0, {std::byte{7}}}}));
+}
+
 void write_seeds(Corpus corpus) {
   for (std::size_t index = 0; index < 6; ++index) {
     record_a_match(corpus, index % 2 == 0, id_at<WeaponId>(index / 2));
     record_a_ride(corpus, index % 2 == 0, id_at<WeaponId>(index / 2));
+    record_a_round(corpus, index % 2 == 0, id_at<WeaponId>(index / 2));
   }
+  add_hosts_news(corpus);
   for (const std::uint8_t action : std::array<std::uint8_t, 5>{7, 15, 23, 1, 65})
     corpus.add_step(action);
   corpus.add_step(6, write_token(issue_token({}, Address::loopback(1), {}, 1)));
   corpus.add_step(6, write_identity({"ann", "room", 1, {{"9mm"}}}));
+  corpus.add_step(6, write_identity({.player = "eve", .role = Role::kSpectator}));
   corpus.save_script("handshake");
 }
 

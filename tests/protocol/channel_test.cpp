@@ -110,6 +110,49 @@ TEST(Channel, AnExpressMessageWaitsForNoLossInEitherLane) {
   EXPECT_EQ(sizes, (std::vector<std::size_t>{2, 4, 0, 1, 3, 0}));
 }
 
+TEST(Channel, ALossInOneLaneHoldsUpThatLaneAlone) {
+  constexpr std::array kLanes{Lane::kMain, Lane::kExpress, Lane::kGame};
+  for (const Lane lossy : kLanes) {
+    Channel sender(Resend::kAfterRoundTrip);
+    Channel receiver(Resend::kAfterRoundTrip);
+    std::array<int, kLanes.size()> counts{};
+    const auto queue = [&](Lane lane) {
+      return sender.send_reliably(std::array{std::byte{raw(lane)}}, lane);
+    };
+    const auto send = [&](Instant now) {
+      Payload payload = sender.begin_payload(now);
+      sender.add_game_lane(payload, now);
+      return payload;
+    };
+    const auto count = [&](Bytes message) {
+      ++counts.at(std::to_integer<std::size_t>(message[0]));
+    };
+    ASSERT_TRUE(queue(lossy));
+    send(0ms);  // Lost.
+    ASSERT_TRUE(std::ranges::all_of(kLanes, queue));
+
+    std::array expected{1, 1, 1};
+    expected[raw(lossy)] = 0;
+    ASSERT_TRUE(receiver.handle_payload(send(10ms).bytes(), 10ms, count));
+    EXPECT_EQ(counts, expected);
+    expected[raw(lossy)] = 2;
+    ASSERT_TRUE(receiver.handle_payload(send(1s).bytes(), 1s, count));
+    EXPECT_EQ(counts, expected);
+  }
+}
+
+TEST(Channel, AFullGameLaneTakesNothingFromTheOthers) {
+  Channel channel(Resend::kInEveryPayload);
+  const std::array<std::byte, 8> message{};
+  while (channel.send_reliably(message, Lane::kGame)) {
+  }
+  EXPECT_EQ(channel.game_lane().size(), kMaxBacklog);
+  EXPECT_FALSE(channel.has_due_messages({}));
+  EXPECT_EQ(channel.backlog() + channel.unsent_bytes(), 0);
+  EXPECT_EQ(channel.begin_payload({}, 1000).bytes().size(), kChannelHeaderBytes);
+  EXPECT_TRUE(channel.send_reliably(message));
+}
+
 TEST(Channel, RefusesBadFramingWhole) {
   Channel sender(Resend::kAfterRoundTrip);
   ASSERT_TRUE(sender.send_reliably(std::array<std::byte, 8>{}));

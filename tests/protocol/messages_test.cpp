@@ -22,6 +22,18 @@ constexpr Animation kAnimation{ClipId{3}, 0.5, ClipId{1023}, 1000.25, 0.75, {45,
 constexpr Posture kPosture{kAnimation, -22.5, 135, {0.125, 1.5, -0.25}};
 constexpr ObjectMove kObjectMove{ObjectId{7}, {{}, kExact, {0.5, -1, 2, 4}, -kExact, true}};
 
+constexpr RayHit kRayHit{kExact, {kFloats, {ObjectId{5}, TargetId{4}}, PartId{2}, MaterialId{6}}};
+constexpr Serials kSerials{UINT32_MAX, 9};
+
+CheckpointPiece largest_piece() {
+  return {RequestId{1}, kSerials, kMaxCheckpointBytes, kMaxCheckpointBytes - kCheckpointPieceBytes,
+          std::vector(kCheckpointPieceBytes, std::byte{7})};
+}
+
+GameMessages largest_batch() {
+  return {true, UINT32_MAX, {{kToHosts, std::vector(kMaxGameMessageBytes, std::byte{7})}, {1, {}}}};
+}
+
 /// One of each, as large as it may be.
 std::vector<ServerMessage> server_messages() {
   Event event{kTag,
@@ -47,11 +59,13 @@ std::vector<ServerMessage> server_messages() {
   const Track track{
       kFirstHostTarget, Team{65535}, quantise({1e6, -1e6, 0}, 180), {2048000000, -1, 0, 2047}};
   return {
-      WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true, 9, 1.5, 4, true, true},
+      WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true, 9, 1.5, 4, true, true, UINT16_MAX,
+                 kMaxDrawTime},
       MaterialInfo{"brick"},
       PartInfo{"head"},
       WorldChange{2s, true, std::vector(kMaxObjectsPerMessage, ObjectId{3})},
-      Welcome{TargetId{4}, 1, 60, kFloats, 12, 60, 1, UINT64_MAX, 30, Team{9}, true, BodyId{511}},
+      Welcome{TargetId{4}, 1, 60, kFloats, 12, 60, 1, UINT64_MAX, 30, Team{9}, true, BodyId{511},
+              TargetState::kSpectator, UINT32_MAX, 7s, 32000},
       BodyInfo{BodyId{511},
                "tank",
                {"hull", ""},
@@ -66,10 +80,33 @@ std::vector<ServerMessage> server_messages() {
       Verdict{RequestId{1}, Refusal::kBadCook},
       Verdict{RequestId{1}, Refusal::kBadBody},
       Verdict{RequestId{1}, Refusal::kBadSeat},
+      Verdict{RequestId{1}, Refusal::kDead},
+      Verdict{RequestId{1}, Refusal::kFrozen},
+      Verdict{RequestId{1}, Refusal::kNoAmmo},
+      Verdict{RequestId{1}, Refusal::kReloading},
+      Verdict{RequestId{1}, Refusal::kRoundOver},
+      Verdict{.request = RequestId{1}, .hit = kRayHit},
       Resume{std::string(129, 'h'), 5,
-             std::vector(kMaxVerdictsPerResume,
-                         Verdict{RequestId{1}, Refusal::kHostBehind, ShotId{2}, 3s, 77})},
+             std::vector(kMaxVerdictsPerResume, Verdict{RequestId{1}, Refusal::kHostBehind,
+                                                        ShotId{2}, 3s, 77, false, kRayHit}),
+             kSerials},
       Events{12, EventLog(kMaxEventsPerMessage, event)},
+      Events{12, EventLog(kMaxEventsPerMessage, event), {0s, -2ns, 1h, kMaxWireTime}},
+      PlayerState{TargetState::kDead, 2s},
+      WeaponState{},
+      WeaponState{TargetId{4}, WeaponId{255}, 0, 3s, 2s, 0.0F},
+      WeaponState{.rounds = 30, .spread = kMaxSpread},
+      Push{{kMaxPlayerSpeed, -kMaxPlayerSpeed, 0.5}, kMaxPushDuration, 2s},
+      NewRound{UINT32_MAX, 2s},
+      TargetStatus{},
+      TargetStatus{kFirstHostTarget, false, TargetState::kFrozen, Team{65535}, BodyId{511}, 0.1,
+                   std::vector(kMaxWeapons, WeaponId{2})},
+      KeptCheckpointPiece{largest_piece()},
+      largest_batch(),
+      Correction{2, kFloats, PoseFault::kFrozen},
+      Goodbye{Dismissal::kTooManyMessages},
+      Bulletin{{Shot{.launch = unguided, .spread = 0.0F}, Shot{.launch = unguided, .spread = 2.5F},
+                Verdict{RequestId{4}, Refusal::kRoundOver}}},
       Correction{2, kFloats, PoseFault::kThroughWall, true},
       Correction{3, kFloats, {}, true, kFirstHostTarget},
       Snapshot{1s, std::nullopt},
@@ -83,8 +120,8 @@ std::vector<ServerMessage> server_messages() {
       Arc{5s, kLaunch, 0.05, std::vector(kMaxArcPoints, kFloats), std::vector(kMaxArcMarks, mark),
           true, 99, UINT64_MAX, 6s, 7},
       Goodbye{Dismissal::kLevelDiffers},
-      Loadout{Team{3}, std::vector(kMaxWeapons, WeaponId{2}), BodyId{5}},
-      Presence{TargetId{4}, std::string(64, 'p'), Team{2}, true},
+      Loadout{Team{3}, std::vector(kMaxWeapons, WeaponId{2}), BodyId{5}, 0.1},
+      Presence{TargetId{4}, std::string(64, 'p'), Team{2}, true, TargetState::kDead},
       Bulletin{{Shot{ShotId{1}, TargetId{2}, unguided, -(1h + 1ns), 77},
                 Verdict{RequestId{3}, std::nullopt, ShotId{4}, 5h, 6, true},
                 Verdict{RequestId{4}, Refusal::kBadLock}, fix, Ended{ShotId{1}, UINT32_MAX}}},
@@ -129,7 +166,8 @@ std::vector<ClientMessage> client_messages() {
       MoveObjects{},
       Fire{RequestId{5}, kLaunch, -3s},
       Fire{RequestId{5}, kLaunch, 3s, 0s, TargetId{2}, 0,
-           std::vector(kMaxPosesPerShot, TimedPose{kFloats, 45, 9s})},
+           std::vector(kMaxPosesPerShot, TimedPose{kFloats, 45, 9s}), INT32_MAX},
+      Fire{.launch = kLaunch, .round = 0},
       PullPin{RequestId{6}, WeaponId{2}},
       Hello{},
       Hello{Fingerprint{1, 2, 3}, true},
@@ -139,7 +177,29 @@ std::vector<ClientMessage> client_messages() {
       RemoveTarget{RequestId{1}, TargetId{2}},
       EquipTarget{RequestId{1}, TargetId{2}},
       EquipTarget{{}, {}, Team{0}, std::vector(kMaxWeapons, WeaponId{1})},
-      SwitchObject{RequestId{1}, ObjectId{2}, true}};
+      SwitchObject{RequestId{1}, ObjectId{2}, true},
+      Hello{.is_packed = true, .wants_launch_times = true},
+      Hello{Fingerprint{1, 2, 3}, false, true},
+      EquipTarget{.max_speed = 0},
+      EquipTarget{.max_speed = kLeastSpeedLimit},
+      EquipTarget{.max_speed = kMaxPlayerSpeed},
+      SetState{RequestId{1}, TargetId{2}, TargetState::kDead},
+      SetJoinState{RequestId{1}, TargetState::kFrozen},
+      SetAmmo{RequestId{1}, TargetId{2}, WeaponId{3}, kUnlimitedRounds, kMaxWireTime},
+      SetAmmo{},
+      SetSpread{RequestId{1}, TargetId{2}, WeaponId{3}, kMaxSpread},
+      SetSpread{.spread = 0.0F},
+      SetSpread{},
+      PushTarget{
+          RequestId{1}, TargetId{2}, {kMaxPlayerSpeed, -kMaxPlayerSpeed, 0.5}, kMaxPushDuration},
+      PushTarget{},
+      ResetRoom{RequestId{1}},
+      CastRay{RequestId{1}, kExact, -kExact, 0s, kOpaqueFaces, TargetId{2}, true, TargetId{3}},
+      CastRay{},
+      largest_piece(),
+      CheckpointPiece{},
+      largest_batch(),
+      GameMessages{}};
 }
 
 template <typename Message>
@@ -208,7 +268,7 @@ TEST(Codec, RefusesValuesThatTheVerifierLetsThrough) {
   }
   EXPECT_FALSE(decode_server_message(encoder.encode(Snapshot{.states = {{{}, {0, nan}}}})));
   EXPECT_FALSE(decode_server_message(encoder.encode(WeaponInfo{"jammed", 0})));
-  EXPECT_FALSE(decode_client_message(encoder.encode(Presence{})));
+  EXPECT_FALSE(decode_client_message(encoder.encode(KeptCheckpointPiece{})));
   EXPECT_FALSE(decode_client_message({}));
 }
 
@@ -233,19 +293,101 @@ TEST(Codec, RefusesMovesAndBodiesThatAreOutOfRange) {
   }
 }
 
+TEST(Codec, RefusesRoundCommandsThatAreOutOfRange) {
+  const double nan = std::nan("");
+  const std::vector<std::byte> two_bytes(2);
+  const std::vector<ClientMessage> commands{
+      SetState{.state = TargetState::kSpectator},
+      SetState{.state = TargetState{99}},
+      SetJoinState{.state = TargetState::kSpectator},
+      SetAmmo{.ready_at = kMaxWireTime + 1ns},
+      SetSpread{.spread = -0.5F},
+      SetSpread{.spread = 180.5F},
+      SetSpread{.spread = std::nanf("")},
+      EquipTarget{.max_speed = -2},
+      EquipTarget{.max_speed = kLeastSpeedLimit / 2},
+      EquipTarget{.max_speed = kMaxPlayerSpeed + 1},
+      EquipTarget{.max_speed = nan},
+      PushTarget{.velocity = {0, nan, 0}},
+      PushTarget{.velocity = {0, 0, -kMaxPlayerSpeed - 1}},
+      PushTarget{.duration = -1ns},
+      PushTarget{.duration = kMaxPushDuration + 1ns},
+      CastRay{.from = {nan, 0, 0}},
+      CastRay{.to = {0, 2e6, 0}},
+      CastRay{.time = Instant::min()},
+      Fire{.round = UINT32_MAX - 1},
+      CheckpointPiece{.size = kMaxCheckpointBytes + 1},
+      CheckpointPiece{.size = 1, .bytes = two_bytes},
+      CheckpointPiece{.size = 2, .offset = UINT32_MAX, .bytes = two_bytes},
+      GameMessages{.messages = {{1, std::vector<std::byte>(kMaxGameMessageBytes + 1)}}}};
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    EXPECT_FALSE(decode_client_message(encoded(commands[index]))) << index;
+  }
+}
+
+TEST(Codec, RefusesNewsOfARoundThatIsOutOfRange) {
+  const double nan = std::nan("");
+  const Instant never = kMaxWireTime + 1ns;
+  const std::vector<ServerMessage> news{
+      WeaponInfo{.rate = 1, .draw_time = -1},
+      WeaponInfo{.rate = 1, .draw_time = kMaxDrawTime + 1},
+      Welcome{.tick_rate = 1, .keyframe_rate = 1, .round_began = never},
+      Verdict{.hit = RayHit{{nan, 0, 0}}},
+      Verdict{.hit = RayHit{{}, {{0, kInfinity, 0}}}},
+      Events{0, {{}}, {never}},
+      Loadout{.max_speed = -1},
+      PlayerState{.time = never},
+      WeaponState{.ready_at = never},
+      WeaponState{.granted_at = -never},
+      WeaponState{.spread = 181.0F},
+      Push{.velocity = {nan, 0, 0}},
+      Push{.duration = -1ns},
+      Push{.time = never},
+      NewRound{.time = never},
+      TargetStatus{.max_speed = nan},
+      TargetStatus{.weapons = std::vector<WeaponId>(kMaxWeapons + 1)},
+      KeptCheckpointPiece{{.size = 1, .offset = 2}},
+      Bulletin{{Shot{.spread = 181.0F}}}};
+  for (std::size_t index = 0; index < news.size(); ++index) {
+    EXPECT_FALSE(decode_server_message(encoded(news[index]))) << index;
+  }
+}
+
+TEST(Codec, RefusesAnEventWhoseTimeIsPastTheClocksEnd) {
+  const Event ancient{.motion = {.age = 1e10}};
+  EventPacker packer(0);
+  packer.add(ancient, 1s);
+  EXPECT_FALSE(decode_server_message(packer.bytes()));
+  EXPECT_FALSE(decode_server_message(Encoder().encode(Events{0, {ancient}, {1s}})));
+}
+
+TEST(Codec, ABatchOfGameMessagesHasItsDocumentedBytesAndIsRefusedIfCutShort) {
+  const GameMessages batch{true, 5, {{kToHosts, {std::byte{'h'}, std::byte{'i'}}}}};
+  const std::vector<std::byte> bytes = encoded(ClientMessage{batch});
+  const std::array<std::uint8_t, 14> expected{21,   1,    5,    0, 0, 0,   0xfe,
+                                              0xff, 0xff, 0xff, 2, 0, 'h', 'i'};
+  EXPECT_TRUE(std::ranges::equal(bytes, std::as_bytes(std::span(expected))));
+  for (std::size_t size = 1; size < bytes.size(); ++size) {
+    const bool is_empty_batch = size == 6;
+    EXPECT_EQ(decode_client_message(Bytes(bytes).first(size)).has_value(), is_empty_batch) << size;
+  }
+}
+
 TEST(Codec, AnUnknownEnumValueCostsOneField) {
   const Event known{kTag, EventKind::kStop};
   const Event unknown{kTag, EventKind{99}, StopReason{98}, {1, kExact, kExact}};
   for (const ServerMessage& message : std::vector<ServerMessage>{
            Events{3, {known, unknown, known}}, Verdict{RequestId{1}, Refusal{99}},
-           Goodbye{Dismissal{99}}, Correction{2, kFloats, PoseFault{99}},
-           Snapshot{.sightings = {{kTag, EventKind{99}}}}, Arc{.marks = {{.kind = EventKind{99}}}},
+           PlayerState{TargetState{99}}, TargetStatus{.state = TargetState{99}},
+           Presence{.state = TargetState{99}}, Goodbye{Dismissal{99}},
+           Correction{2, kFloats, PoseFault{99}}, Snapshot{.sightings = {{kTag, EventKind{99}}}},
+           Arc{.marks = {{.kind = EventKind{99}}}},
            Bulletin{{Verdict{RequestId{1}, Refusal{99}}, Event{.kind = EventKind{99}}}}}) {
     EXPECT_TRUE(decode_server_message(encoded(message)) == message) << message.index();
   }
   for (const std::string_view name :
        {name_of(EventKind{99}), name_of(StopReason{99}), name_of(Refusal{99}),
-        name_of(Dismissal{99}), name_of(PoseFault{99})}) {
+        name_of(Dismissal{99}), name_of(PoseFault{99}), name_of(TargetState{99})}) {
     EXPECT_EQ(name, "unknown");
   }
   EXPECT_FALSE(describe(Dismissal{99}).empty());
@@ -284,6 +426,37 @@ TEST(Codec, PackedEventsKeepEveryBitAndARepeatCostsAFewBytes) {
   EXPECT_EQ(digest_of(read.events), digest_of(events));
   EXPECT_LE(packed({events[0]}).size(), 5 + EventPacker::kMaxEventBytes);
   EXPECT_EQ(packed({events[3], events[3]}).size(), packed({events[3]}).size() + 6);
+}
+
+TEST(Codec, PackedEventsHaveALaunchTimeOnlyWhereItChanges) {
+  const Events sent{12, varied_events(), {0s, 0s, -1ns, kMaxWireTime, kMaxWireTime, 0s}};
+  EventPacker packer(sent.serial);
+  for (std::size_t i = 0; i < sent.events.size(); ++i)
+    packer.add(sent.events[i], sent.launch_times[i]);
+  const Events read = std::get<Events>(decode_server_message(packer.bytes()).value());
+  EXPECT_TRUE(read == sent);
+  EXPECT_EQ(read.time_of(0), 100ms);
+  EXPECT_EQ(packer.bytes().size(), packed(sent.events).size() + 4 * sizeof(Instant));
+}
+
+TEST(Codec, RefusesPackedEventsOfWhichOnlySomeHaveLaunchTimes) {
+  EventPacker packer(0);
+  packer.add({});
+  packer.add({}, 1s);
+  EXPECT_FALSE(decode_server_message(packer.bytes()));
+}
+
+TEST(Codec, ThePackedEventWithTheMostChangesKeepsToItsBound) {
+  Event event = varied_events().front();
+  const Vec3 inexact{0.1, 0.2, 0.3};
+  event.tag = {ShotId{INT32_MAX}, TargetId{INT32_MAX}, WeaponId{UINT16_MAX}, UINT16_MAX};
+  event.motion = {0.1, inexact, inexact};
+  event.impulse = inexact;
+  event.contact = {inexact, {ObjectId{INT32_MAX}, TargetId{INT32_MAX}}, PartId{255}, kNoMaterial};
+  EventPacker packer(0);
+  const std::size_t head = packer.bytes().size();
+  packer.add(event, 1s);
+  EXPECT_LE(packer.bytes().size() - head, EventPacker::kMaxEventBytes);
 }
 
 TEST(Codec, ABundleGivesItsMessagesBackInOrder) {
@@ -357,11 +530,15 @@ TEST(Arc, WithTooManyEventsIsFlaggedButStillCoversThemAll) {
 TEST(Identity, ComesBackFromAToken) {
   using Names = std::vector<std::string>;
   for (const Identity& identity :
-       {Identity{"ann"}, Identity{"bo", "lobby", 65535, Names{}, Role::kHost},
+       {Identity{"ann"}, Identity{.player = "eve", .role = Role::kSpectator},
+        Identity{"bo", "lobby", 65535, Names{}, Role::kHost},
         Identity{std::string(64, 'p'), "r", 2, Names{"9mm", "762"}}}) {
     EXPECT_EQ(read_identity(write_identity(identity)), identity);
   }
   EXPECT_FALSE(read_identity({}));
+  UserData unknown_role = write_identity({"ann"});
+  unknown_role[1] = std::byte{3};
+  EXPECT_FALSE(read_identity(unknown_role));
   EXPECT_TRUE(check_identity({""}));
   EXPECT_TRUE(check_identity({std::string(65, 'p')}));
   EXPECT_TRUE(check_identity({"ann", "r", 0, Names(30, "longname")}));
