@@ -11,6 +11,13 @@ bool is_absent(const HostJournal::Session& session) { return session.left_at.has
 
 std::size_t memory_for(const GameMessage& message) { return sizeof message + message.bytes.size(); }
 
+bool keep_message(HostJournal::Session& session, const GameMessage& message, std::size_t limit) {
+  if (session.message_bytes + memory_for(message) > limit) return false;
+  session.messages.push(message);
+  session.message_bytes += memory_for(message);
+  return true;
+}
+
 void trim_messages(HostJournal::Session& session) {
   const auto is_kept = [&](std::uint32_t serial) {
     const bool follows_checkpoint =
@@ -28,6 +35,13 @@ void trim_messages(HostJournal::Session& session) {
 }  // namespace
 
 HostJournal::Session& HostJournal::join(const std::string& name) {
+  Session& session = take_up(name);
+  for (const GameMessage& message : next_host_.messages) keep_message(session, message, kMaxJournalMessageBytes);
+  next_host_ = {};
+  return session;
+}
+
+HostJournal::Session& HostJournal::take_up(const std::string& name) {
   const auto known = std::ranges::find_if(sessions_, [&](const Session& session) {
     return is_absent(session) && session.name == name;
   });
@@ -63,19 +77,12 @@ void HostJournal::add(std::span<const Event> events, ShotRegistry& shots) {
 }
 
 bool HostJournal::add(const GameMessage& message, const Session* sender) {
-  std::size_t hosts = 0;
+  if (std::ranges::none_of(sessions_, &Session::is_following)) return keep_message(next_host_, message, kMaxEarlyMessageBytes);
   bool has_space = true;
   for (Session& session : sessions_) {
-    if (&session == sender || !session.is_following) continue;
-    ++hosts;
-    if (session.message_bytes + memory_for(message) > kMaxJournalMessageBytes) {
-      has_space = false;
-      continue;
-    }
-    session.messages.push(message);
-    session.message_bytes += memory_for(message);
+    if (&session != sender && session.is_following) has_space &= keep_message(session, message, kMaxJournalMessageBytes);
   }
-  return hosts > 0 && has_space;
+  return has_space;
 }
 
 void HostJournal::note_departure(const Presence& presence) {

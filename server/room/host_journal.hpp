@@ -19,6 +19,8 @@ inline constexpr Duration kHostAbsence = std::chrono::seconds{35};
 inline constexpr std::size_t kMaxJournalEvents = 500'000;
 /// Bytes of memory for the reliable game messages that wait for one host. Later ones are dropped.
 inline constexpr std::size_t kMaxJournalMessageBytes = 64U << 20U;
+/// The same for those that wait for a room to have a host.
+inline constexpr std::size_t kMaxEarlyMessageBytes = 4U << 20U;
 /// What a host has acknowledged is still kept from its last checkpoint on, up to these limits.
 inline constexpr std::size_t kMaxCheckpointEvents = 100'000;
 inline constexpr std::size_t kMaxCheckpointMessageBytes = 8U << 20U;
@@ -68,8 +70,8 @@ class HostJournal {
   Session& join(const std::string& name);
 
   void add(std::span<const Event> events, ShotRegistry& shots);
-  /// Keeps a reliable game message for each host but its sender. Returns false if there is none,
-  /// or if one has no space for it.
+  /// Keeps a reliable game message for each host but its sender, or if there is none, for the next
+  /// that joins. Returns false if one has no space for it.
   bool add(const GameMessage& message, const Session* sender);
   /// For hosts that are away.
   void note_departure(const Presence& presence);
@@ -83,10 +85,12 @@ class HostJournal {
   [[nodiscard]] bool is_needed(bool are_events_coming) const;
 
  private:
+  Session& take_up(const std::string& name);
   /// The oldest event that a new connection of this session would be sent.
   [[nodiscard]] std::uint64_t first_needed_by(const Session& session) const;
 
   std::list<Session> sessions_;  ///< Oldest first.
+  Session next_host_;  ///< It holds the game messages that come while no host is following.
   Fifo<TimedEvent> events_;
   std::uint64_t first_ = 0;
 };

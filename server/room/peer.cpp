@@ -6,6 +6,12 @@
 #include "protocol/messages/bundle.hpp"
 
 namespace truearc {
+namespace {
+
+// Bytes a second of reliable game messages. The game lane's window carries this over a bad link.
+constexpr int kMaxRateToPlayer = 64'000;
+
+}  // namespace
 
 Peer::Peer(const LinkLimits& limits, double message_rate, PayloadSink sink, RoomServices& room,
            Instant now)
@@ -69,7 +75,7 @@ void Peer::welcome(TargetId id, const TrackedTarget* player) {
                   .state = room_.join_state,
                   .round = room_.round.round,
                   .round_began = room_.round.time,
-                  .message_rate = static_cast<std::uint32_t>(game.server.client_budget / 2)};
+                  .message_rate = static_cast<std::uint32_t>(std::min(game.server.client_budget / 2, kMaxRateToPlayer))};
   if (player != nullptr) {
     welcome.spawn = player->eye();
     welcome.max_speed = player->max_speed();

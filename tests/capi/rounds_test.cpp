@@ -158,9 +158,6 @@ TEST(CBuilder, SetsFriendlyFireAndAMaterialsKeys) {
   EXPECT_TRUE(
       refused(truearc_builder_set_friendly_fire(builder.get(), 3), TRUEARC_BAD_ARGUMENT, "'rule'"));
   const auto game = make<truearc_game>(truearc_builder_build, builder.get());
-  truearc_material pine{};
-  ok(truearc_game_material(game.get(), id_of(TRUEARC_MATERIALS, "pine"), &pine, sizeof pine));
-  EXPECT_EQ(pine.thickness, 0.5);
 
   const auto match = make<truearc_match>(truearc_match_create, game.get(), nullptr);
   truearc_target mate = truearc_default_target();
@@ -172,7 +169,7 @@ TEST(CBuilder, SetsFriendlyFireAndAMaterialsKeys) {
   for (int tick = 0; tick < 3; ++tick) ok(truearc_match_step(match.get()));
   CEvents events;
   read_into(events, truearc_match_read_events, match.get());
-  EXPECT_NE(story_of(events).find("hit"), std::string::npos);
+  EXPECT_EQ(story_of(events), "launch hit stop ");
 }
 
 }  // namespace

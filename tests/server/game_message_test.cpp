@@ -120,6 +120,18 @@ TEST_F(Messages, WaitForAHostThatIsAwayAndComeOnce) {
   EXPECT_EQ(heard, first(1500));
 }
 
+TEST(EarlyMessages, WaitForTheRoomsFirstHost) {
+  VirtualGame room(Arena::game());
+  Puppet& ann = room.join({"ann"});
+  ASSERT_EQ(ann.client.send_message(kToHosts, std::array{std::byte{7}}, true), SendResult::kQueued);
+  room.run_for(2s);
+  const PuppetHost& first = room.join_as_host();
+  const PuppetHost& second = room.join_as_host();
+  room.run_for(200ms);
+  EXPECT_EQ(first.all<GameMessages>(), (std::vector<GameMessages>{{true, 0, {{raw(id_of(ann)), {std::byte{7}}}}}}));
+  EXPECT_TRUE(second.all<GameMessages>().empty());
+}
+
 class LossyMessages : public Messages {
  protected:
   LossyMessages() : Messages({.loss = 0.3, .duplication = 0.05, .latency = 50ms, .jitter = 20ms}) {}

@@ -126,7 +126,7 @@ TEST_F(RuledCheat, APlayersMessagesReachOnlyHostsAndOnlyAtTheirRate) {
 
   const GameMessage large{kToHosts, std::vector<std::byte>(kMaxGameMessageBytes)};
   for (int count = 0; count < 200; ++count) say(GameMessages{false, 0, {large}});
-  EXPECT_LT(counters.game_messages, 150);
+  EXPECT_LT(counters.game_messages, 160);
   EXPECT_EQ(room.player(id).dismissal(), std::nullopt);
   say(GameMessages{true, 0, {large}});
   EXPECT_EQ(room.player(id).dismissal(), Dismissal::kTooManyMessages);

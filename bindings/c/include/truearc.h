@@ -1861,10 +1861,11 @@ enum {
 /// Queues a copy of `size` bytes of your game's own, up to TRUEARC_MAX_MESSAGE_SIZE, which leave
 /// with the next update. A player may send only to TRUEARC_TO_HOSTS. A host may also send to a
 /// player's id, to TRUEARC_TO_TEAM(team) or to TRUEARC_TO_ALL. `flags` is 0 or TRUEARC_RELIABLE. A
-/// player sends at most 32 kB a second, and a host 600 kB, of which half of `client_budget` to one
-/// player. Fails with TRUEARC_FULL while too many wait for those rates, so try again later;
-/// TRUEARC_BAD_STATE unless the client is playing; and TRUEARC_BAD_ARGUMENT for a null pointer, a
-/// message that is too large, an unknown flag, or a `to` that this client may not send to.
+/// player sends at most 32 kB a second, and a host 600 kB, of which one player gets at most 64 kB,
+/// and half of `client_budget`. Fails with TRUEARC_FULL while too many wait for those rates, so try
+/// again later; TRUEARC_BAD_STATE unless the client is playing; and TRUEARC_BAD_ARGUMENT for a null
+/// pointer, a message that is too large, an unknown flag, or a `to` that this client may not send
+/// to.
 TRUEARC_API truearc_status truearc_client_send(truearc_client* client, uint32_t to, uint32_t flags,
                                                const void* bytes, size_t size);
 
