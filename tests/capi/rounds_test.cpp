@@ -151,8 +151,8 @@ TEST_F(CRounds, EachMistakeIsNamed) {
 TEST(CBuilder, SetsFriendlyFireAndAMaterialsKeys) {
   const auto builder = make<truearc_builder>(truearc_builder_create, the_range());
   ok(truearc_builder_set_friendly_fire(builder.get(), TRUEARC_FRIENDLY_FIRE_HIT));
-  ok(truearc_builder_set_material_key(builder.get(), id_of(TRUEARC_MATERIALS, "pine"), "thickness",
-                                      0.5));
+  ok(truearc_builder_set_material_key(builder.get(), id_of(TRUEARC_MATERIALS, "flesh"), "strength",
+                                      INFINITY));
   EXPECT_TRUE(refused(truearc_builder_set_material_key(builder.get(), 0, "opaque", 2),
                       TRUEARC_BAD_ARGUMENT, "'opaque'"));
   EXPECT_TRUE(
