@@ -33,3 +33,14 @@ foreach(example IN LISTS examples)
   add_executable(${example} c/${source}.c)
   target_link_libraries(${example} PRIVATE TrueArc::c)
 endforeach()
+
+if(TRUEARC_LOAD AND TRUEARC_NETWORK)
+  add_executable(rounds-host rounds/arena.c rounds/checkpoint.c rounds/commands.c rounds/damage.c
+    rounds/host.c rounds/movement.c rounds/respawns.c rounds/roster.c rounds/rounds.c
+    rounds/scoreboard.c)
+  add_executable(rounds-bot rounds/arena.c rounds/bot.c rounds/bot_combat.c rounds/bot_movement.c)
+  foreach(program rounds-host rounds-bot)
+    target_link_libraries(${program} PRIVATE TrueArc::c $<$<BOOL:${UNIX}>:m>)
+    set_target_properties(${program} PROPERTIES C_STANDARD 99 UNITY_BUILD OFF)
+  endforeach()
+endif()

@@ -90,6 +90,7 @@ struct ReplayFlags {
   std::optional<unsigned> shot;
   std::optional<std::string> export_to;
   bool lists_shots = false;
+  bool prints_combat_log = false;
 };
 /// Returns whether the recording replays faithfully, as far as it was asked to.
 bool replay(const ReplayFlags& flags, Output output);

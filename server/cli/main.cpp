@@ -165,7 +165,12 @@ void add_replay(CLI::App& app, ReplayFlags& flags) {
   CLI::Option* shot = add(command, "--shot", "ID", flags.shot, "Report on this shot");
   add(command, "--export", "FILE", flags.export_to, "Write that shot as a scenario, to a new file")
       ->needs(shot);
-  command.add_flag("--list", flags.lists_shots, "List the shots, refused ones too")->excludes(shot);
+  CLI::Option* list =
+      command.add_flag("--list", flags.lists_shots, "List the shots, refused ones too");
+  list->excludes(shot);
+  command
+      .add_flag("--combat-log", flags.prints_combat_log, "List the hits, blasts, states and resets")
+      ->excludes(shot, list);
 }
 
 void add_aim(CLI::App& app, AimFlags& flags) {

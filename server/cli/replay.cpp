@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/messages/messages.hpp"
+#include "server/cli/combat_log.hpp"
 #include "server/cli/commands.hpp"
 #include "server/inspect/report_output.hpp"
 #include "server/replay/replayer.hpp"
@@ -168,7 +169,11 @@ bool replay(const ReplayFlags& flags, Output output) {
     Replayer replayer(flags.file);
     if (flags.shot) return print_report(replayer, flags, output);
     Lister lister(replayer.game(), output);
-    while (replayer.step(flags.lists_shots ? &lister : nullptr)) {
+    CombatLog combat_log(replayer.game(), output);
+    TickObserver* observer = nullptr;
+    if (flags.lists_shots) observer = &lister;
+    if (flags.prints_combat_log) observer = &combat_log;
+    while (replayer.step(observer)) {
     }
     print_summary(replayer, output);
     return !replayer.has_fault();

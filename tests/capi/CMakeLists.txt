@@ -31,6 +31,8 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(build ${PROJECT_BINARY_DIR})
 add_test(NAME c_volley COMMAND ${here}/volley.sh ${build} $<TARGET_FILE:truearc-volley>)
 add_test(NAME examples COMMAND ${here}/examples.sh ${build}/examples ${build}/bin)
+add_test(NAME rounds_sample COMMAND ${PROJECT_SOURCE_DIR}/scripts/rounds-check.sh short)
+set_property(TEST rounds_sample PROPERTY ENVIRONMENT BIN=${build}/bin EXAMPLES=${build}/examples)
 add_test(NAME compatibility COMMAND ${here}/compatibility.sh ${build})
 set_property(TEST compatibility PROPERTY ENVIRONMENT FLATC=${FLATC})
 
