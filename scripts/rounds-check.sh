@@ -14,7 +14,7 @@ if [[ ${1:-} == short ]]; then
 else
   rounds=10 kills=4 crashes=(
     '^Round 1 of,0,0' ' kills .* with,0,0' ' kills .* with,0.02,2' '^Round 2 goes,0,0.5'
-    '^Round 3 of,0.02,1.5' '^The host is back,0,0' '^Round 4 of,3,4' '^Round 5 of,0.5,0'
+    '^Round 3 of|in round 3,0.02,1.5' '^The host is back,0,0' '^Round 4 of,3,4' '^Round 5 of,0.5,0'
     ' kills .* with,1.5,0.2' '^Round 6 of,2.5,8' '^Round 8 of,1,1' ' 4 : | : 4 ,0.5,2'
     '^Round 10 goes,0,0.5')
 fi
@@ -66,7 +66,8 @@ read_host_until '^Final score' | tee "$work/printed"
 tee --append "$work/printed" <&4
 sed -n '/^Final score/,$p' "$work/printed" | normalise >"$work/score"
 wait "$host" || fail "the host exited with $?"
-await_bots | tee "$work/tallies"
+await_bots >"$work/tallies"
+cat "$work/tallies"
 stop_server
 
 "$bin/truearc" replay "$work"/recordings/* --combat-log --json >"$work/log"

@@ -5,19 +5,25 @@
 
 static const double kBlastDamage = 150;
 
-static int damage_to_part(const char* part) {
-  if (strcmp(part, "head") == 0) return 70;
-  if (strcmp(part, "chest") == 0) return 35;
-  if (strcmp(part, "pelvis") == 0) return 25;
-  return 15;
-}
+typedef struct {
+  const char* part;
+  const char* words;
+  int damage;
+} Wound;
+
+static const Wound kWounds[] = {
+    {"head", "the head", 70}, {"chest", "the chest", 35}, {"pelvis", "the hip", 25}};
+static const Wound kLimbWound = {NULL, "a limb", 15};
 
 /// A round that goes through an arm into the chest is a hit in the chest.
-static const char* worst_part(const Host* host, const truearc_event* hit) {
-  const char* worst = "body";
+static Wound worst_wound(const Host* host, const truearc_event* hit) {
+  Wound worst = kLimbWound;
   for (uint32_t i = 0; i < hit->part_count; ++i) {
     const char* part = truearc_client_name(host->client, TRUEARC_PARTS, hit->parts[i]);
-    if (damage_to_part(part) >= damage_to_part(worst)) worst = part;
+    for (size_t k = 0; k < sizeof kWounds / sizeof *kWounds; ++k) {
+      if (strcmp(part, kWounds[k].part) == 0 && kWounds[k].damage > worst.damage)
+        worst = kWounds[k];
+    }
   }
   return worst;
 }
@@ -26,7 +32,7 @@ static int damage_of(const Host* host, const truearc_event* event) {
   if (event->kind == TRUEARC_EVENT_BLAST)
     return (int)(kBlastDamage * (1 - event->distance / host->arena.blast_radius) * event->exposure);
   const bool is_bullet = event->kind == TRUEARC_EVENT_HIT && event->weapon == host->arena.rifle;
-  return is_bullet ? damage_to_part(worst_part(host, event)) : 0;
+  return is_bullet ? worst_wound(host, event).damage : 0;
 }
 
 static bool is_in_round(const Host* host, int64_t time) {
@@ -54,8 +60,8 @@ static void score_kill(Host* host, Player* killer, Player* victim, const truearc
   if (event->kind == TRUEARC_EVENT_BLAST) {
     printf("%s kills %s with a grenade\n", killer->name, victim->name);
   } else {
-    printf("%s kills %s with a shot in the %s\n", killer->name, victim->name,
-           worst_part(host, event));
+    printf("%s kills %s with a shot in %s\n", killer->name, victim->name,
+           worst_wound(host, event).words);
   }
 
   if (match->kills[killer->team] < match->kills_to_win) return;

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include <nlohmann/json.hpp>
 
 #include "server/inspect/live_output.hpp"
@@ -515,6 +517,73 @@ TEST_F(Recorded, AStoryTellsTheRewindTheLayersAndTheMiss) {
       mentions(run({"truearc", "replay", path, "--shot=1", "--export", scenario}).err, "exists"));
   EXPECT_TRUE(
       mentions(run({"truearc", "replay", scenario}).err, "does not begin as a TrueArc recording"));
+}
+
+TEST_F(Recorded, TheCombatLogTellsWhatTheHostHeardAndDid) {
+  const Game rules = parse_game(R"(
+    world.spawns = [[0, 1.6, 0]]
+    [weapon]
+    rifle = { preset = "762", lifetime = 0.2 }
+    grenade = { preset = "grenade", fuse = 0.1 })",
+                                "duel.toml")
+                         .game;
+  std::vector<Instant> heard_times;
+  Instant reset_time{};
+  record(rules, {.latency = 50ms}, [&](VirtualGame& game) {
+    PuppetHost& host = game.join_as_host();
+    Puppet& ann = game.join({"ann\x1b[2J", "default"});
+    host.client.command(PlaceTarget{{}, {kFirstHostTarget, {8, 1.6, 0}}, Team{2}});
+    for (const char* weapon : {"rifle", "grenade"}) {
+      game.run_for(1s);
+      ann.client.fire({rules.rules.find_weapon(weapon).value(), {0, 1.6, 0}, {1, 0, 0}},
+                      game.now());
+    }
+    game.run_for(1s);
+    host.client.command(SetState{{}, kFirstHostTarget, TargetState::kDead});
+    game.run_for(1s);
+    host.client.command(ResetRoom{});
+    game.run_for(1s);
+    for (const Events& some : host.all<Events>()) {
+      for (std::size_t i = 0; i < some.events.size(); ++i) {
+        if (some.events[i].damage.target == kFirstHostTarget)
+          heard_times.push_back(some.time_of(i));
+      }
+    }
+    reset_time = host.all<NewRound>().at(0).time;
+  });
+
+  const Finished told = run({"truearc", "replay", path, "--combat-log", "--json"});
+  ASSERT_EQ(told.status, 0) << told.err;
+  std::vector<nlohmann::json> lines;
+  std::istringstream stream(told.out);
+  for (std::string line; std::getline(stream, line);) {
+    const auto json = nlohmann::json::parse(line);
+    if (json.value("target", raw(kFirstHostTarget)) == raw(kFirstHostTarget)) lines.push_back(json);
+  }
+  ASSERT_EQ(lines.size(), 5) << told.out;
+  ASSERT_EQ(heard_times.size(), 2);
+  const nlohmann::json& hit = lines[0];
+  EXPECT_EQ(hit.at("event"), "hit");
+  EXPECT_EQ(hit.at("time"), to_seconds(heard_times[0]));
+  EXPECT_NEAR(hit.at("time").get<double>() - hit.at("fired").get<double>(), 8.0 / 833, 0.001);
+  EXPECT_EQ(hit.at("shooter_name"), "ann\x1b[2J");
+  EXPECT_EQ(hit.at("target_team"), 2);
+  EXPECT_EQ(hit.at("parts"), nlohmann::json::array({"head"}));
+  const nlohmann::json& blast = lines[1];
+  EXPECT_EQ(blast.at("event"), "blast");
+  EXPECT_EQ(blast.at("time"), to_seconds(heard_times[1]));
+  EXPECT_NEAR(blast.at("distance").get<double>(), 8 - 1.8, 0.3);
+  EXPECT_EQ(blast.at("exposure"), 1);
+  EXPECT_EQ(lines[2].at("state"), "dead");
+  EXPECT_EQ(lines[3].at("event"), "reset");
+  EXPECT_EQ(lines[3].at("time"), to_seconds(reset_time));
+  EXPECT_EQ(lines[4].at("faithful"), true);
+
+  const std::string text = run({"truearc", "replay", path, "--combat-log"}).out;
+  EXPECT_TRUE(mentions(text, "hits target 2147483648 with rifle (shot 1): head"));
+  EXPECT_TRUE(mentions(text, "target 2147483648 is dead"));
+  EXPECT_FALSE(mentions(text, "\x1b"));
+  EXPECT_EQ(run({"truearc", "replay", path, "--combat-log", "--list"}).status, 2);
 }
 
 TEST(ShotReport, ALayerOfAMediumRunsFromALaunchInIt) {
