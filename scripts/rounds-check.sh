@@ -41,10 +41,9 @@ normalise() {
   awk '/^Final score/ { print } $2 ~ /^(red|blue)$/ { print $1, $3, $4, $5 }' | LC_ALL=C sort
 }
 
-# recorded_score [FILTER]: of the combat log, as that jq filter leaves it.
-recorded_score() {
-  jq --slurp "${1:-.}" "$work/log" |
-    jq --raw-output --argjson kills "$kills" --from-file "$root/scripts/rounds-score.jq" |
+# score_of LOG
+score_of() {
+  jq --slurp --raw-output --argjson kills "$kills" --from-file "$root/scripts/rounds-score.jq" "$1" |
     LC_ALL=C sort
 }
 
@@ -71,7 +70,7 @@ cat "$work/tallies"
 stop_server
 
 "$bin/truearc" replay "$work"/recordings/* --combat-log --json >"$work/log"
-recorded_score >"$work/recorded"
+score_of "$work/log" >"$work/recorded"
 diff "$work/score" "$work/recorded" || fail "the host's score (<) is not the recording's (>)"
 for name in "${names[@]}"; do
   normalise <"$work/$name" | diff "$work/score" - || fail "$name was sent another score"
@@ -79,10 +78,12 @@ done
 resets=$(grep -c '"event":"reset"' "$work/log")
 ((resets == rounds)) || fail "the room was reset $resets times for $rounds rounds"
 
-# shellcheck disable=SC2016 # The variable is jq's.
-without_a_hit='(map(.event == "hit" and .weapon == "rifle") | index(true)) as $first | del(.[$first])'
-[[ $(recorded_score "$without_a_hit" 2>/dev/null) != "$(<"$work/score")" ]] ||
-  fail "the comparison does not notice a lost hit"
+# The comparison must be able to fail. Here, one player's hits are missing from the log.
+shooter=$(jq --slurp 'map(select(.weapon == "rifle"))[0].shooter' "$work/log")
+jq "select(.shooter != $shooter)" "$work/log" >"$work/wrong-log"
+if score_of "$work/wrong-log" 2>/dev/null | cmp --silent "$work/score"; then
+  fail "the comparison does not notice lost hits"
+fi
 
 if ((rounds > 1)); then
   for deed in throws reloads jumps doors; do
