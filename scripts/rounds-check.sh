@@ -47,7 +47,7 @@ score_of() {
     LC_ALL=C sort
 }
 
-start_server "$arena" --record "$work/recordings"
+start_arena --record "$work/recordings"
 start_bots
 start_host
 for crash in "${crashes[@]}"; do

@@ -12,7 +12,7 @@ colour() {
     s/^(Round|Score|Final).*/\\x1b[1m&\\x1b[0m/"
 }
 
-start_server "$arena"
+start_arena
 printf '\nTo watch in 3D, open http://%s in a browser.\n' "$http"
 printf 'For a longer match: ./run demo rounds 20\n\n'
 start_bots
