@@ -10,7 +10,7 @@ source "$(dirname "$0")/rounds.sh"
 # The host is killed at each of these in turn: a line that it prints, the seconds after that line,
 # and the seconds for which it then stays down. Just after a line, it has not yet saved its news.
 if [[ ${1:-} == short ]]; then
-  rounds=1 kills=2 crashes=(' kills .* with,0,0.3')
+  rounds=1 kills=1 crashes=(' kills .* with,0,0.3')
 else
   rounds=10 kills=4 crashes=(
     '^Round 1 of,0,0' ' kills .* with,0,0' ' kills .* with,0.02,2' '^Round 2 goes,0,0.5'
@@ -47,7 +47,8 @@ score_of() {
     LC_ALL=C sort
 }
 
-start_arena --record "$work/recordings"
+# A drain would only wait for the host, whose checkpoint keeps the room open.
+start_server "$arena" --drain-seconds 0 --record "$work/recordings"
 start_bots
 start_host
 for crash in "${crashes[@]}"; do

@@ -12,7 +12,8 @@ colour() {
     s/^(Round|Score|Final).*/\\x1b[1m&\\x1b[0m/"
 }
 
-start_arena
+# A drain would only wait for the host, whose checkpoint keeps the room open.
+start_server "$arena" --drain-seconds 0
 printf '\nTo watch in 3D, open http://%s in a browser.\n' "$http"
 printf 'For a longer match: ./run demo rounds 20\n\n'
 start_bots

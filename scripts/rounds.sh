@@ -13,9 +13,6 @@ token() { text_in token "$(request POST /v1/tokens "{$1}")"; }
 
 has_players() { [[ $(text_in players "$(request GET /v1/rooms/default)") == "$1" ]]; }
 
-# start_arena [FLAGS...]. The room would wait out the whole drain for a host that has a checkpoint.
-start_arena() { start_server "$arena" --drain-seconds 0 "$@"; }
-
 # Starts a bot for each name, which prints to $work/NAME.
 start_bots() {
   local name team
