@@ -185,12 +185,12 @@ void Host::keep(const CheckpointPiece& piece) {
   std::optional<Checkpoint> whole = checkpoint_.add(piece);
   if (is_last(piece))
     answer(piece.request, whole ? std::nullopt : std::optional(Refusal::kOverloaded));
-  if (whole) session_.checkpoint = std::move(whole);
+  if (whole) session_.checkpoint = whole->bytes.empty() ? std::nullopt : std::move(whole);
 }
 
 void Host::answer(RequestId request, std::optional<Refusal> refusal) {
   if (refusal) return refuse(request, *refusal);
-  send_verdict({request});
+  send_verdict({.request = request, .launch_time = room().match.now()});
 }
 
 }  // namespace truearc

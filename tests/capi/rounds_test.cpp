@@ -63,7 +63,8 @@ TEST_F(CRounds, APlayerIsToldOfAllThatItsHostSetsAndFiresNothingInVain) {
   order(truearc_host_push, id, &pad, 2 * kSecond);
   order(truearc_host_set_max_speed, id, 5.0);
   order(truearc_host_reset);
-  order(truearc_host_set_state, id, TRUEARC_DEAD);
+  const std::int64_t died_at = order(truearc_host_set_state, id, TRUEARC_DEAD).time;
+  EXPECT_EQ(awaited(TRUEARC_NOTICE_STATE).time, died_at);
   EXPECT_EQ(awaited(TRUEARC_NOTICE_STATE).player_state, TRUEARC_DEAD);
   EXPECT_EQ(awaited(TRUEARC_NOTICE_PUSH).velocity.y, 20);
   EXPECT_EQ(awaited(TRUEARC_NOTICE_PUSH).duration, 2 * kSecond);

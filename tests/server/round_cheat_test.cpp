@@ -167,5 +167,21 @@ TEST_F(RuledCheat, ARestartedHostGetsItsCheckpointAndAllThatFollowedIt) {
                 {true, 1, {{raw(id), {std::byte{2}}}, {raw(id), {std::byte{3}}}}}}));
 }
 
+TEST_F(RuledCheat, AnEmptyCheckpointLetsAnEmptyRoomClose) {
+  const auto is_needed_after = [&](std::size_t size) {
+    Room other(game, counters, {fingerprint_of(game), random_number});
+    DirectPeer(other, now, {.name = "scorer"}, Role::kHost).say(pieces_of({{}, {std::byte{1}}})[0]);
+    {
+      DirectPeer scorer(other, now, {.name = "scorer"}, Role::kHost);
+      scorer.say(pieces_of({{}, std::vector<std::byte>(size)})[0]);
+      other.step(now);
+      scorer.say(Input{now});
+    }
+    return other.is_needed_by_host();
+  };
+  EXPECT_TRUE(is_needed_after(1));
+  EXPECT_FALSE(is_needed_after(0));
+}
+
 }  // namespace
 }  // namespace truearc::round_cheat_test

@@ -1484,13 +1484,15 @@ typedef struct truearc_client_info {
 
 /// The values of a truearc_notice's `kind`. Each names the fields that it sets.
 enum {
-  /// The notice that answers a shot or a command, with `request` and `refusal`. An accepted shot
+  /// The notice that answers a shot or a command, with `request` and `refusal`. A command that
+  /// changes the room adds the `time` from which it holds. An accepted shot
   /// adds `shot`, `time` and `seed`, and `is_set` if the player's bandwidth budget allows it to be
   /// told only that shot's hits and blasts. An accepted ray has `is_set` if it met anything, and
   /// then `position`, `normal`, `material`, and either `object`, or `target` and `part`.
   TRUEARC_NOTICE_VERDICT = 0,
   /// The notice that the server has moved this player to `eye`, from which it must carry on.
-  /// `is_set` is 1 if a host teleported it, and 0 if its own move was refused.
+  /// `is_set` is 1 if a host teleported it, and 0 if its own move was refused. If that was for
+  /// being frozen, `player_state` is TRUEARC_FROZEN.
   TRUEARC_NOTICE_CORRECTION = 1,
   /// The notice that the level's `object` changed at `time`. `is_set` is 1 if it is back, and 0 if
   /// it is broken or switched off.
@@ -2084,9 +2086,10 @@ TRUEARC_API truearc_status truearc_host_set_join_state(truearc_client* client, i
 
 /// Has a room give a player or a target `rounds` for a weapon, or TRUEARC_UNLIMITED, in place of
 /// what it had left. The room counts them down. It refuses a shot with none left as "no_ammo", and
-/// one before `ready_at`, in nanoseconds on the room's clock, as "reloading". Until this is called,
-/// there is no limit. Fails as any command does, with TRUEARC_NOT_FOUND for an unknown weapon, and
-/// with TRUEARC_BAD_ARGUMENT for a null client or a time that is not on the room's clock.
+/// one before `ready_at`, in nanoseconds on the room's clock, as "reloading". With 0 or
+/// TRUEARC_THIS_TICK, they are ready at once. Until this is called, there is no limit. Fails as any
+/// command does, with TRUEARC_NOT_FOUND for an unknown weapon, and with TRUEARC_BAD_ARGUMENT for a
+/// null client or a time that is not on the room's clock.
 TRUEARC_API truearc_status truearc_host_set_ammo(truearc_client* client, uint32_t target,
                                                  uint32_t weapon, uint32_t rounds, int64_t ready_at,
                                                  uint32_t* request);
@@ -2141,8 +2144,8 @@ TRUEARC_API truearc_status truearc_host_test_sight(truearc_client* client, const
 /// Has a room keep a copy of `size` bytes of your game's state, up to TRUEARC_MAX_CHECKPOINT_SIZE,
 /// in place of the last. They must reflect every event and game message that you have read. If the
 /// host restarts, it gets them back, and then every event and reliable game message that they do
-/// not reflect. Fails as any command does, and with TRUEARC_BAD_ARGUMENT for a null pointer or too
-/// many bytes.
+/// not reflect. With a `size` of 0, the room keeps none. Fails as any command does, and with
+/// TRUEARC_BAD_ARGUMENT for a null pointer or too many bytes.
 TRUEARC_API truearc_status truearc_host_save_checkpoint(truearc_client* client, const void* bytes,
                                                         size_t size, uint32_t* request);
 
