@@ -98,6 +98,7 @@ truearc_program(truearc-tests
     server/reset_test.cpp
     server/room_test.cpp
     server/round_cheat_test.cpp
+    server/round_report_test.cpp
     server/service_test.cpp
     server/socket_test.cpp
     server/target_state_test.cpp

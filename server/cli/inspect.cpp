@@ -75,6 +75,65 @@ nlohmann::ordered_json pieces_json(const World& world) {
   return json;
 }
 
+std::size_t opaque_triangles(const World& world) {
+  const std::vector<std::size_t> counts = triangles_by_material(world);
+  std::size_t opaque = 0;
+  for (std::size_t index = 0; index < counts.size(); ++index)
+    opaque += world.materials()[index].is_opaque ? counts[index] : 0;
+  return opaque;
+}
+
+std::vector<std::string> opaque_materials(const World& world) {
+  std::vector<std::string> names;
+  for (const Material& material : world.materials()) {
+    if (material.is_opaque) names.push_back(material.name);
+  }
+  return names;
+}
+
+void print_fog_of_war(const World& world, const ServerSettings& settings) {
+  const std::size_t opaque = opaque_triangles(world);
+  if (!settings.has_fog_of_war) {
+    fmt::print("fog of war off\n");
+  } else if (opaque == 0) {
+    fmt::print(
+        "fog of war on, but no triangle is opaque, so the level hides nobody; give its walls a "
+        "material with 'opaque = true'\n");
+  } else {
+    fmt::print("fog of war on: {} of {} triangles are opaque\n", opaque, world.mesh().faces.size());
+  }
+}
+
+/// The names of the weapons that share each cooldown, in the order of each group's first weapon.
+std::vector<std::vector<std::string>> cooldown_groups(const Rules& rules) {
+  std::map<std::uint16_t, std::size_t> places;
+  std::vector<std::vector<std::string>> groups;
+  for (const Weapon& weapon : rules.weapons) {
+    const auto [place, is_new] = places.try_emplace(weapon.cooldown_group, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(weapon.name);
+  }
+  return groups;
+}
+
+void print_weapons(const Rules& rules) {
+  const std::vector<std::vector<std::string>> groups = cooldown_groups(rules);
+  for (const Weapon& weapon : rules.weapons) {
+    const double speed = weapon.impulse / weapon.mass;
+    fmt::print("weapon     {}: {:g} g at {:g} m/s, {:.0f} J", printable(weapon.name),
+               weapon.mass * 1000, speed, weapon.impulse * speed / 2);
+    if (weapon.draw_time > 0) {
+      fmt::print(", drawn in {:g} s{}", weapon.draw_time,
+                 groups.size() == 1 ? ", which has no effect with one cooldown group" : "");
+    }
+    fmt::print("\n");
+  }
+  for (std::vector<std::string> names : groups) {
+    for (std::string& name : names) name = printable(name);
+    fmt::print("cooldown   {}\n", fmt::join(names, ", "));
+  }
+}
+
 /// The mesh's objects in each mover.
 std::map<ObjectId, std::vector<ObjectId>> objects_by_mover(const World& world) {
   std::map<ObjectId, std::vector<ObjectId>> objects;
@@ -109,24 +168,31 @@ void print_movers(const World& world) {
   }
 }
 
-void print_level_json(const LoadedGame& loaded, const MeshSummary& summary, bool has_bodies) {
+/// `settings` is empty for a mesh file.
+void print_level_json(const LoadedGame& loaded, const MeshSummary& summary,
+                      const std::optional<ServerSettings>& settings) {
   const World& world = loaded.game.world;
-  fmt::print("{}\n", json_text({{"triangles", summary.triangles},
-                                {"degenerate", summary.degenerate},
-                                {"min", summary.bounds.min},
-                                {"max", summary.bounds.max},
-                                {"area", summary.area},
-                                {"volume", summary.volume},
-                                {"warnings", loaded.warnings},
-                                {"weapons", names_of(loaded.game.rules.weapons)},
-                                {"materials", names_of(world.materials())},
-                                {"objects", world.objects().names()},
-                                {"pieces", pieces_json(world)},
-                                {"movers", movers_json(world)},
-                                {"bodies", has_bodies ? bodies_json(loaded.game)
-                                                      : nlohmann::ordered_json::array()},
-                                {"matches", matches_json(loaded)},
-                                {"depths", depths_json(loaded.game)}}));
+  fmt::print(
+      "{}\n",
+      json_text({{"triangles", summary.triangles},
+                 {"degenerate", summary.degenerate},
+                 {"min", summary.bounds.min},
+                 {"max", summary.bounds.max},
+                 {"area", summary.area},
+                 {"volume", summary.volume},
+                 {"warnings", loaded.warnings},
+                 {"weapons", names_of(loaded.game.rules.weapons)},
+                 {"materials", names_of(world.materials())},
+                 {"opaque_materials", opaque_materials(world)},
+                 {"opaque_triangles", opaque_triangles(world)},
+                 {"fog_of_war", settings && settings->has_fog_of_war},
+                 {"cooldown_groups", cooldown_groups(loaded.game.rules)},
+                 {"objects", world.objects().names()},
+                 {"pieces", pieces_json(world)},
+                 {"movers", movers_json(world)},
+                 {"bodies", settings ? bodies_json(loaded.game) : nlohmann::ordered_json::array()},
+                 {"matches", matches_json(loaded)},
+                 {"depths", depths_json(loaded.game)}}));
 }
 
 std::string_view kind_of(const Material& material) {
@@ -170,7 +236,8 @@ void print_matches(const LoadedGame& loaded) {
   }
 }
 
-void print_level(const LoadedGame& loaded, const MeshSummary& summary, bool has_bodies) {
+void print_level(const LoadedGame& loaded, const MeshSummary& summary,
+                 const std::optional<ServerSettings>& settings) {
   const World& world = loaded.game.world;
   const auto& [min, max] = summary.bounds;
   fmt::print("triangles  {} ({} with no area)\n", summary.triangles, summary.degenerate);
@@ -182,17 +249,14 @@ void print_level(const LoadedGame& loaded, const MeshSummary& summary, bool has_
   for (std::size_t index = 0; index < counts.size(); ++index) {
     const Material& material = world.materials()[index];
     if (counts[index] == 0) continue;
-    fmt::print("material   {}: {}, {} triangles\n", printable(material.name), kind_of(material),
-               counts[index]);
+    fmt::print("material   {}: {}, {} triangles, {}\n", printable(material.name), kind_of(material),
+               counts[index], material.is_opaque ? "opaque" : "not opaque");
   }
+  if (settings) print_fog_of_war(world, *settings);
   print_matches(loaded);
   print_movers(world);
-  for (const Weapon& weapon : loaded.game.rules.weapons) {
-    const double speed = weapon.impulse / weapon.mass;
-    fmt::print("weapon     {}: {:g} g at {:g} m/s, {:.0f} J\n", printable(weapon.name),
-               weapon.mass * 1000, speed, weapon.impulse * speed / 2);
-  }
-  if (has_bodies) print_bodies(loaded.game);
+  print_weapons(loaded.game.rules);
+  if (settings) print_bodies(loaded.game);
   print_depths(loaded.game);
   if (!loaded.warnings.empty()) fmt::print("\n");
   for (const std::string& warning : loaded.warnings) fmt::print("warning    {}\n", warning);
@@ -202,14 +266,16 @@ void print_level(const LoadedGame& loaded, const MeshSummary& summary, bool has_
 
 bool inspect(const InspectFlags& flags, Output output) {
   const std::string& path = flags.game_or_level;
-  LoadedGame loaded =
-      is_level_file(path) ? load_level_as_game(path, print_progress) : load_game_argument(path);
+  std::optional<ServerSettings> settings;
+  const auto read_server = [&](const TomlTable& table) { settings = read_settings(table); };
+  LoadedGame loaded = is_level_file(path) ? load_level_as_game(path, print_progress)
+                                          : load_game(path, print_progress, read_server);
   for (std::string& warning : check_level(loaded, print_progress)) {
     loaded.warnings.push_back(std::move(warning));
   }
   MeshSummary summary = summarize(loaded.game.world.mesh());
   if (summary.triangles == 0) summary.bounds.add(Vec3{});
-  (output == Output::kJson ? print_level_json : print_level)(loaded, summary, !is_level_file(path));
+  (output == Output::kJson ? print_level_json : print_level)(loaded, summary, settings);
   return !flags.is_strict || loaded.warnings.empty();
 }
 

@@ -6,6 +6,7 @@
 #include "server/inspect/event_output.hpp"
 #include "server/inspect/live_output.hpp"
 #include "server/inspect/resample.hpp"
+#include "server/inspect/roster.hpp"
 #include "sim/flight/aim.hpp"
 #include "sim/flight/motion.hpp"
 #include "sim/load/scenario_file.hpp"
@@ -38,6 +39,7 @@ class Fields {
     check_keys(json_, keys, "the request");
   }
 
+  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
   [[nodiscard]] std::string text(const char* key) const {
     return get(key, "a string", &json::is_string).get<std::string>();
   }
@@ -85,12 +87,14 @@ struct Frame {
   std::vector<ProjectileState> projectiles;
   std::vector<TickEvent> events;
   std::vector<ObjectId> absent;
+  Roster roster;
 };
 
-Frame take_frame(const RoomTap& tap, std::uint64_t after) {
+Frame take_frame(const RoomTap& tap, const Room& room, std::uint64_t after, std::size_t rows) {
   Frame frame;
   frame.room_serial = tap.serial;
   if (tap.match == nullptr) return frame;
+  frame.roster = take_roster(room, rows, tap.refusals, tap.history.names());
   frame.tick = tap.match->tick();
   frame.absent = tap.match->objects().absent();
   tap.match->sample(frame.projectiles);
@@ -135,6 +139,7 @@ ordered_json json_of(const Game& game, const Frame& frame, const std::string& ru
                       {"projectiles", projectiles},
                       {"events", events},
                       {"absent", frame.absent},
+                      {"roster", roster_json(frame.roster)},
                       {"run_id", run_id},
                       {"room_serial", frame.room_serial}};
   add_live_targets(answer, game, frame.targets ? *frame.targets : std::span<const TargetKeyframe>(),
@@ -199,6 +204,7 @@ void cut_at(ShotReport& report, double age) {
   for (std::vector<Motion>& path : report.paths) std::erase_if(path, is_later);
   std::erase_if(report.approaches, is_later);
   std::erase_if(report.movers, is_later);
+  std::erase_if(report.deaths, is_later);
 }
 
 }  // namespace
@@ -244,14 +250,17 @@ std::string ViewerApi::level() const {
 }
 
 std::string ViewerApi::frame(std::string_view request) const {
-  const Fields fields(request, {"room", "after"});
+  const Fields fields(request, {"room", "after", "rows"});
   const auto task = [room = fields.text("room"), after = fields.count("after"),
+                     rows = fields.has("rows") ? fields.count("rows") : 0,
                      holds = can_fire](const Access& access) {
     // So that there is somewhere to fire when nobody is playing.
     if (holds && room == kDefaultRoom) access.gateway.hold_room(room, access.now + kWatchTime);
     std::vector<std::string> rooms;
     for (const auto& [name, tap] : access.taps) rooms.push_back(name);
-    const auto look = [after](const RoomTap& tap, Room&) { return take_frame(tap, after); };
+    const auto look = [after, rows](const RoomTap& tap, Room& open) {
+      return take_frame(tap, open, after, rows);
+    };
     return std::pair(rooms, access.watch(room, look));
   };
   auto [rooms, taken] = inspector.ask(task);

@@ -29,7 +29,8 @@ struct ViewerApi {
   /// level's come first, and then those of the bodies' meshes.
   [[nodiscard]] std::string level() const;
 
-  /// The rooms, and of one of them the present, and the events `after` a tick.
+  /// The rooms, and of one of them the present, the events `after` a tick, and up to `rows` of its
+  /// roster.
   [[nodiscard]] std::string frame(std::string_view request) const;
   /// Aims `from` one point `at` another, and previews that launch among the room's movers and
   /// obstacles as they stand.

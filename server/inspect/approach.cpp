@@ -26,7 +26,22 @@ class ApproachSearch {
         radius_(radius),
         best_{target.id()} {}
 
-  void consider(const PathSegment& segment) {
+  /// A teleport, such as a death in a rebuilt scenario, splits a segment.
+  void consider(PathSegment segment) {
+    for (const Target::Key& key :
+         target_.keys_between(launch_time_ + segment.from.age, launch_time_ + segment.to.age)) {
+      const double age = to_seconds(key.pose.time) - launch_time_;
+      if (!key.pose.is_teleport || age <= segment.from.age || age >= segment.to.age) continue;
+      consider_unbroken({segment.from, segment.at_age(age)});
+      segment.from = segment.at_age(age);
+    }
+    consider_unbroken(segment);
+  }
+
+  [[nodiscard]] const Approach& best() const { return best_; }
+
+ private:
+  void consider_unbroken(const PathSegment& segment) {
     if (!target_.is_mover() && !may_be_nearer(segment, kBodyFrame, {}, target_.outer_reach()))
       return;
     const std::vector<Part>& parts = target_.body().parts;
@@ -40,9 +55,6 @@ class ApproachSearch {
     }
   }
 
-  [[nodiscard]] const Approach& best() const { return best_; }
-
- private:
   /// A rider whose vehicle is missing is nowhere.
   [[nodiscard]] std::optional<Vec3> local_point(const Motion& motion, BoneId bone) const {
     const double time = launch_time_ + motion.age;
@@ -122,14 +134,24 @@ std::vector<Approach> ApproachFinder::targets() const {
   std::vector<Approach> approaches;
   for (const auto& entry : state_.targets.all()) {
     const Target& target = entry.second;
-    const auto hit = std::ranges::find_if(events_, [&](const Event& event) {
+    auto touch = std::ranges::find_if(events_, [&](const Event& event) {
       return event.kind == EventKind::kHit && event.damage.target == target.id();
     });
-    if (hit == events_.end() && is_launcher(target.id())) continue;
-    Approach approach = hit == events_.end()
-                            ? nearest_to(target)
-                            : Approach{target.id(),     hit->contact.value().sub_shape, 0,
-                                       hit->motion.age, hit->motion.position,           true};
+    const bool is_hit = touch != events_.end();
+    if (!is_hit && is_launcher(target.id())) continue;
+    if (!is_hit) {
+      touch = std::ranges::find_if(events_, [&](const Event& event) {
+        return event.contact && event.contact->collider.target == target.id();
+      });
+    }
+    Approach approach =
+        touch == events_.end() ? nearest_to(target) : Approach{target.id(),
+                                                               touch->contact.value().sub_shape,
+                                                               0,
+                                                               touch->motion.age,
+                                                               touch->motion.position,
+                                                               is_hit,
+                                                               true};
     if (approach.gap > kNearMiss) continue;
     add_pose(target, approach);
     approaches.push_back(std::move(approach));

@@ -17,6 +17,7 @@ struct Approach {
   double age = 0;
   Vec3 position;
   bool is_hit = false;
+  bool is_touched = false;  ///< It was hit, or was met and took no hit, as a teammate can be.
 
   // The target at that age.
   Transform pose;                     ///< From its body's frame to the world's.

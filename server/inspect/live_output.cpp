@@ -30,20 +30,6 @@ std::vector<BoneId> carrying_bones(const Body& body) {
   return bones;
 }
 
-/// A target's pose with its vehicles' applied. Nothing if one of them is missing.
-std::optional<Keyframe> pose_in_world(const TargetKeyframe& target,
-                                      std::span<const TargetKeyframe> targets) {
-  Keyframe pose = keyframe_at(target.place, target.posture, {}, false);
-  for (std::size_t depth = 0; pose.seat.is_taken(); ++depth) {
-    const auto found =
-        std::ranges::lower_bound(targets, pose.seat.vehicle, {}, &TargetKeyframe::id);
-    if (depth == kMaxVehicleDepth || found == targets.end() || found->id != pose.seat.vehicle)
-      return std::nullopt;
-    dismount(pose, keyframe_at(found->place, found->posture, {}, false));
-  }
-  return pose;
-}
-
 ordered_json bones_json(const Body& body, std::span<const BoneId> bones,
                         const Animation& animation) {
   SkeletonInterval skeleton(*body.skeleton);

@@ -94,6 +94,8 @@ class ReportWriter {
                       {"ended", report_.has_ended},
                       {"reproduced", report_.is_reproduced}};
     if (shot_.shooter != kNobody) json["shooter"] = raw(shot_.shooter);
+    if (shot_.spread) json["spread"] = *shot_.spread;
+    if (report_.reset_age) json["reset_age"] = *report_.reset_age;
     if (report_.fired) {
       const Provenance& claims = report_.fired->provenance;
       json["tick"] = report_.fired->tick;
@@ -105,7 +107,7 @@ class ReportWriter {
                         {"limit", to_seconds(claims.rewind_limit)},
                         {"round_trip", to_seconds(claims.round_trip)}};
     }
-    json["layers"] = json["targets"] = json["movers"] = ordered_json::array();
+    json["layers"] = json["targets"] = json["movers"] = json["deaths"] = ordered_json::array();
     for (const Layer& layer : report_.layers) {
       json["layers"].push_back({{"pellet", layer.last.tag.pellet},
                                 {"event", truearc::name_of(layer.last.kind)},
@@ -124,6 +126,14 @@ class ReportWriter {
                                                    {"distance", gap},
                                                    {"age", age}}),
           pose);
+    }
+    for (const auto& [death, gap, age] : report_.deaths) {
+      json["deaths"].push_back({{"target", raw(death.target)},
+                                {"name", name_of(death.target)},
+                                {"time", to_seconds(death.time)},
+                                {"position", death.position},
+                                {"distance", gap},
+                                {"age", age}});
     }
     return json;
   }
@@ -158,7 +168,25 @@ class ReportWriter {
     return weapon_.pellets > 1 ? fmt::format("Pellet {}: ", event.tag.pellet) : "";
   }
 
+  [[nodiscard]] bool is_teammate(TargetId id) const {
+    return shot_.team != kNoTeam && id != shot_.shooter && target(id).team == shot_.team;
+  }
+  [[nodiscard]] bool is_blocking_teammate(TargetId id) const {
+    return game_.rules.friendly_fire == FriendlyFire::kBlock && id != kNobody && is_teammate(id) &&
+           !target(id).body.is_obstacle;
+  }
+
   [[nodiscard]] Lines checks() const {
+    Lines lines = checks_of_source();
+    if (shot_.spread) {
+      lines.push_back(
+          fmt::format("A host had set its spread to {:g} degrees, in place of the weapon's {:g}",
+                      *shot_.spread, weapon_.spread));
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Lines checks_of_source() const {
     const Provenance& claims = report_.fired->provenance;
     if (claims.source != ShotSource::kPlayer)
       return {fmt::format("The launch is valid. The {} is trusted for the rest",
@@ -196,14 +224,16 @@ class ReportWriter {
   [[nodiscard]] Lines layers() const {
     Lines lines;
     for (const auto& [last, contact, depth, speed_in, speed_out] : report_.layers) {
-      const Material& material = game_.world.material(contact.material);
+      const std::string matter = is_blocking_teammate(contact.collider.target)
+                                     ? "a teammate"
+                                     : game_.world.material(contact.material).name;
       std::string way = fmt::format(
           "{} {:.1f} cm of", last.kind == EventKind::kExit ? "Through" : "Into", 100 * depth);
       if (depth == 0) way = last.kind == EventKind::kExit ? "Through a sheet of" : "Stopped by";
       if (last.kind == EventKind::kDeflect) way = "Off";
       if (last.kind == EventKind::kBreak) way = "Broke";
       lines.push_back(fmt::format("{}{} {} ({}): {:.1f} to {:.1f} m/s, {:.1f} lost", prefix(last),
-                                  way, name_of(contact, last.motion.age), material.name, speed_in,
+                                  way, name_of(contact, last.motion.age), matter, speed_in,
                                   speed_out, speed_in - speed_out));
     }
     return lines.empty() ? Lines{"None"} : lines;
@@ -215,16 +245,15 @@ class ReportWriter {
       if (auto line = outcome_of(event); !line.empty()) lines.push_back(prefix(event) + line);
     }
     for (const Approach& near : report_.approaches) {
-      if (near.is_hit) continue;
-      const std::string whose =
-          name_of(Contact{.collider = {.target = near.target}, .sub_shape = near.part}, near.age);
-      const bool is_friend = shot_.team != kNoTeam && target(near.target).team == shot_.team;
-      lines.push_back(
-          is_friend && near.gap == 0
-              ? fmt::format("Passed through {}, who is on its team", whose)
-              : fmt::format("Missed {} by {:.3f} m, after {:.3f} s", whose, near.gap, near.age));
+      if (!near.is_hit) lines.push_back(outcome_of(near));
     }
-    if (report_.approaches.empty() && report_.has_ended)
+    for (const auto& [death, gap, age] : report_.deaths) {
+      const bool was_on_its_way = shot_.time < death.time && death.time <= arrival();
+      lines.push_back(fmt::format("Came {:.2f} m from where {} had died at {:.3f} s{}", gap,
+                                  name_of(death.target), to_seconds(death.time),
+                                  was_on_its_way ? ", before the shot reached the server" : ""));
+    }
+    if (report_.approaches.empty() && report_.has_ended && report_.reset_age != 0.0)
       lines.push_back(fmt::format("It came within {} m of no target", kNearMiss));
     if (!report_.has_ended) {
       lines.emplace_back("It had not ended yet");
@@ -255,21 +284,41 @@ class ReportWriter {
     return lines;
   }
 
+  /// Of a target that was not hit.
+  [[nodiscard]] std::string outcome_of(const Approach& near) const {
+    const std::string whose =
+        name_of(Contact{.collider = {.target = near.target}, .sub_shape = near.part}, near.age);
+    if (near.is_touched && is_blocking_teammate(near.target))
+      return fmt::format("Blocked by {}, who is on its team", whose);
+    const FriendlyFire rule = game_.rules.friendly_fire;
+    if (near.is_touched) {
+      const bool is_spared = is_teammate(near.target) && rule != FriendlyFire::kHit;
+      return is_spared ? fmt::format("Did no damage to {}, who is on its team", whose)
+                       : fmt::format("Touched {}, after {:.3f} s", whose, near.age);
+    }
+    if (near.gap == 0 && is_teammate(near.target) && rule == FriendlyFire::kPass)
+      return fmt::format("Passed through {}, who is on its team", whose);
+    return fmt::format("Missed {} by {:.3f} m, after {:.3f} s", whose, near.gap, near.age);
+  }
+
   [[nodiscard]] std::string outcome_of(const Event& event) const {
     const Damage& damage = event.damage;
     const auto& [age, position, velocity] = event.motion;
+    const bool is_friendly = game_.rules.friendly_fire == FriendlyFire::kHit &&
+                             damage.target != kNobody && is_teammate(damage.target);
+    const std::string_view friendly = is_friendly ? " (friendly fire)" : "";
     if (event.kind == EventKind::kHit)
-      return fmt::format("Hit {} with {:.0f} J, after {:.3f} s",
-                         name_of(event.contact.value(), age), damage.energy, age);
+      return fmt::format("Hit {} with {:.0f} J, after {:.3f} s{}",
+                         name_of(event.contact.value(), age), damage.energy, age, friendly);
     if (event.kind == EventKind::kBlast) {
-      return fmt::format("Blasted {} from {:.2f} m, {:.0f}% exposed", name_of(damage.target),
-                         damage.distance, 100 * damage.exposure);
+      return fmt::format("Blasted {} from {:.2f} m, {:.0f}% exposed{}", name_of(damage.target),
+                         damage.distance, 100 * damage.exposure, friendly);
     }
     if (!event.is_ending()) return {};
-    const std::string how = event.kind == EventKind::kStop
-                                ? fmt::format("Stopped ({})", truearc::name_of(event.reason))
-                            : event.kind == EventKind::kExpire ? "Expired"
-                                                               : "Detonated";
+    std::string how = event.kind == EventKind::kExpire ? "Expired" : "Detonated";
+    if (event.kind == EventKind::kStop)
+      how = fmt::format("Stopped ({})", truearc::name_of(event.reason));
+    if (report_.reset_age && expires_at(event, *report_.reset_age)) how = "Ended by a new round";
     return fmt::format("{} at {:.2f}, {:.2f}, {:.2f}, after {:.3f} s", how, position.x, position.y,
                        position.z, age);
   }

@@ -121,6 +121,19 @@ void dismount(Keyframe& rider, const Keyframe& vehicle) {
   rider.seat = vehicle.seat;
 }
 
+std::optional<Keyframe> pose_in_world(const TargetKeyframe& target,
+                                      std::span<const TargetKeyframe> targets) {
+  Keyframe pose = keyframe_at(target.place, target.posture, {}, false);
+  for (std::size_t depth = 0; pose.seat.is_taken(); ++depth) {
+    const auto found =
+        std::ranges::lower_bound(targets, pose.seat.vehicle, {}, &TargetKeyframe::id);
+    if (depth == kMaxVehicleDepth || found == targets.end() || found->id != pose.seat.vehicle)
+      return std::nullopt;
+    dismount(pose, keyframe_at(found->place, found->posture, {}, false));
+  }
+  return pose;
+}
+
 ObjectPose object_pose_of(const Keyframe& keyframe) {
   const Vec3& pivot = keyframe.pivot;
   const Vec3 turned_pivot = Transform::from_parts({}, keyframe.rotation).vector(pivot);

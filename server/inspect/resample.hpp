@@ -1,7 +1,7 @@
 // Restates keyframes: at other times, in other frames, and with their joints unwrapped.
 #pragma once
 
-#include "sim/world/body.hpp"
+#include "sim/match/tick_commands.hpp"
 
 namespace truearc {
 
@@ -20,6 +20,11 @@ void unwrap_joints(const Body& body, const Keyframe* earlier, Keyframe& keyframe
 
 /// Keys a rider outside its vehicle, in which it sits on no bone. `vehicle` is for the same time.
 void dismount(Keyframe& rider, const Keyframe& vehicle);
+
+/// A target's pose with its vehicles' applied. Nothing if one of them is missing from `targets`,
+/// which are in order of id.
+std::optional<Keyframe> pose_in_world(const TargetKeyframe& target,
+                                      std::span<const TargetKeyframe> targets);
 
 /// The inverse of `keyframe_of`.
 ObjectPose object_pose_of(const Keyframe& keyframe);

@@ -6,6 +6,7 @@ namespace truearc {
 namespace {
 
 constexpr std::size_t kMaxRecentEvents = 4000;
+constexpr std::size_t kMaxRecentRefusals = 4;
 
 class TapWriter final : public TickObserver {
  public:
@@ -21,6 +22,8 @@ class TapWriter final : public TickObserver {
     auto& recent = tap.recent;
     for (const Event& event : events) recent.push_back({match.tick(), event});
     while (recent.size() > kMaxRecentEvents) recent.pop_front();
+    tap.refusals.insert(tap.refusals.end(), record.refusals.begin(), record.refusals.end());
+    while (tap.refusals.size() > kMaxRecentRefusals) tap.refusals.pop_front();
   }
 
  private:
@@ -28,6 +31,7 @@ class TapWriter final : public TickObserver {
     tap_->is_watched = false;
     tap_->history.reset();
     tap_->recent.clear();
+    tap_->refusals.clear();
   }
 
   std::shared_ptr<RoomTap> tap_;

@@ -20,7 +20,8 @@ struct RoomTap {
   bool is_watched = false;
   Instant watched_until{};  ///< By the match's clock.
   ShotHistory history;
-  std::deque<TickEvent> recent;  ///< The latest events.
+  std::deque<TickEvent> recent;      ///< The latest events.
+  std::deque<RefusedShot> refusals;  ///< The latest shots of players that were refused.
 };
 
 /// Lets the viewer read the rooms. A request goes as a task to the gateway's thread, which knows

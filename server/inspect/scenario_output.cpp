@@ -22,6 +22,7 @@ ordered_json json_of(const Game& game, const Shot& shot, std::span<const Scripte
                     {"shooter_velocity", launch.shooter_velocity},
                     {"cook", launch.cook},
                     {"seed", shot.seed}};
+  if (shot.spread) json["spread"] = *shot.spread;
   if (shot.shooter != kNobody) json["shooter"] = raw(shot.shooter);
   if (shot.team != kNoTeam) json["team"] = raw(shot.team);
   if (std::ranges::count(targets, launch.lock, &ScriptedTarget::id) > 0)

@@ -46,10 +46,10 @@ void ShotHistory::observe(const TickRecord& record, const Match& match,
     const ObjectId mover = match.game().world.mover_of(move.object).value();
     if (is_wanted) note_poses_of(*match.objects().find_mover(mover));
   }
-  for (std::size_t i = 0; i < commands.shots.size(); ++i) {
-    const FiredShot fired{match.tick(), commands.shots[i], record.provenance[i]};
-    if (!only_ || fired.shot.id == only_) shots_.emplace(fired.shot.id, Followed{fired});
+  for (const auto& [id, state] : commands.states) {
+    if (is_wanted && !has_body(state)) note_death(id, now_.value_or(Instant{}));
   }
+  note_shots(record, match.tick());
   now_ = match.now();
   follow(events, match.now());
   if (!only_ || shots_.empty()) forget(match.now());
@@ -65,6 +65,36 @@ void ShotHistory::reset() {
   auto names = std::move(names_);
   *this = ShotHistory(only_);
   names_ = std::move(names);
+}
+
+// A target dies at most once for each keyframe that has it, however often a host says so.
+void ShotHistory::note_death(TargetId target, Instant time) {
+  if (keyframes_.empty()) return;
+  const KeyframeSet& last = keyframes_.back();
+  const auto found = std::ranges::lower_bound(*last.targets, target, {}, &TargetKeyframe::id);
+  if (found == last.targets->end() || found->id != target) return;
+  const auto since = std::ranges::lower_bound(deaths_, last.committed_at, {}, &Death::time);
+  if (std::ranges::find(since, deaths_.end(), target, &Death::target) != deaths_.end()) return;
+  const std::optional<Keyframe> pose = pose_in_world(*found, *last.targets);
+  deaths_.push_back({target, time, pose ? pose->position : kOutOfReach});
+}
+
+void ShotHistory::note_shots(const TickRecord& record, std::int64_t tick) {
+  const TickCommands& commands = record.commands;
+  const auto add = [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      const FiredShot fired{tick, commands.shots[i], record.provenance[i]};
+      if (!only_ || fired.shot.id == only_) shots_.emplace(fired.shot.id, Followed{fired});
+    }
+  };
+  const std::size_t of_old_round = commands.reset.value_or(0);
+  add(0, of_old_round);
+  if (commands.reset) {
+    for (auto& [id, shot] : shots_) {
+      if (shot.ended_at == Instant::max()) shot.reset_tick = tick;
+    }
+  }
+  add(of_old_round, commands.shots.size());
 }
 
 // They are read from the match, which adds a pose of its own where a mover sets off.
@@ -96,6 +126,7 @@ void ShotHistory::forget(Instant now) {
     events_kept_ -= shots_.extract(shots_.begin()).mapped().events.size();
   }
   while (!keyframes_.empty() && keyframes_.front().time < oldest - kLeadIn) keyframes_.pop_front();
+  while (!deaths_.empty() && deaths_.front().time < oldest - kLeadIn) deaths_.pop_front();
   for (auto& [mover, poses] : moves_) {
     while (poses.size() > 1 && poses[1].time < oldest - kLeadIn) poses.pop_front();
   }
@@ -128,6 +159,11 @@ std::optional<ShotFacts> ShotHistory::facts(ShotId shot) const {
     if (change.time <= to_seconds(followed.ended_at)) facts.changes.push_back(change);
   }
   const Shot& fired = followed.fired.shot;
+  facts.reset_tick = followed.reset_tick;
+  for (const Death& death : deaths_) {
+    if (death.time >= fired.time - kLeadIn && death.time < followed.ended_at)
+      facts.deaths.push_back(death);
+  }
   for (const auto& [mover, poses] : moves_) {
     const auto first =
         std::ranges::upper_bound(poses, fired.time - fired.lag, {}, &ObjectPose::time);

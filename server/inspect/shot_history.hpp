@@ -14,11 +14,21 @@ namespace truearc {
 /// A shot's report follows this many seconds of its flight at most.
 inline constexpr Duration kReportHorizon = std::chrono::seconds{60};
 
+/// Where a rebuilt target waits while the shot cannot meet it.
+inline constexpr Vec3 kOutOfReach{0, -9e5, 0};
+
 struct KeyframeSet {
   Instant time;
   Instant committed_at;  ///< From when the match knew of it.
   /// In order of id. They are shared, so that a room's thread hands them over without copying.
   std::shared_ptr<const std::vector<TargetKeyframe>> targets;
+};
+
+/// A target left the match at the start of a tick, after any keyframe that came with that tick.
+struct Death {
+  TargetId target{};
+  Instant time;
+  Vec3 position;  ///< Of its body's origin, at its last keyframe.
 };
 
 /// All that bore on one shot.
@@ -31,6 +41,9 @@ struct ShotFacts {
   std::map<TargetId, std::string> names;
   /// The poses of each mover that has ever been moved, in order of time.
   std::map<ObjectId, std::vector<ObjectPose>> moves;
+  std::vector<Death> deaths;  ///< In order of time.
+  /// The tick of the new round that it did not outlive, if there was one.
+  std::optional<std::int64_t> reset_tick;
 };
 
 /// Whether a mover has ever been given a pose.
@@ -60,8 +73,11 @@ class ShotHistory final : public TickObserver {
     EventLog events;
     std::size_t flying = 0;
     Instant ended_at = Instant::max();
+    std::optional<std::int64_t> reset_tick;
   };
 
+  void note_death(TargetId target, Instant time);
+  void note_shots(const TickRecord& record, std::int64_t tick);
   void note_poses_of(const Target& mover);
   void follow(std::span<const Event> events, Instant now);
   void forget(Instant now);
@@ -71,6 +87,7 @@ class ShotHistory final : public TickObserver {
   std::map<ShotId, Followed> shots_;
   std::size_t events_kept_ = 0;
   std::deque<KeyframeSet> keyframes_;
+  std::deque<Death> deaths_;
   std::map<ObjectId, std::deque<ObjectPose>> moves_;
   std::set<ObjectId> absent_;
   std::deque<ObjectChange> changes_;

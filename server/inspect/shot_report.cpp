@@ -16,16 +16,33 @@ void sort_by_pellet(EventLog& events) {
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.tag.pellet; });
 }
 
+/// Gives a match the scenario's removals and resets for its next tick, if that begins one of the
+/// game's own.
+void interrupt(const ShotScenario& scenario, int game_rate, int rate, Match& match) {
+  if (match.tick() * game_rate % rate != 0) return;
+  const std::int64_t next = match.tick() * game_rate / rate + 1;
+  for (const auto& [target, tick] : scenario.removals) {
+    if (tick == next) match.remove_target(target);
+  }
+  if (scenario.shots.front().time <= match.now() && std::ranges::count(scenario.resets, next) > 0)
+    match.expire_shots();
+}
+
 /// Flies the scenario, and fills in the paths. Returns its events.
 EventLog fly(const Game& game, ShotReport& report, double horizon) {
   const Shot& shot = report.scenario.shots.front();
-  Match match(game, {.tick_rate = kSampleRate});
+  const bool needs_game_ticks =
+      !report.scenario.resets.empty() || !report.scenario.removals.empty();
+  const int rate = needs_game_ticks
+                       ? (kSampleRate + game.tick_rate - 1) / game.tick_rate * game.tick_rate
+                       : kSampleRate;
+  Match match(game, {.tick_rate = rate});
   TickCommands commands{.targets = report.scenario.targets,
                         .switches = report.scenario.switches,
                         .shots = {shot},
                         .moves = report.scenario.moves};
   for (ObjectSwitch& change : commands.switches) {
-    change.tick = ((change.tick - 1) * kSampleRate + game.tick_rate - 1) / game.tick_rate + 1;
+    change.tick = ((change.tick - 1) * rate + game.tick_rate - 1) / game.tick_rate + 1;
   }
   ensure(!apply_commands(commands, match), "an explained shot is valid");
 
@@ -34,6 +51,7 @@ EventLog fly(const Game& game, ShotReport& report, double horizon) {
   std::vector<ProjectileState> states;
   while (match.projectiles() > 0 && to_seconds(match.now() - shot.time) < horizon) {
     const std::size_t earlier = events.size();
+    interrupt(report.scenario, game.tick_rate, rate, match);
     match.step(events);
     for (const Event& event : std::span(events).subspan(earlier)) {
       if (event.damage.target == kNobody) report.paths[event.tag.pellet].push_back(event.motion);
@@ -79,6 +97,53 @@ void note_other_bodies(const Game& game, const ShotFacts& facts, ShotReport& rep
   }
 }
 
+/// The nearest that the paths come to a death's place, from an age on.
+PassedDeath pass_of(const Death& death, std::span<const std::vector<Motion>> paths, double age) {
+  PassedDeath nearest{death, kInfinity};
+  for (const std::vector<Motion>& path : paths) {
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      if (path[i].age < age) continue;
+      const PathSegment segment{
+          PathSegment{path[i - 1], path[i]}.at_age(std::max(age, path[i - 1].age)), path[i]};
+      const Vec3& from = segment.from.position;
+      const Vec3 point = nearest_on_segment(death.position, from, segment.to.position);
+      const double gap = distance(point, death.position);
+      if (gap >= nearest.distance) continue;
+      const double share =
+          point == from ? 0 : distance(from, point) / distance(from, segment.to.position);
+      nearest = {death, gap, segment.age_at(share)};
+    }
+  }
+  return nearest;
+}
+
+void note_deaths(const Game& game, const ShotFacts& facts, ShotReport& report) {
+  const Shot& shot = facts.fired.shot;
+  const Instant arrival = tick_end(facts.fired.tick - 1, game.tick_rate);
+  for (const Death& death : facts.deaths) {
+    if (death.target == shot.shooter) continue;
+    const double age = death.time <= arrival ? 0 : to_seconds(death.time - shot.time);
+    const PassedDeath pass = pass_of(death, report.paths, age);
+    if (pass.distance <= kNearMiss) report.deaths.push_back(pass);
+  }
+  std::ranges::stable_sort(report.deaths, {}, &PassedDeath::distance);
+  std::set<TargetId> seen;
+  std::erase_if(report.deaths,
+                [&](const PassedDeath& pass) { return !seen.insert(pass.death.target).second; });
+}
+
+/// The age at which the first reset that the shot was in the air for ended it.
+std::optional<double> reset_age_of(const Game& game, const ShotReport& report) {
+  for (const std::int64_t tick : report.scenario.resets) {
+    const double age =
+        to_seconds(tick_end(tick - 1, game.tick_rate) - report.scenario.shots.front().time);
+    if (std::ranges::any_of(report.events,
+                            [age](const Event& event) { return expires_at(event, age); }))
+      return age;
+  }
+  return std::nullopt;
+}
+
 /// An event's impulse is what it took from the projectile, since the `enter` if there was one.
 std::vector<Layer> layers_of(const EventLog& events, double mass) {
   std::vector<Layer> layers;
@@ -108,6 +173,7 @@ std::vector<Layer> layers_of(const EventLog& events, double mass) {
 void finish(const Game& game, ShotReport& report) {
   const Weapon& weapon = game.rules.weapon(report.scenario.shots.front().launch.weapon);
   report.has_ended = std::ranges::count_if(report.events, &Event::is_ending) == weapon.pellets;
+  report.reset_age = reset_age_of(game, report);
   report.layers = layers_of(report.events, weapon.mass);
   const ApproachFinder finder(game, report.scenario, report.events, report.paths);
   report.approaches = finder.targets();
@@ -116,6 +182,10 @@ void finish(const Game& game, ShotReport& report) {
 }
 
 }  // namespace
+
+bool expires_at(const Event& event, double age) {
+  return event.kind == EventKind::kExpire && std::abs(event.motion.age - age) < 1e-6;
+}
 
 // When a hit is reported depends on the ticks, and so does its place among the other events.
 bool is_same_flight(EventLog a, EventLog b) {
@@ -137,12 +207,13 @@ ShotReport explain(const Game& game, const ShotFacts& facts) {
       is_same_flight(fly(game, report, to_seconds(kReportHorizon)), report.events);
   finish(game, report);
   note_other_bodies(game, facts, report);
+  note_deaths(game, facts, report);
   return report;
 }
 
 ShotReport explain(const Game& game, Scenario scenario) {
   scenario.shots.resize(1);
-  ShotReport report{.scenario = std::move(scenario), .is_reproduced = true};
+  ShotReport report{.scenario = {std::move(scenario)}, .is_reproduced = true};
   report.events = fly(game, report, to_seconds(kReportHorizon));
   finish(game, report);
   return report;

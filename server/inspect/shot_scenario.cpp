@@ -7,6 +7,9 @@
 namespace truearc {
 namespace {
 
+// In ticks. A tick's end is rounded to the nanosecond, and may so lie just past a whole number.
+constexpr double kTickRounding = 1e-6;
+
 /// The switches that take a world from how a match begins to just these objects being absent.
 std::vector<ObjectSwitch> first_switches(const World& world, const std::set<ObjectId>& absent) {
   std::vector<ObjectSwitch> switches;
@@ -23,12 +26,13 @@ std::vector<ObjectSwitch> first_switches(const World& world, const std::set<Obje
   return switches;
 }
 
-std::vector<ObjectSwitch> switches_of(const Game& game, const ShotFacts& facts) {
+/// `origin` is the room's time at the scenario's time 0.
+std::vector<ObjectSwitch> switches_of(const Game& game, const ShotFacts& facts, Instant origin) {
   std::set<ObjectId> absent = facts.absent;
   std::vector<ObjectSwitch> later;
   for (const auto& [object, is_present, time] : facts.changes) {
-    const double ticks = (time - to_seconds(facts.fired.shot.time)) * game.tick_rate;
-    if (ticks > 0) {
+    if (time > to_seconds(facts.fired.shot.time)) {
+      const double ticks = (time - to_seconds(origin)) * game.tick_rate - kTickRounding;
       later.push_back({object, is_present, static_cast<std::int64_t>(std::ceil(ticks)) + 1});
     } else if (is_present) {
       absent.erase(object);
@@ -41,14 +45,52 @@ std::vector<ObjectSwitch> switches_of(const Game& game, const ShotFacts& facts) 
   return switches;
 }
 
+void delay_poses(Scenario& scenario, Duration delay) {
+  for (ScriptedTarget& target : scenario.targets) {
+    for (Keyframe& pose : target.poses) pose.time += delay;
+  }
+  for (auto& [mover, pose] : scenario.moves) {
+    if (pose.time != kDistantPast) pose.time += delay;
+  }
+}
+
 }  // namespace
 
-Scenario to_scenario(const Game& game, const ShotFacts& facts) {
+ShotScenario to_scenario(const Game& game, const ShotFacts& facts) {
   const Shot& shot = facts.fired.shot;
-  return {{{ShotId{0}, shot.shooter, shot.launch, {}, shot.seed, shot.team}},
-          targets_by_age(game, facts),
-          switches_of(game, facts),
-          moves_by_age(game, facts)};
+  const TargetId lock = shot.launch.lock;
+  // A lock that only went out of reach would draw the shot after it.
+  const bool homes = lock != kNobody && game.rules.weapon(shot.launch.weapon).homing > 0;
+  const std::optional<Instant> lock_lost = homes ? removal_of(game, facts, lock) : std::nullopt;
+  const Instant origin = facts.reset_tick || lock_lost
+                             ? std::chrono::floor<std::chrono::seconds>(shot.time)
+                             : shot.time;
+  const auto tick_from = [&](Instant start) {
+    return std::llround(to_seconds(start - origin) * game.tick_rate) + 1;
+  };
+  // What the room did before it first ruled on a late shot holds for that shot's whole flight.
+  const Instant first_ruled = std::max(tick_end(facts.fired.tick - 1, game.tick_rate), shot.time);
+
+  ShotScenario scenario{{{{ShotId{0},
+                           shot.shooter,
+                           shot.launch,
+                           shot.time - origin,
+                           shot.seed,
+                           shot.team,
+                           {},
+                           shot.spread}},
+                         targets_by_age(game, facts),
+                         switches_of(game, facts, origin),
+                         moves_by_age(game, facts)}};
+  delay_poses(scenario, shot.time - origin);
+  if (lock_lost)
+    scenario.removals.push_back({lock, *lock_lost <= first_ruled ? 1 : tick_from(*lock_lost)});
+  if (!facts.reset_tick) return scenario;
+  const Instant reset = tick_end(*facts.reset_tick - 1, game.tick_rate);
+  const bool has_flown = *facts.reset_tick > facts.fired.tick && reset > shot.time;
+  if (!has_flown) scenario.shots.front().time = {};
+  scenario.resets.push_back(has_flown ? tick_from(reset) : 1);
+  return scenario;
 }
 
 }  // namespace truearc

@@ -169,7 +169,15 @@ class TargetTracks {
  public:
   TargetTracks(const Game& game, const ShotFacts& facts)
       : game_(game), timeline_(timeline_of(game, facts)) {
-    for (const KeyframeSet& set : facts.keyframes) add(set, &set == facts.keyframes.data());
+    auto death = facts.deaths.begin();
+    const auto add_deaths_before = [&](Instant time) {
+      for (; death != facts.deaths.end() && death->time < time; ++death) add(*death);
+    };
+    for (const KeyframeSet& set : facts.keyframes) {
+      add_deaths_before(set.committed_at);
+      add(set, &set == facts.keyframes.data());
+    }
+    add_deaths_before(Instant::max());
     for (auto& [id, track] : tracks_) choose_body(track, {});
     // Backwards, so that the first touch has the last word. A history that has only just begun may
     // have seen a target be hit, and none of its keyframes.
@@ -188,6 +196,13 @@ class TargetTracks {
     for (const auto& [id, track] : tracks_)
       targets.push_back({id, track.team, game_.body(track.body), poses_of(track)});
     return targets;
+  }
+
+  [[nodiscard]] std::optional<Instant> removal_of(TargetId id) const {
+    const auto track = tracks_.find(id);
+    if (track == tracks_.end() || track->second.stints.empty()) return std::nullopt;
+    const Instant removed = track->second.stints.back().removed;
+    return removed < timeline_.match_time(timeline_.until) ? std::optional(removed) : std::nullopt;
   }
 
  private:
@@ -214,6 +229,13 @@ class TargetTracks {
         stints.push_back({target.posture.body, is_first ? kDistantPast : set.committed_at});
       stints.back().add(timeline_, set, target);
     }
+  }
+
+  void add(const Death& death) {
+    const auto track = tracks_.find(death.target);
+    if (track == tracks_.end()) return;
+    Stint& stint = track->second.stints.back();
+    stint.removed = std::min(stint.removed, death.time);
   }
 
   /// Takes the body that the target has at an age, or else the next that it gets.
@@ -356,6 +378,10 @@ std::vector<ObjectMove> moves_by_age(const Game& game, const ShotFacts& facts) {
     for (const Keyframe& keyframe : keyframes) moves.push_back({mover, object_pose_of(keyframe)});
   }
   return moves;
+}
+
+std::optional<Instant> removal_of(const Game& game, const ShotFacts& facts, TargetId target) {
+  return TargetTracks(game, facts).removal_of(target);
 }
 
 const Body* body_at_age(const Game& game, const ShotFacts& facts, TargetId target, double age) {

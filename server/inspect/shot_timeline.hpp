@@ -6,14 +6,14 @@
 
 namespace truearc {
 
-/// Where a rebuilt target waits while the shot cannot meet it.
-inline constexpr Vec3 kOutOfReach{0, -9e5, 0};
-
 /// Every target, with its poses by the shot's age. One that changed its body meanwhile has the body
 /// that the shot first touched or else first could meet, and is out of reach while it had another.
 std::vector<ScriptedTarget> targets_by_age(const Game& game, const ShotFacts& facts);
 /// The movers' poses by the shot's age, as a Scenario has them.
 std::vector<ObjectMove> moves_by_age(const Game& game, const ShotFacts& facts);
+
+/// When the match removed a target for the rest of the shot's flight, if it did.
+std::optional<Instant> removal_of(const Game& game, const ShotFacts& facts, TargetId target);
 
 /// The body that a target had in the tick that ruled on an age of the shot. Null if none is known.
 const Body* body_at_age(const Game& game, const ShotFacts& facts, TargetId target, double age);

@@ -55,6 +55,8 @@ class Room {
   [[nodiscard]] std::size_t projectiles() const {
     return match_.projectiles() + services_.next_tick_projectiles;
   }
+  /// For the viewer, which reads the targets and the round.
+  [[nodiscard]] const RoomServices& services() const { return services_; }
   /// Whether a host is here, or may yet come back for events or verdicts.
   [[nodiscard]] bool is_needed_by_host() const {
     return services_.journal.is_needed(projectiles() > 0);

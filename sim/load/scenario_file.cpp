@@ -34,7 +34,7 @@ class ScenarioReader {
                   [&](const JsonFields& fields) { read_switch(fields); });
     file.for_each("shots", "shot", kMaxScenarioProjectiles,
                   {"weapon", "from", "dir", "time", "power", "shooter", "shooter_velocity", "cook",
-                   "lock", "seed", "team"},
+                   "lock", "seed", "team", "spread"},
                   [&](const JsonFields& fields) { read_shot(fields); });
     return std::move(scenario_);
   }
@@ -57,10 +57,12 @@ class ScenarioReader {
 
   void read_shot(const JsonFields& fields) {
     const std::size_t index = scenario_.shots.size();
-    const Shot& shot = scenario_.shots.emplace_back(
+    Shot& shot = scenario_.shots.emplace_back(
         Shot{id_at<ShotId>(index), fields.has("shooter") ? fields.id("shooter") : kNobody,
              read_launch(fields), fields.time(0), fields.has("seed") ? fields.seed() : index,
              teams_.of(fields)});
+    if (fields.has("spread"))
+      shot.spread = static_cast<float>(fields.number("spread", 0, kMaxSpread));
     projectiles_ += game_.rules.weapon(shot.launch.weapon).pellets;
     if (projectiles_ > kMaxScenarioProjectiles)
       fields.fail("it takes the scenario past a million projectiles");

@@ -132,6 +132,49 @@ TEST(Inspect, OnlyFacesThatMoveTogetherCloseEachOther) {
   EXPECT_TRUE(mentions(warnings_for(van + "mesh = 'hull'"), "'van: cab' is open along 3"));
 }
 
+TEST(Inspect, SaysWhatFogOfWarCanHideBehindAndThatIsNoWarning) {
+  const ScratchFolder folder;
+  const auto inspect = [&](const std::string& keys, const std::string& flag = "--strict") {
+    const Finished finished = run({"truearc", "inspect", folder.write("game.toml", keys + R"(
+        material.glass.preset = "glass"
+        material.brick.preset = "brick"
+        world.box = [{ min = [0, 0, 0], max = [9, 3, 1], material = "wall" },
+                     { min = [0, 0, 2], max = [9, 3, 3], material = "glass" }])"),
+                                   flag});
+    EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+    return finished.out;
+  };
+  const std::string opaque = "material.wall.preset = 'concrete'";
+  const std::string clear = "material.wall = { density = 900, strength = 1e8 }";
+  const std::string text = inspect(opaque);
+  EXPECT_TRUE(mentions(text, "wall: solid, 12 triangles, opaque\n"));
+  EXPECT_TRUE(mentions(text, "glass: solid, 12 triangles, not opaque\n"));
+  EXPECT_TRUE(mentions(text, "fog of war on: 12 of 24 triangles are opaque\n"));
+  EXPECT_TRUE(mentions(inspect(clear), "the level hides nobody"));
+  EXPECT_TRUE(mentions(inspect("server.fog_of_war = false\n" + clear), "fog of war off\n"));
+  const json report = json::parse(inspect(clear, "--json"));
+  EXPECT_EQ(report.at("opaque_materials"), json::array({"brick"}));
+  EXPECT_EQ(report.at("opaque_triangles"), 0);
+  EXPECT_EQ(report.at("fog_of_war"), true);
+}
+
+TEST(Inspect, ListsTheWeaponsThatShareEachCooldown) {
+  const ScratchFolder folder;
+  const std::string game = folder.write("game.toml", R"([weapon]
+      "a\u001b" = { preset = "762", cooldown_group = "Primary" }
+      b = { preset = "grenade", draw_time = 0.4 }
+      c = { preset = "9mm", cooldown_group = "primary" })");
+  EXPECT_TRUE(
+      mentions(run({"truearc", "inspect", game}).out, "cooldown   a\\x1b, c\ncooldown   b\n"));
+  EXPECT_TRUE(mentions(run({"truearc", "inspect", game}).out, " J, drawn in 0.4 s\n"));
+  EXPECT_EQ(json::parse(run({"truearc", "inspect", game, "--json"}).out).at("cooldown_groups"),
+            json::parse(R"([["a\u001b", "c"], ["b"]])"));
+  const std::string alone =
+      folder.write("alone.toml", "weapon.b = { preset = '762', draw_time = 1 }");
+  EXPECT_TRUE(
+      mentions(run({"truearc", "inspect", alone}).out, "no effect with one cooldown group"));
+}
+
 TEST(Inspect, ALongLoadShowsProgressBesideItsResults) {
   const ScratchFolder folder;
   folder.write("a.raw", std::string(std::size_t{2} * 709 * 709, '\0'));

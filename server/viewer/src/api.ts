@@ -78,6 +78,31 @@ export interface Sighting extends Projectile {
   weapon: number;
 }
 
+export type TargetState = "alive" | "frozen" | "dead" | "spectator";
+
+export interface RosterRow {
+  id: number;
+  name: string;
+  team: number;
+  state: TargetState;
+  /** For the weapons whose rounds a host counts. */
+  ammo: { weapon: number; rounds: number; reloading: boolean }[];
+  /** In m/s, what pushes or a former limit allow it above its speed limit. */
+  extra_speed: number;
+}
+
+export interface Roster {
+  /** How often the room has been reset. */
+  round: number;
+  round_seconds: number;
+  counts: Record<TargetState, number>;
+  frozen: number[];
+  /** At most as many as were asked for. */
+  rows: RosterRow[];
+  /** The latest refused shots, oldest first. */
+  refusals: { id: number; name: string; reason: string }[];
+}
+
 export interface Frame {
   run_id: string;
   rooms: string[];
@@ -91,6 +116,7 @@ export interface Frame {
   projectiles: Projectile[];
   events: Sighting[];
   absent: number[];
+  roster: Roster;
 }
 
 export interface FlightEvent {

@@ -9,6 +9,7 @@ export const COLOURS = {
   struckBody: 0xff4560,
   missedBody: 0xffffff,
   storyMover: 0xff9de0,
+  frozenBody: 0xc4ecff,
 };
 
 /** The events that leave a dot. */

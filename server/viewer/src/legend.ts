@@ -44,6 +44,7 @@ export class Legend {
       entry("patch", COLOURS.struckBody, "story's hit"),
       entry("patch", COLOURS.missedBody, "story's miss"),
       entry("patch", COLOURS.storyMover, "story's mover"),
+      entry("patch", COLOURS.frozenBody, "frozen"),
       ...teams.map((team) =>
         entry("patch", teamColour(team), team === NO_TEAM ? "no team" : `team ${team}`),
       ),

@@ -3,8 +3,9 @@
 import * as THREE from "three";
 import type { Target } from "./api";
 import type { Bodies } from "./bodies";
-import { teamColour } from "./colours";
+import { COLOURS, teamColour } from "./colours";
 import { byId, make } from "./page";
+import { displayName } from "./roster";
 import { quaternion, vector } from "./shapes";
 import type { Stage } from "./stage";
 
@@ -19,6 +20,7 @@ const UNSCALED = new THREE.Vector3(1, 1, 1);
 
 interface Figure {
   target: Target;
+  isFrozen: boolean;
   label: HTMLElement;
   position: THREE.Vector3;
   rotation: THREE.Quaternion;
@@ -42,9 +44,9 @@ class Crowd {
     if (figures.length > this.capacity) this.reserve(2 * figures.length);
     const [body, bone] = [new THREE.Matrix4(), new THREE.Matrix4()];
     const [offset, turn, colour] = [new THREE.Vector3(), new THREE.Quaternion(), new THREE.Color()];
-    figures.forEach(({ target: { team, bones }, position, rotation }, instance) => {
+    figures.forEach(({ target: { team, bones }, isFrozen, position, rotation }, instance) => {
       body.compose(position, rotation, UNSCALED);
-      colour.set(teamColour(team));
+      colour.set(isFrozen ? COLOURS.frozenBody : teamColour(team));
       this.meshes.forEach((mesh, index) => {
         if (bones) {
           offset.fromArray(bones, index * NUMBERS_PER_BONE).divideScalar(1000);
@@ -90,7 +92,8 @@ export class Players {
   ) {}
 
   nameOf(id: number): string | undefined {
-    return this.figures.get(id)?.label.textContent ?? undefined;
+    const figure = this.figures.get(id);
+    return figure && displayName(figure.target);
   }
 
   /** Returns whether an obstacle has come, gone or moved. */
@@ -112,6 +115,17 @@ export class Players {
     }
     this.isStale ||= changed.length > 0;
     return changed.some(({ body }) => this.bodies.isObstacle(body));
+  }
+
+  /** Marks just these as frozen. */
+  freeze(ids: number[]): void {
+    const frozen = new Set(ids);
+    for (const [id, figure] of this.figures) {
+      if (figure.isFrozen === frozen.has(id)) continue;
+      figure.isFrozen = frozen.has(id);
+      figure.label.classList.toggle("frozen", figure.isFrozen);
+      this.isStale = true;
+    }
   }
 
   animate(seconds: number): void {
@@ -150,10 +164,11 @@ export class Players {
   }
 
   private add(target: Target): void {
-    const label = make("span", target.name || `target ${target.id}`);
+    const label = make("span", displayName(target));
     byId("labels").append(label);
     this.figures.set(target.id, {
       target,
+      isFrozen: false,
       label,
       position: vector(target.position),
       rotation: quaternion(target.rotation),

@@ -14,6 +14,7 @@ import { byId, notify, repeat } from "./page";
 import { Players } from "./players";
 import { followPointer } from "./pointer";
 import { RoomPicker } from "./rooms";
+import { RosterPanel } from "./roster";
 import { vector } from "./shapes";
 import { ShotList } from "./shot_list";
 import { MAX_OWN_SHOTS, ShotStories } from "./shot_stories";
@@ -39,6 +40,7 @@ export class Viewer {
   private readonly players: Players;
   private readonly aimer: Aimer;
   private readonly legend: Legend;
+  private readonly roster: RosterPanel;
   /** Replaced whenever the room is, so a late answer can tell that it is about an earlier room. */
   private stories = new ShotStories(this.room.name);
   private lastFrame?: Frame;
@@ -57,6 +59,7 @@ export class Viewer {
       vector(game.spawns[game.spawns.length >> 1] ?? [0, EYE_HEIGHT, 0]),
     );
     this.legend = new Legend(game, level.usedMaterials);
+    this.roster = new RosterPanel(game.weapons);
     this.stage.scene.add(level.group);
     setUpOverview(this.stage, level, game.spawns);
     this.fillTools();
@@ -158,13 +161,18 @@ export class Viewer {
     this.latestShots.clear();
     this.tracers.clear();
     this.players.update([]);
+    this.roster.clear();
     if (this.level.move([])) this.stage.invalidate();
     this.story.closeLive();
   }
 
   private async pollFrame(): Promise<void> {
     const { stories } = this;
-    const question = { room: this.room.name, after: this.lastFrame?.tick ?? 0 };
+    const question = {
+      room: this.room.name,
+      after: this.lastFrame?.tick ?? 0,
+      rows: this.roster.wantedRows,
+    };
     const frame = await untilAnswered(() => ask<Frame>("frame", question));
     if (frame.run_id !== this.game.run_id) await reloadAfterRestart();
     if (stories === this.stories && this.room.update(frame)) this.showFrame(frame);
@@ -175,6 +183,8 @@ export class Viewer {
       notify(`The room has too many bones to draw, so ${frame.unposed} targets are shown at rest.`);
     this.lastFrame = frame;
     const hasObstacleMoved = this.players.update(frame.targets);
+    this.players.freeze(frame.roster.frozen);
+    this.roster.update(frame.roster);
     const hasMoverMoved = this.level.move(frame.movers);
     if (hasMoverMoved) this.stage.invalidate();
     if (hasMoverMoved || hasObstacleMoved) this.aimer.refresh();

@@ -1,10 +1,8 @@
 // Bodies in their poses, riders and movers: live, in the arc's way, and in a shot's story.
-// VIEWER_PICTURES names a folder for screenshots of them.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
 import { test } from "node:test";
 import * as THREE from "three";
 import { host, pathOf, play, truearc, until, write } from "./harness.mjs";
@@ -74,7 +72,8 @@ function pixelOf(point) {
 /** Opens the depot, and notes how the scene first looks at each of some named points. */
 async function openDepot(context, points, flags = []) {
   const view = await play(context, DEPOT, flags);
-  await view.page.locator("#labels").evaluate((labels) => (labels.style.display = "none"));
+  for (const id of ["#labels", "#roster"])
+    await view.page.locator(id).evaluate((element) => (element.style.display = "none"));
   const look = (name) => view.picture(pixelOf(points[name]), 2);
   const first = {};
   for (const name of Object.keys(points)) first[name] = await look(name);
@@ -90,10 +89,6 @@ async function openDepot(context, points, flags = []) {
         }
         return changed.toSorted().join() === names.toSorted().join();
       }).catch(() => assert.deepEqual(changed, names));
-    },
-    async keepPicture(name) {
-      const folder = process.env.VIEWER_PICTURES;
-      if (folder) await view.page.screenshot({ path: join(folder, `${name}.png`) });
     },
   };
 }
@@ -206,4 +201,11 @@ test("a frame of 256 crouching players stays small", async (context) => {
     await server.call("POST", "/viewer/frame", { room: "default", after: 0 });
   context.diagnostic(`${bytes} bytes, answered in ${(Date.now() - start) / 20} ms`);
   assert.ok(bytes < 80_000, `${bytes} bytes`);
+  const { roster } = await server.call("POST", "/viewer/frame", {
+    room: "default",
+    after: 0,
+    rows: 9999,
+  });
+  context.diagnostic(`${JSON.stringify(roster).length} more bytes with the list of players`);
+  assert.equal(roster.rows.length, 256);
 });

@@ -1,5 +1,5 @@
 // The real server and a headless Chromium, on loopback. TRUEARC_BIN names the programs' folder, and
-// CHROMIUM the browser if it is not on the PATH.
+// CHROMIUM the browser if it is not on the PATH. VIEWER_PICTURES names a folder for screenshots.
 
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
@@ -118,6 +118,19 @@ export async function host(server, commands) {
   ]);
 }
 
+/** Joins the default room until the test ends, and resolves to the id of that player. */
+export async function joinAs(context, server, identity, mode = "stand") {
+  const { token } = await server.call("POST", "/v1/tokens", identity);
+  const child = spawn(join(programs, "truearc-viewer-host"), [token, mode], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  context.after(() => (child.kill("SIGKILL"), exited));
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+  assert.equal(typeof line, "string", `${identity.player} did not join`);
+  return Number(line);
+}
+
 /** Runs in the page, and reports each message as it comes into sight, since a notice fades. */
 function reportMessages() {
   let before = [];
@@ -182,6 +195,10 @@ export async function visit(context, { url }, viewport = WINDOW) {
     /** A picture of the square around a pixel. Two are equal if they show the same. */
     picture: ([x, y], size = 4) =>
       page.screenshot({ clip: { x: x - size / 2, y: y - size / 2, width: size, height: size } }),
+    async keepPicture(name) {
+      const pictures = process.env.VIEWER_PICTURES;
+      if (pictures) await page.screenshot({ path: join(pictures, `${name}.png`) });
+    },
     /** Clicks to fire, and resolves to the row of that shot. */
     async fire(weapon, pixel) {
       await page.selectOption("#weapon", weapon);

@@ -29,7 +29,7 @@ test("panels fold, and start folded in a small window", async (context) => {
   assert.match(await page.locator("#tick-caption").innerText(), /p99 \d/);
 
   const boxes = await page
-    .locator(".column > .panel")
+    .locator(".column > .panel:visible")
     .evaluateAll((panels) => panels.map((panel) => panel.getBoundingClientRect().toJSON()));
   assert.equal(boxes.length, 6);
   for (const a of boxes) {

@@ -5,3 +5,4 @@ import "./connection.mjs";
 import "./files.mjs";
 import "./scene.mjs";
 import "./bodies.mjs";
+import "./rounds.mjs";
