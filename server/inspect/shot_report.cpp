@@ -124,7 +124,8 @@ void note_deaths(const Game& game, const ShotFacts& facts, ShotReport& report) {
     if (death.target == shot.shooter) continue;
     const double age = death.time <= arrival ? 0 : to_seconds(death.time - shot.time);
     const PassedDeath pass = pass_of(death, report.paths, age);
-    if (pass.distance <= kNearMiss) report.deaths.push_back(pass);
+    if (pass.distance <= kNearMiss && !has_returned(game, facts, death, pass.age))
+      report.deaths.push_back(pass);
   }
   std::ranges::stable_sort(report.deaths, {}, &PassedDeath::distance);
   std::set<TargetId> seen;

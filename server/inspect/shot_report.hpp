@@ -30,7 +30,7 @@ struct ShotScenario : Scenario {
       resets;  ///< At the start of these ticks, every shot in the air expires.
 };
 
-/// The nearest that a shot came, afterwards, to where a target had died.
+/// The nearest that a shot came to where a target had died, while that one was still gone.
 struct PassedDeath {
   Death death;
   double distance = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/inspect/resample.hpp"
+#include "sim/world/target.hpp"
 
 namespace truearc {
 namespace {
@@ -217,6 +218,8 @@ class TargetTracks {
 
   void add(const KeyframeSet& set, bool is_first) {
     const std::vector<TargetKeyframe>& targets = *set.targets;
+    // As in `Target::arrive_at`. It matters to a projectile that a target appears around.
+    const Instant added = is_first ? kDistantPast : set.committed_at - from_seconds(kTimeTolerance);
     for (auto& [id, track] : tracks_) {
       Stint& stint = track.stints.back();
       const auto found = std::ranges::lower_bound(targets, id, {}, &TargetKeyframe::id);
@@ -226,7 +229,7 @@ class TargetTracks {
     for (const TargetKeyframe& target : targets) {
       std::vector<Stint>& stints = tracks_[target.id].stints;
       if (stints.empty() || stints.back().removed != Instant::max())
-        stints.push_back({target.posture.body, is_first ? kDistantPast : set.committed_at});
+        stints.push_back({target.posture.body, added});
       stints.back().add(timeline_, set, target);
     }
   }
@@ -382,6 +385,14 @@ std::vector<ObjectMove> moves_by_age(const Game& game, const ShotFacts& facts) {
 
 std::optional<Instant> removal_of(const Game& game, const ShotFacts& facts, TargetId target) {
   return TargetTracks(game, facts).removal_of(target);
+}
+
+bool has_returned(const Game& game, const ShotFacts& facts, const Death& death, double age) {
+  const Instant time = timeline_of(game, facts).pose_origin(from_seconds(age)) + from_seconds(age);
+  return std::ranges::any_of(facts.keyframes, [&](const KeyframeSet& set) {
+    return death.time < set.committed_at && set.committed_at <= time &&
+           std::ranges::binary_search(*set.targets, death.target, {}, &TargetKeyframe::id);
+  });
 }
 
 const Body* body_at_age(const Game& game, const ShotFacts& facts, TargetId target, double age) {

@@ -247,7 +247,8 @@ TEST_F(RoundReport, AMissileWhoseLockDiesFliesOnStraight) {
       if (step % 2 == 0) {
         fire(launch);
       } else {
-        host->command(Fire{{}, launch, host->clock().room_time(game->now()).value() + 60ms});
+        host->command(
+            Fire{{}, launch, host->clock().room_time(game->now()).value() + 60ms, {}, ann_id()});
       }
       game->run_for(200ms + step * 6ms);
       set_state(kNear, TargetState::kDead);

@@ -153,7 +153,7 @@ TEST(Inspect, SaysWhatFogOfWarCanHideBehindAndThatIsNoWarning) {
   EXPECT_TRUE(mentions(inspect(clear), "the level hides nobody"));
   EXPECT_TRUE(mentions(inspect("server.fog_of_war = false\n" + clear), "fog of war off\n"));
   const json report = json::parse(inspect(clear, "--json"));
-  EXPECT_EQ(report.at("opaque_materials"), json::array({"brick"}));
+  EXPECT_EQ(report.at("opaque_materials"), json::array({"brick", "flesh"}));
   EXPECT_EQ(report.at("opaque_triangles"), 0);
   EXPECT_EQ(report.at("fog_of_war"), true);
 }
