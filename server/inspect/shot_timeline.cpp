@@ -14,6 +14,10 @@ constexpr Duration kInstant{1};
 // to this, which a scenario can hold.
 constexpr Duration kEarliestAge = -std::chrono::seconds{10};
 
+/// From when shots meet a target that arrives at a time, as in `Target::arrive_at`. The difference
+/// matters to a projectile that the target appears around.
+Instant arrival_at(Instant time) { return time - from_seconds(kTimeTolerance); }
+
 /// Which poses a shot meets at each age.
 struct Timeline {
   Instant launch;
@@ -137,7 +141,9 @@ struct Stint {
   [[nodiscard]] bool can_be_met(const Timeline& timeline, Duration age) const {
     const Instant time = timeline.pose_origin(age) + age;
     const Instant now = timeline.match_time(age);
-    const auto is_rewound_through = [&](Instant jump) { return time < jump && jump <= now; };
+    const auto is_rewound_through = [&](Instant jump) {
+      return time < arrival_at(jump) && jump <= now;
+    };
     const auto is_away = [&](const Absence& away) { return away.from <= now && now < away.to; };
     return added <= time && now < removed && std::ranges::none_of(teleports, is_rewound_through) &&
            std::ranges::none_of(absences, is_away);
@@ -150,7 +156,10 @@ struct Stint {
       ages.insert({time - timeline.launch, time - timeline.launch + timeline.lag});
     };
     for (const Instant time : {added, removed}) add(time);
-    for (const Instant time : teleports) add(time);
+    for (const Instant time : teleports) {
+      add(arrival_at(time));
+      add(time);
+    }
     for (const auto& [from, to] : absences) {
       add(from);
       add(to);
@@ -218,8 +227,7 @@ class TargetTracks {
 
   void add(const KeyframeSet& set, bool is_first) {
     const std::vector<TargetKeyframe>& targets = *set.targets;
-    // As in `Target::arrive_at`. It matters to a projectile that a target appears around.
-    const Instant added = is_first ? kDistantPast : set.committed_at - from_seconds(kTimeTolerance);
+    const Instant added = is_first ? kDistantPast : arrival_at(set.committed_at);
     for (auto& [id, track] : tracks_) {
       Stint& stint = track.stints.back();
       const auto found = std::ranges::lower_bound(targets, id, {}, &TargetKeyframe::id);
