@@ -15,6 +15,7 @@ const MAX_LABELS = 16;
 const EASING = 0.06;
 // In metres and radians. A figure that is this near its pose takes it, and stops being redrawn.
 const ARRIVED = 1e-3;
+const MAX_FORMER_NAMES = 256;
 const NUMBERS_PER_BONE = 7;
 const UNSCALED = new THREE.Vector3(1, 1, 1);
 
@@ -78,6 +79,8 @@ class Crowd {
 
 export class Players {
   private readonly figures = new Map<number, Figure>();
+  /** Of those that vanished last, since a shot can be launched just after its shooter died. */
+  private readonly formerNames = new Map<number, string>();
   /** By body, for those that have been in the room. */
   private readonly crowds = new Map<number, Crowd>();
   private readonly material = new THREE.MeshLambertMaterial({
@@ -93,7 +96,7 @@ export class Players {
 
   nameOf(id: number): string | undefined {
     const figure = this.figures.get(id);
-    return figure && displayName(figure.target);
+    return figure ? displayName(figure.target) : this.formerNames.get(id);
   }
 
   /** Returns whether an obstacle has come, gone or moved. */
@@ -104,8 +107,11 @@ export class Players {
       if (present.has(id)) continue;
       label.remove();
       this.figures.delete(id);
+      this.formerNames.set(id, displayName(target));
       changed.push(target);
     }
+    for (const id of [...this.formerNames.keys()].slice(0, -MAX_FORMER_NAMES))
+      this.formerNames.delete(id);
     for (const target of targets) {
       const figure = this.figures.get(target.id);
       if (figure && poseKey(figure.target) === poseKey(target)) continue;
@@ -115,6 +121,11 @@ export class Players {
     }
     this.isStale ||= changed.length > 0;
     return changed.some(({ body }) => this.bodies.isObstacle(body));
+  }
+
+  clear(): void {
+    this.update([]);
+    this.formerNames.clear();
   }
 
   /** Marks just these as frozen. */

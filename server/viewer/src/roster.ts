@@ -89,7 +89,7 @@ export class RosterPanel {
       ({ weapon, rounds, reloading }) =>
         `${this.weapons[weapon]}: ${rounds}${reloading ? ", reloading" : ""}`,
     );
-    if (row.extra_speed > 0) details.push(`allowed +${row.extra_speed} m/s`);
+    if (row.extra_speed > 0) details.push(`allowed +${row.extra_speed}\u00a0m/s`);
     const element = make("li", swatch, name, span("state", STATE_WORDS[row.state]));
     if (details.length > 0) element.append(span("details", details.join(" · ")));
     element.className = row.state;

@@ -160,7 +160,7 @@ export class Viewer {
     this.ownShots.clear();
     this.latestShots.clear();
     this.tracers.clear();
-    this.players.update([]);
+    this.players.clear();
     this.roster.clear();
     if (this.level.move([])) this.stage.invalidate();
     this.story.closeLive();

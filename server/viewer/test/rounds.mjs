@@ -49,7 +49,7 @@ test("the page lists each player's state and rounds, and the refused shots", asy
     );
   };
   await shows("#roster-rows li", [
-    "ann|alive|rifle: 30 · grenade: 2, reloading · allowed +20 m/s",
+    "ann|alive|rifle: 30 · grenade: 2, reloading · allowed +20\u00a0m/s",
     "bob|frozen",
     `${MARKUP}|dead`,
     "sam|spectating",
@@ -59,6 +59,8 @@ test("the page lists each player's state and rounds, and the refused shots", asy
   await shows("#labels span", ["ann", "bob"]);
   await shows("#labels .frozen", ["bob"]);
   assert.equal(await page.locator("#roster img, #labels img, #latest img").count(), 0);
+  for (const row of await page.locator("#latest li").allInnerTexts())
+    assert.ok(row.endsWith(MARKUP), row);
   await keepPicture("roster");
 
   await host(server, [
