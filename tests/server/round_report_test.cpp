@@ -127,6 +127,27 @@ class RoundReport : public testing::Test {
   }
   void set_state(TargetId id, TargetState state) { host->command(SetState{{}, id, state}); }
   void fire(const Launch& launch) { ASSERT_TRUE(ann->fire(launch, game->now())); }
+  /// Ann fires four weapons in turn at a teammate and an enemy, who sway, die and return.
+  void fight_a_round() {
+    line_up(kRed);
+    Random random(3);
+    for (int step = 0; step < 300; ++step, game->run_for(26ms)) {
+      const Instant ahead = game->now() + 200ms;
+      const double sway = 0.3 * std::sin(3 * to_seconds(ahead));
+      host->move(ahead,
+                 std::array<TargetMove, 2>{{{kNear, {6, 1.8, sway}}, {kFar, {9, 1.8, -sway}}}},
+                 game->now());
+      const TargetId id = step % 2 == 0 ? kNear : kFar;
+      const double chance = random.between(0, 1);
+      if (chance < 0.12) set_state(id, TargetState::kDead);
+      if (chance > 0.08 && chance < 0.4)
+        set_state(id, chance < 0.3 ? TargetState::kAlive : TargetState::kFrozen);
+      if (step % 40 == 7)
+        host->command(SetSpread{{}, ann_id(), kShotgun, static_cast<float>(4 * chance)});
+      if (step % 90 == 89) host->command(ResetRoom{});
+      if (step % 2 == 0) ann->fire(downrange(id_at<WeaponId>(step / 2 % 4)), game->now());
+    }
+  }
   [[nodiscard]] TargetId ann_id() const { return ann->welcome().value().player; }
 
   ScratchFolder folder;
@@ -302,7 +323,9 @@ struct FriendlyCase {
   std::vector<TargetId> victims;
   const char* words;
 
-  friend void PrintTo(const FriendlyCase& given, std::ostream* out) { *out << given.rule; }
+  friend std::ostream& operator<<(std::ostream& out, const FriendlyCase& given) {
+    return out << given.rule;
+  }
 };
 class FriendlyFireReport : public RoundReport, public testing::WithParamInterface<FriendlyCase> {};
 INSTANTIATE_TEST_SUITE_P(
@@ -327,26 +350,7 @@ TEST_P(FriendlyFireReport, ItSaysWhatTheRuleDid) {
 
 TEST_P(FriendlyFireReport, EveryShotOfARoundOfDeathsRespawnsAndResetsIsRestaged) {
   play(arena(fmt::format("friendly_fire = '{}'", GetParam().rule)),
-       {.latency = 45ms, .jitter = 10ms}, [&] {
-         line_up(kRed);
-         Random random(3);
-         for (int step = 0; step < 300; ++step, game->run_for(26ms)) {
-           const Instant ahead = game->now() + 200ms;
-           const double sway = 0.3 * std::sin(3 * to_seconds(ahead));
-           host->move(ahead,
-                      std::array<TargetMove, 2>{{{kNear, {6, 1.8, sway}}, {kFar, {9, 1.8, -sway}}}},
-                      game->now());
-           const TargetId id = step % 2 == 0 ? kNear : kFar;
-           const double chance = random.between(0, 1);
-           if (chance < 0.12) set_state(id, TargetState::kDead);
-           if (chance > 0.08 && chance < 0.4)
-             set_state(id, chance < 0.3 ? TargetState::kAlive : TargetState::kFrozen);
-           if (step % 40 == 7)
-             host->command(SetSpread{{}, ann_id(), kShotgun, static_cast<float>(4 * chance)});
-           if (step % 90 == 89) host->command(ResetRoom{});
-           if (step % 2 == 0) ann->fire(downrange(id_at<WeaponId>(step / 2 % 4)), game->now());
-         }
-       });
+       {.latency = 45ms, .jitter = 10ms}, [&] { fight_a_round(); });
   ASSERT_GT(shots, 120);
   std::size_t hits = 0;
   std::size_t deaths = 0;
