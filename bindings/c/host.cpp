@@ -46,6 +46,7 @@ truearc_status fire_as_host(truearc_client& client, const truearc_shot& shot,
   const Duration lag{shot.lag};
   require(lag >= Duration{} && lag <= kHistory, "'lag' must be from 0 to 1 s");
   Fire fire{{}, rounded_launch(client, shot), time, std::nullopt, TargetId{shot.shooter}};
+  fire.follows_commands = shot.time == TRUEARC_THIS_TICK;
   if (lag > Duration{}) fire.view_time = std::max(time - lag, Instant{});
   return answer_with(client.host()->command(fire), request);
 }

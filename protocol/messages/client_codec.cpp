@@ -70,6 +70,7 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
   if (wire.epoch() >= 0) fire.epoch = static_cast<std::uint32_t>(wire.epoch());
   check.require(wire.round() >= -1);
   if (wire.round() >= 0) fire.round = wire.round();
+  fire.follows_commands = wire.follows_commands();
   if (wire.poses() == nullptr || !check.alignment(*wire.poses())) return fire;
   check.require(wire.poses()->size() <= kMaxPosesPerShot);
   for (const wire::TimedPose* pose : *wire.poses()) {
@@ -251,10 +252,10 @@ Bytes Encoder::encode(const Fire& fire) {
   const auto launch = write_launch(builder, fire.launch);
   const auto list = poses.empty() ? 0 : builder.CreateVectorOfStructs(poses);
   const auto postures = write_postures(builder, fire.poses);
-  const auto body = wire::CreateFire(builder, raw(fire.request), launch, fire.fire_time.count(),
-                                     to_wire(fire.view_time), raw(fire.shooter),
-                                     fire.epoch ? std::int64_t{*fire.epoch} : -1, list, postures,
-                                     fire.round ? static_cast<std::int32_t>(*fire.round) : -1);
+  const auto body = wire::CreateFire(
+      builder, raw(fire.request), launch, fire.fire_time.count(), to_wire(fire.view_time),
+      raw(fire.shooter), fire.epoch ? std::int64_t{*fire.epoch} : -1, list, postures,
+      fire.round ? static_cast<std::int32_t>(*fire.round) : -1, fire.follows_commands);
   return builder.finish(envelop(builder, body));
 }
 

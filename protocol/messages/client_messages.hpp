@@ -73,6 +73,7 @@ struct Fire {
   std::optional<std::uint32_t> epoch;
   std::vector<TimedPose> poses;
   std::optional<std::uint32_t> round;
+  bool follows_commands = false;
 
   friend bool operator==(const Fire&, const Fire&) = default;
 };

@@ -20,6 +20,7 @@ constexpr std::size_t kShortDoubleBytes = 5;
 
 // This bit of an event's first byte says that a new launch time follows.
 constexpr unsigned kHasLaunchTime = 0x80;
+constexpr unsigned kMaxTimeBytes = 9;
 // The last id holds the small fields, with those that change most often lowest.
 constexpr unsigned kReasonShift = 1;
 constexpr unsigned kPartCountShift = 9;
@@ -112,8 +113,11 @@ void read_numbers(ByteReader& reader, Numbers& numbers, const Numbers& last_of_k
 Event read_event(ByteReader& reader, EventContext& context, FieldChecker& check) {
   const unsigned head = reader.number<std::uint8_t>();
   const auto kind = static_cast<EventKind>(head % kHasLaunchTime);
-  if (head >= kHasLaunchTime)
-    context.launch_time = check.time(static_cast<std::int64_t>(reader.number<std::uint64_t>()));
+  if (head >= kHasLaunchTime) {
+    const auto last = static_cast<std::uint64_t>(context.launch_time.value_or(Instant{}).count());
+    const auto step = static_cast<std::uint64_t>(unzigzag(read_varint(reader, kMaxTimeBytes)));
+    context.launch_time = check.time(static_cast<std::int64_t>(last + step));
+  }
   read_ids(reader, context.ids, check);
   const auto [shot, shooter, weapon, pellet, target, object, material, small] = context.ids;
   const Bytes parts = reader.bytes(small >> kPartCountShift & kPartCountMask);
@@ -162,10 +166,11 @@ void EventPacker::add(const Event& event, std::optional<Instant> launch_time) {
   const Ids ids = ids_of(event);
   const Numbers numbers = numbers_of(event);
   Numbers& last_of_kind = context_.numbers_by_kind[raw(event.kind) % EventContext::kKinds];
+  const Instant last_time = context_.launch_time.value_or(Instant{});
   const bool is_new_time =
       launch_time && launch_time != std::exchange(context_.launch_time, launch_time);
   writer.number(static_cast<std::uint8_t>(raw(event.kind) | (is_new_time ? kHasLaunchTime : 0)));
-  if (is_new_time) writer.number(static_cast<std::uint64_t>(launch_time->count()));
+  if (is_new_time) write_varint(writer, zigzag((*launch_time - last_time).count()));
   write_ids(writer, ids, context_.ids);
   writer.bytes(std::as_bytes(event.damage.parts.ids()));
   write_numbers(writer, numbers, context_.numbers, last_of_kind);

@@ -26,7 +26,7 @@ struct EventContext {
 class EventPacker {
  public:
   /// The most that one event takes.
-  static constexpr std::size_t kMaxEventBytes = 201;
+  static constexpr std::size_t kMaxEventBytes = 202;
 
   /// `serial` is that of its first event.
   explicit EventPacker(std::uint32_t serial);

@@ -4,7 +4,7 @@
 
 #include "sim/math/bytes.hpp"
 
-/// Whole numbers in unsigned LEB128, of at most five bytes.
+/// Whole numbers in unsigned LEB128.
 namespace truearc {
 
 /// Folds a signed number so that small ones of either sign are short. It does not branch.
@@ -18,11 +18,11 @@ inline void write_varint(ByteWriter& writer, std::uint64_t value) {
   writer.number(static_cast<std::uint8_t>(value));
 }
 
-/// Gives UINT64_MAX for one that is too long.
-inline std::uint64_t read_varint(ByteReader& reader) {
+/// Gives UINT64_MAX for one that is too long. `max_bytes` is at most 9.
+inline std::uint64_t read_varint(ByteReader& reader, unsigned max_bytes = 5) {
   std::uint64_t value = 0;
   std::uint64_t byte = 0x80;
-  for (unsigned shift = 0; byte >= 0x80 && shift < 35; shift += 7) {
+  for (unsigned shift = 0; byte >= 0x80 && shift < 7 * max_bytes; shift += 7) {
     byte = reader.number<std::uint8_t>();
     value |= (byte & 0x7fU) << shift;
   }

@@ -124,6 +124,9 @@ std::string scenario_json(const Game& game, const Scenario& scenario) {
   for (const ObjectSwitch& change : scenario.switches)
     json["switches"].push_back(json_of(game.world.objects(), change));
   add_moves(json, game.world, scenario.moves);
+  for (const auto& [target, tick] : scenario.removals)
+    json["removals"].push_back({{"target", raw(target)}, {"tick", tick}});
+  for (const std::int64_t tick : scenario.resets) json["resets"].push_back({{"tick", tick}});
   return json_text(json);
 }
 

@@ -18,7 +18,7 @@ void sort_by_pellet(EventLog& events) {
 
 /// Gives a match the scenario's removals and resets for its next tick, if that begins one of the
 /// game's own.
-void interrupt(const ShotScenario& scenario, int game_rate, int rate, Match& match) {
+void interrupt(const Scenario& scenario, int game_rate, int rate, Match& match) {
   if (match.tick() * game_rate % rate != 0) return;
   const std::int64_t next = match.tick() * game_rate / rate + 1;
   for (const auto& [target, tick] : scenario.removals) {
@@ -75,6 +75,7 @@ void drop_bystanders(ShotReport& report) {
   const Shot& shot = report.scenario.shots.front();
   std::set<TargetId> kept{shot.shooter, shot.launch.lock};
   for (const Approach& approach : report.approaches) kept.insert(approach.target);
+  for (const TargetRemoval& removal : report.scenario.removals) kept.insert(removal.target);
   for (const Event& event : report.events) kept.insert(target_of(event));
   for (std::size_t known = 0; known < kept.size();) {
     known = kept.size();
@@ -214,7 +215,7 @@ ShotReport explain(const Game& game, const ShotFacts& facts) {
 
 ShotReport explain(const Game& game, Scenario scenario) {
   scenario.shots.resize(1);
-  ShotReport report{.scenario = {std::move(scenario)}, .is_reproduced = true};
+  ShotReport report{.scenario = std::move(scenario), .is_reproduced = true};
   report.events = fly(game, report, to_seconds(kReportHorizon));
   finish(game, report);
   return report;

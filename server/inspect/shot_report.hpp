@@ -17,19 +17,6 @@ struct Layer {
   double speed_out = 0;
 };
 
-/// A target leaves the match at the start of a tick, for good.
-struct TargetRemoval {
-  TargetId target{};
-  std::int64_t tick = 1;
-};
-
-/// A scenario, and the commands that a scenario file cannot hold.
-struct ShotScenario : Scenario {
-  std::vector<TargetRemoval> removals;
-  std::vector<std::int64_t>
-      resets;  ///< At the start of these ticks, every shot in the air expires.
-};
-
 /// The nearest that a shot came to where a target had died, while that one was still gone.
 struct PassedDeath {
   Death death;
@@ -38,7 +25,7 @@ struct PassedDeath {
 };
 
 struct ShotReport {
-  ShotScenario scenario;           ///< One shot, and the targets that mattered to it.
+  Scenario scenario;               ///< One shot, and the targets that mattered to it.
   std::optional<FiredShot> fired;  ///< Unless it comes from a scenario alone.
   std::map<TargetId, std::string> names;
   EventLog events;                         ///< As they were ruled, pellet by pellet.
@@ -71,6 +58,6 @@ bool is_same_flight(EventLog a, EventLog b);
 ///
 /// A shot that is ended by a reset, or loses its lock, is fired within the first second instead, so
 /// that those come at the start of a tick as they did in the room.
-ShotScenario to_scenario(const Game& game, const ShotFacts& facts);
+Scenario to_scenario(const Game& game, const ShotFacts& facts);
 
 }  // namespace truearc

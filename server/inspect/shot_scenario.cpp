@@ -56,7 +56,7 @@ void delay_poses(Scenario& scenario, Duration delay) {
 
 }  // namespace
 
-ShotScenario to_scenario(const Game& game, const ShotFacts& facts) {
+Scenario to_scenario(const Game& game, const ShotFacts& facts) {
   const Shot& shot = facts.fired.shot;
   const TargetId lock = shot.launch.lock;
   // A lock that only went out of reach would draw the shot after it.
@@ -71,17 +71,17 @@ ShotScenario to_scenario(const Game& game, const ShotFacts& facts) {
   // What the room did before it first ruled on a late shot holds for that shot's whole flight.
   const Instant first_ruled = std::max(tick_end(facts.fired.tick - 1, game.tick_rate), shot.time);
 
-  ShotScenario scenario{{{{ShotId{0},
-                           shot.shooter,
-                           shot.launch,
-                           shot.time - origin,
-                           shot.seed,
-                           shot.team,
-                           {},
-                           shot.spread}},
-                         targets_by_age(game, facts),
-                         switches_of(game, facts, origin),
-                         moves_by_age(game, facts)}};
+  Scenario scenario{{{ShotId{0},
+                      shot.shooter,
+                      shot.launch,
+                      shot.time - origin,
+                      shot.seed,
+                      shot.team,
+                      {},
+                      shot.spread}},
+                    targets_by_age(game, facts),
+                    switches_of(game, facts, origin),
+                    moves_by_age(game, facts)};
   delay_poses(scenario, shot.time - origin);
   if (lock_lost)
     scenario.removals.push_back({lock, *lock_lost <= first_ruled ? 1 : tick_from(*lock_lost)});

@@ -143,7 +143,8 @@ void Host::move(const TargetMoves& moves, Instant now) {
   }
 }
 
-void Host::fire(const Fire& fire) {
+void Host::fire(Fire fire) {
+  if (fire.follows_commands) fire.fire_time = std::max(fire.fire_time, commanded_at_);
   const Match& match = room().match;
   const Rules& rules = room().game.rules;
   TrackedTarget* shooter = room().targets.find(fire.shooter);

@@ -38,7 +38,7 @@ class Host final : public Peer {
   void cast(const CastRay& ray, Instant now);
   void keep(const CheckpointPiece& piece);
   void move(const TargetMoves& moves, Instant now);
-  void fire(const Fire& fire);
+  void fire(Fire fire);
   std::optional<Refusal> execute(const PlaceTarget& command, Instant now);
   std::optional<Refusal> execute(const RemoveTarget& command, Instant now);
   std::optional<Refusal> execute(const EquipTarget& command, Instant now);
@@ -66,6 +66,8 @@ class Host final : public Peer {
   std::uint32_t next_message_;  ///< The same for game messages, by serial.
   std::set<std::pair<TargetId, WeaponId>>
       stale_weapons_;  ///< It has yet to hear what they have left.
+  Instant
+      commanded_at_{};  ///< The room's time of its last command that can decide a shot's verdict.
   TokenBucket lines_;
   CheckpointReader checkpoint_;
 };

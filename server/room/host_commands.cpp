@@ -73,6 +73,7 @@ std::optional<Refusal> Host::execute(const SetState& command, Instant now) {
   TrackedTarget* tracked = room().targets.find(command.target);
   if (tracked == nullptr || tracked->state() == TargetState::kSpectator) return Refusal::kBadTarget;
   if (tracked->state() == command.state) return std::nullopt;
+  commanded_at_ = room().match.now();
   tracked->set_state(command.state, room().match.now(), now);
   room().next_tick.commands.states.push_back({command.target, command.state});
   room().tell_hosts(tracked->status());
@@ -95,6 +96,7 @@ std::optional<Refusal> Host::change_weapon(TargetId target, WeaponId weapon,
 }
 
 std::optional<Refusal> Host::execute(const SetAmmo& command, Instant /*now*/) {
+  commanded_at_ = room().match.now();
   return change_weapon(command.target, command.weapon, [&](TrackedTarget& tracked) {
     tracked.grant_ammo(command.weapon, command.rounds, command.ready_at, room().match.now());
   });
@@ -117,6 +119,7 @@ std::optional<Refusal> Host::execute(const PushTarget& command, Instant now) {
 }
 
 std::optional<Refusal> Host::execute(const ResetRoom& /*command*/, Instant /*now*/) {
+  commanded_at_ = room().match.now();
   room().reset();
   room().tell_hosts(room().round);
   return std::nullopt;

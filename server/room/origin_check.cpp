@@ -91,9 +91,13 @@ bool OriginCheck::has_seat_velocity(const Launch& launch, const Window& window) 
   const Vec3 carried = has_body(tracked_.state())
                            ? state.vehicle_velocity(tracked_.id(), launch.from, window.view_time)
                            : state.seat_velocity(tracked_.seat(), launch.from, window.view_time);
-  return launch.shooter_velocity == Vec3{} ||
-         distance(launch.shooter_velocity, carried) <=
-             kVelocityTolerance + kVelocityToleranceShare * length(carried);
+  const auto is_like = [&](const Vec3& velocity) {
+    return distance(launch.shooter_velocity, velocity) <=
+           kVelocityTolerance + kVelocityToleranceShare * length(velocity);
+  };
+  const auto lost_seat = tracked_.lost_seat_at(window.view_time);
+  return launch.shooter_velocity == Vec3{} || is_like(carried) ||
+         (lost_seat && is_like(lost_seat->velocity));
 }
 
 bool OriginCheck::is_velocity_allowed(const Launch& launch, const Window& window) const {
@@ -113,7 +117,9 @@ OriginCheck::Finding OriginCheck::check(const Launch& launch, const Window& wind
     refusal = Refusal::kBadVelocity;
     return std::optional<double>();
   };
-  const std::optional<Vec3> seated_eye = tracked_.seated_eye_at(window.view_time);
+  const auto lost_seat = tracked_.lost_seat_at(window.view_time);
+  const std::optional<Vec3> seated_eye =
+      lost_seat ? lost_seat->eye : tracked_.seated_eye_at(window.view_time);
   if (seated_eye && distance(*seated_eye, launch.from) <= kSeatReach &&
       !tracked_.level().stops_player(tracked_.id(), *seated_eye, launch.from)) {
     if (has_seat_velocity(launch, window))

@@ -53,11 +53,13 @@ void Peer::introduce_game(const WeaponSet& held) {
     const auto id = id_at<BodyId>(index);
     for (const BodyInfo& names : describe_body(id, game.body(id))) outbox_.send_reliably(names);
   }
-  ObjectChangeQueue absent;
-  for (const ObjectId object : room_.match.objects().absent()) {
-    absent.add(object, false, room_.match.now());
+  ObjectChangeQueue changes;
+  const std::vector<ObjectId> absent = room_.match.objects().absent();
+  for (const ObjectId object : game.world.mesh().absent) {
+    if (!std::ranges::binary_search(absent, object)) changes.add(object, true, room_.match.now());
   }
-  while (absent.bytes() > 0) outbox_.send_reliably(absent.take());
+  for (const ObjectId object : absent) changes.add(object, false, room_.match.now());
+  while (changes.bytes() > 0) outbox_.send_reliably(changes.take());
 }
 
 void Peer::welcome(TargetId id, const TrackedTarget* player) {
@@ -75,7 +77,8 @@ void Peer::welcome(TargetId id, const TrackedTarget* player) {
                   .state = room_.join_state,
                   .round = room_.round.round,
                   .round_began = room_.round.time,
-                  .message_rate = static_cast<std::uint32_t>(std::min(game.server.client_budget / 2, kMaxRateToPlayer))};
+                  .message_rate = static_cast<std::uint32_t>(
+                      std::min(game.server.client_budget / 2, kMaxRateToPlayer))};
   if (player != nullptr) {
     welcome.spawn = player->eye();
     welcome.max_speed = player->max_speed();

@@ -11,8 +11,22 @@ constexpr double kSpeedTolerance = 1.01;
 // longest that that takes, in seconds.
 constexpr double kLongestUnheardRun = 0.75;
 constexpr std::size_t kMaxFormerLimits = 64;
-// Each cuts the range by a third, so these leave a thousandth of it.
-constexpr int kPushSearchSteps = 17;
+
+/// The part of a move that is no fall.
+Vec3 driven_part(const Vec3& move) { return {move.x, std::max(move.y, 0.0), move.z}; }
+
+/// What a push explains of a move, if on its own it would have carried the player by `carry`.
+///
+/// Gravity, floors and walls take parts of a push away, and turn what is left. So it counts along
+/// the way that the player really went, by its projection on that way.
+Vec3 explained_by(const Vec3& carry, const Vec3& move) {
+  const Vec3 driven = driven_part(move);
+  const double share =
+      driven == Vec3{}
+          ? 0
+          : std::clamp(dot(driven_part(carry), driven) / dot(driven, driven), 0.0, 1.0);
+  return driven * share + Vec3{0, std::min(std::max(carry.y, move.y), 0.0), 0};
+}
 
 }  // namespace
 
@@ -59,44 +73,28 @@ double SpeedLimits::top_speed() const {
 }
 
 double SpeedLimits::travel_time(const Vec3& move) const {
-  const Vec3 under_own_power{move.x, std::max(move.y, 0.0), move.z};
-  return std::max(length(under_own_power) / running_speed(),
+  return std::max(length(driven_part(move)) / running_speed(),
                   -move.y / (max_fall_speed_ + carrier_speed_)) /
          kSpeedTolerance;
-}
-
-// The travel time is convex along the push, so a ternary search finds its least.
-double SpeedLimits::best_use(const Vec3& velocity, const Vec3& move, double most) const {
-  const auto left_after = [&](double seconds) { return travel_time(move - velocity * seconds); };
-  double low = 0;
-  double high = most;
-  for (int step = 0; step < kPushSearchSteps; ++step) {
-    const double third = (high - low) / 3;
-    if (left_after(low + third) <= left_after(high - third)) {
-      high -= third;
-    } else {
-      low += third;
-    }
-  }
-  return left_after(low) <= left_after(high) ? low : high;
 }
 
 // A game that predicts its jump pads sets off before its host does, hence the credit.
 double SpeedLimits::spend_pushes(Vec3 move, double seconds, Instant now) {
   for (ActivePush& push : pushes_) {
     const double earned = to_seconds(now - push.given_at + kMovementCredit) - push.seconds_used;
-    const double used = best_use(push.velocity, move,
-                                 std::max(std::min({seconds, push.seconds_left, earned}), 0.0));
-    push.seconds_left -= used;
-    push.seconds_used += used;
-    move = move - push.velocity * used;
+    const double most = std::max(std::min({seconds, push.seconds_left, earned}), 0.0);
+    const Vec3 explained = explained_by(push.velocity * most, move);
+    const double used = dot(explained, push.velocity) / dot(push.velocity, push.velocity);
+    push.seconds_left -= std::max(used, 0.0);
+    push.seconds_used += std::max(used, 0.0);
+    move = move - explained;
   }
   return travel_time(move);
 }
 
 bool SpeedLimits::allows(Vec3 velocity) const {
   for (const ActivePush& push : pushes_)
-    velocity = velocity - push.velocity * best_use(push.velocity, velocity, 1);
+    velocity = velocity - explained_by(push.velocity, velocity);
   return travel_time(velocity) <= 1;
 }
 

@@ -62,8 +62,6 @@ class SpeedLimits {
   };
 
   [[nodiscard]] double running_speed() const;
-  /// For how many seconds, up to `most`, a push must act to leave the least of a move.
-  [[nodiscard]] double best_use(const Vec3& velocity, const Vec3& move, double most) const;
 
   double max_speed_;
   double max_fall_speed_;

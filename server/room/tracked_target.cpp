@@ -63,16 +63,16 @@ Vec3 TrackedTarget::eye_at(const Pose& pose) {
 }
 
 Vec3 TrackedTarget::eye() const {
-  const auto frame =
-      seat_.is_taken() ? level_.state().seat_frame(seat_, level_.now()) : std::nullopt;
+  if (!seat_.is_taken()) return path_.eye();
+  const auto frame = level_.state().seat_frame(seat_, level_.now());
   return frame ? frame->point(is_posed_by_host_ ? playback_.current().eye : seat_position_)
-               : path_.eye();
+               : ride_.last_eye().value_or(path_.eye());
 }
 
 std::optional<Vec3> TrackedTarget::seated_eye_at(double time) const {
   const Target* target = level_.state().targets.find(id());
-  if (target == nullptr &&
-      seat_.is_taken()) {  // It has just died, and its last shots are still due.
+  // It is dead, and its last shots may still be due.
+  if (target == nullptr && seat_.is_taken()) {
     const auto frame = level_.state().seat_frame(seat_, time);
     const Transform own = Transform::from_parts(committed_.eye, rotation_of(committed_));
     return frame ? std::optional(frame->after(own).point(body().eye)) : std::nullopt;
@@ -84,11 +84,21 @@ std::optional<Vec3> TrackedTarget::seated_eye_at(double time) const {
   return motion.pose_at(time, target->body().eye_bone).point(target->body().eye);
 }
 
+std::optional<RideHistory::Sample> TrackedTarget::lost_seat_at(double time) const {
+  const bool is_lost =
+      has_lost_seat_ || (seat_.is_taken() && !level_.state().seat_frame(seat_, level_.now()));
+  return is_lost ? ride_.at(time) : std::nullopt;
+}
+
 void TrackedTarget::teleport(const Pose& pose, Instant now, const Seat& seat) {
   keep_former_path();
   changes().is_teleported = true;
   changes().pushes.clear();
   path_.limits().drop_pushes();
+  if (seat.is_taken()) {
+    ride_.clear();
+    has_lost_seat_ = false;
+  }
   seat_ = seat;
   seat_position_ = pose.eye;
   const Vec3 eye = eye_at(pose);
@@ -109,8 +119,11 @@ void TrackedTarget::dismount(Instant now) {
     const Transform place = level_.state().motion_at(*target, time).pose_at(time);
     pose.eye = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
     turn(pose, place.rotation());
+  } else if (ride_.last_eye() && !level_.state().seat_frame(seat_, level_.now())) {
+    pose.eye = pose.eye - placer_.eye_in(pose.posture);
   }
   teleport(pose, now);
+  has_lost_seat_ = true;
 }
 
 void TrackedTarget::set_body(BodyId body) {
@@ -157,6 +170,9 @@ void TrackedTarget::commit(Instant time, Duration interval, const ShotRegistry& 
                            bool may_linger) {
   const bool was_shown = std::exchange(replicated_.is_shown, !left_at_ && has_body(state_));
   if (!left_at_) departure_.reset();
+  if (seat_.is_taken() && !(jump_ && has_body(state_))) {
+    if (const auto eye = seated_eye_at(level_.now())) ride_.add(level_.now(), *eye);
+  }
   if (!has_body(state_) ||
       (left_at_ && (!is_in_match_ || !may_linger || !is_still_a_target(time, shots)))) {
     is_in_match_ = false;

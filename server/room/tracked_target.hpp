@@ -13,6 +13,7 @@
 #include "server/room/fire_validator.hpp"
 #include "server/room/move_validator.hpp"
 #include "server/room/pose_playback.hpp"
+#include "server/room/ride_history.hpp"
 
 namespace truearc {
 
@@ -119,6 +120,8 @@ class TrackedTarget {
   [[nodiscard]] Vec3 eye() const;
   /// Where the match has its eye at a time, if it is seated now or was then.
   [[nodiscard]] std::optional<Vec3> seated_eye_at(double time) const;
+  /// The same with its velocity, as remembered, if its vehicle has since left the match.
+  [[nodiscard]] std::optional<RideHistory::Sample> lost_seat_at(double time) const;
   [[nodiscard]] const LevelQuery& level() const { return level_; }
   [[nodiscard]] FireValidator& fire_validator() { return fire_validator_; }
   [[nodiscard]] bool is_posed_by_host() const { return is_posed_by_host_; }
@@ -156,6 +159,8 @@ class TrackedTarget {
   BodyId body_id_ = kPlayerBody;
   Seat seat_;
   Vec3 seat_position_;
+  RideHistory ride_;
+  bool has_lost_seat_ = false;
   std::string name_;
   Team team_;
   WeaponSet weapons_;

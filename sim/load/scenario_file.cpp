@@ -17,6 +17,7 @@ using nlohmann::json;
 
 constexpr std::uintmax_t kMaxScenarioBytes = 512U << 20U;
 constexpr std::size_t kMaxSwitches = 10'000;
+constexpr std::size_t kMaxResets = 10'000;
 /// Of all moves together. A move counts once for each mover of its name.
 constexpr std::size_t kMaxMovePoses = 4'000'000;
 
@@ -32,6 +33,10 @@ class ScenarioReader {
                   [&](const JsonFields& fields) { read_move(fields); });
     file.for_each("switches", "switch", kMaxSwitches, {"object", "piece", "present", "tick"},
                   [&](const JsonFields& fields) { read_switch(fields); });
+    file.for_each("removals", "removal", kMaxTargets, {"target", "tick"},
+                  [&](const JsonFields& fields) { read_removal(fields); });
+    file.for_each("resets", "reset", kMaxResets, {"tick"},
+                  [&](const JsonFields& fields) { scenario_.resets.push_back(read_tick(fields)); });
     file.for_each("shots", "shot", kMaxScenarioProjectiles,
                   {"weapon", "from", "dir", "time", "power", "shooter", "shooter_velocity", "cook",
                    "lock", "seed", "team", "spread"},
@@ -120,11 +125,22 @@ class ScenarioReader {
     return pieces[static_cast<std::size_t>(piece)];
   }
 
+  static std::int64_t read_tick(const JsonFields& fields) {
+    const double tick = fields.number("tick", 1, kMaxScenarioTime * kMaxTickRate);
+    if (tick != std::floor(tick)) fields.fail("'tick' must be a whole number");
+    return static_cast<std::int64_t>(tick);
+  }
+
+  void read_removal(const JsonFields& fields) {
+    const TargetId target = fields.id("target");
+    if (!target_ids_.contains(target)) fields.fail("'target' is not a target's id");
+    scenario_.removals.push_back({target, read_tick(fields)});
+  }
+
   void read_switch(const JsonFields& fields) {
     std::vector<ObjectId> objects = read_objects(fields);
     if (fields.has("piece")) objects = {read_piece(fields, fields.text("object"))};
-    const double tick = fields.number("tick", 1, kMaxScenarioTime * kMaxTickRate);
-    if (tick != std::floor(tick)) fields.fail("'tick' must be a whole number");
+    const std::int64_t tick = read_tick(fields);
     const auto is_bare_mover = [&](ObjectId object) {
       return game_.world.bounds(object).empty() && game_.world.mover_of(object) == object;
     };
@@ -133,8 +149,7 @@ class ScenarioReader {
                               printable(fields.text("object"))));
     }
     for (const ObjectId object : objects) {
-      scenario_.switches.push_back(
-          {object, fields.flag("present"), static_cast<std::int64_t>(tick)});
+      scenario_.switches.push_back({object, fields.flag("present"), tick});
     }
   }
 
@@ -156,7 +171,9 @@ Scenario parse_scenario(std::string_view text, std::string_view source, const Ga
   const json document = parse_json(text, source);
   check_unique_keys(text, source);
   return ScenarioReader(game).read(
-      {document, std::string(source), {"shots", "targets", "switches", "moves"}});
+      {document,
+       std::string(source),
+       {"shots", "targets", "switches", "moves", "removals", "resets"}});
 }
 
 }  // namespace truearc

@@ -1,6 +1,8 @@
 #include "sim/match/scenario.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -18,10 +20,19 @@ PlayReport play(const Game& game, const Scenario& scenario, int tick_rate,
   Match match(game, {.tick_rate = tick_rate, .max_projectiles = SIZE_MAX}, std::move(sweeper));
   TickCommands commands{
       .targets = scenario.targets, .switches = scenario.switches, .moves = scenario.moves};
+  std::multimap<std::int64_t, TargetId> removals;
+  for (const auto& [target, tick] : scenario.removals) removals.emplace(tick, target);
+  const std::set resets(scenario.resets.begin(), scenario.resets.end());
   EventLog events;
   for (auto next = shots.begin(); next != shots.end() || match.projectiles() > 0;) {
     for (; next != shots.end() && next->time <= match.next_tick_end(); ++next) {
       commands.shots.push_back(*next);
+    }
+    for (auto [gone, end] = removals.equal_range(match.tick() + 1); gone != end; ++gone)
+      commands.states.push_back({gone->second, TargetState::kDead});
+    if (resets.contains(match.tick() + 1)) {
+      commands.reset = std::ranges::upper_bound(commands.shots, match.now(), {}, &Shot::time) -
+                       commands.shots.begin();
     }
     ensure(!apply_commands(commands, match), "a scenario is valid");
     commands.clear();

@@ -13,6 +13,12 @@ namespace truearc {
 
 inline constexpr std::size_t kMaxScenarioProjectiles = 1'000'000;
 
+/// A target leaves the match at the start of a tick, for good.
+struct TargetRemoval {
+  TargetId target{};
+  std::int64_t tick = 1;
+};
+
 /// A script for a match. Each shot's id is its index.
 struct Scenario {
   std::vector<Shot> shots;
@@ -20,6 +26,9 @@ struct Scenario {
   std::vector<ObjectSwitch> switches;
   /// Each mover's are in order of time. The first has the time kDistantPast, and the next its pose.
   std::vector<ObjectMove> moves;
+  std::vector<TargetRemoval> removals;
+  std::vector<std::int64_t>
+      resets;  ///< At the start of these ticks, every shot in the air expires.
 };
 
 using TickListener = std::function<void(std::int64_t tick, std::span<const Event> events)>;

@@ -1,4 +1,5 @@
 // Jump pads, knocks and speed limits.
+#include "server/room/speed_limits.hpp"
 #include "tests/support/round_game.hpp"
 
 namespace truearc::push_test {
@@ -59,6 +60,24 @@ TEST_P(Pushes, EveryShotFromAJumpPadIsAcceptedWithNoCorrection) {
     run(3s, 12, pad);
   }
   expect_fair_play();
+}
+
+TEST(SpeedLimits, APushCountsWhereverGravityAFloorOrAWallTurnsIt) {
+  const auto allows = [](const Vec3& push, const Vec3& velocity) {
+    SpeedLimits limits(6, 25);
+    EXPECT_TRUE(limits.push(push, 1s, {}));
+    return limits.allows(velocity);
+  };
+  EXPECT_TRUE(allows({20, 15, 0}, {26, -25, 0}));
+  EXPECT_TRUE(allows({20, -15, 0}, {26, 0, 0}));
+  EXPECT_TRUE(allows({20, -15, 0}, {26, -40, 0}));
+  EXPECT_TRUE(allows({20, 0, 0}, {14, 0, 14}));
+
+  EXPECT_FALSE(allows({20, 15, 0}, {27, 0, 0}));
+  EXPECT_FALSE(allows({20, 15, 0}, {0, -26, 0}));
+  EXPECT_FALSE(allows({20, -15, 0}, {0, 7, 0}));
+  EXPECT_FALSE(allows({20, 0, 0}, {0, 0, 7}));
+  EXPECT_FALSE(allows({20, 0, 0}, {-7, 0, 0}));
 }
 
 TEST_P(Pushes, WithoutThePushThatJumpIsRefused) {

@@ -199,7 +199,11 @@ class Recorded : public testing::Test {
       const bool is_same = is_same_flight(events_by_shot(game, exported, 60).at(0), story.events);
       EXPECT_EQ(is_same, story.is_reproduced) << shot;
       restaged.reproduced += is_same ? 1 : 0;
-      EXPECT_TRUE(is_same || !story.other_bodies.empty()) << shot;
+      // Rounding decides where a grenade goes that a body has flung away.
+      const bool was_flung = std::ranges::any_of(story.events, [&](const Event& event) {
+        return length(event.motion.velocity) > 2 * length(story.events.front().motion.velocity);
+      });
+      EXPECT_TRUE(is_same || was_flung || !story.other_bodies.empty()) << shot;
       const auto json = nlohmann::json::parse(report_json(replayer.game(), story, ""));
       for (const auto& event : json.at("events"))
         ++restaged.touches[event.value("part", event.value("object", ""))];

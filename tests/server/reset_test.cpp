@@ -72,5 +72,13 @@ TEST_F(Reset, LeavesTheCommandsThatFollowItInTheSameTick) {
   EXPECT_EQ(ruled.back().kind, EventKind::kDetonate);
 }
 
+TEST_F(Reset, ALateJoinerIsToldOfAnObjectThatStartedAbsentAndIsNowThere) {
+  order(SwitchObject{{}, kBridge, true});
+  const std::vector<WorldChange> changes = room.join({"bo"}).all<WorldChange>();
+  ASSERT_EQ(changes.size(), 1);
+  EXPECT_TRUE(changes[0].is_present);
+  EXPECT_EQ(changes[0].objects, std::vector{kBridge});
+}
+
 }  // namespace
 }  // namespace truearc::reset_test

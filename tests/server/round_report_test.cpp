@@ -281,7 +281,7 @@ TEST_F(RoundReport, AMissileWhoseLockDiesFliesOnStraight) {
     const Told told = tell(shot);
     EXPECT_EQ(story_of(told.report.events), "launch expire");
     EXPECT_LT(told.report.events.back().motion.velocity.z, 10);
-    EXPECT_TRUE(told.report.is_reproduced) << told.text;
+    EXPECT_TRUE(told.report.is_reproduced && told.is_exported_truly) << told.text;
   }
 }
 
@@ -305,7 +305,7 @@ TEST_P(RoundReportAtRate, AResetEndsAShotWhereItThenWas) {
     const Told told = tell(shot);
     const Event& last = told.report.events.back();
     EXPECT_TRUE(mentions(told.text, "Ended by a new round at"));
-    EXPECT_TRUE(told.report.is_reproduced) << told.text;
+    EXPECT_TRUE(told.report.is_reproduced && told.is_exported_truly) << told.text;
     EXPECT_NEAR(told.report.reset_age.value(), last.motion.age, 1e-8);
     EXPECT_TRUE(is_near(told.report.paths.back().back().position, last.motion.position, 1e-6));
     EXPECT_FALSE(mentions(told.text, "Missed"));
@@ -358,7 +358,7 @@ TEST_P(FriendlyFireReport, EveryShotOfARoundOfDeathsRespawnsAndResetsIsRestaged)
   for (std::uint32_t shot = 1; shot <= shots; ++shot) {
     const Told told = tell(shot);
     EXPECT_TRUE(told.report.is_reproduced) << told.text;
-    EXPECT_TRUE(told.is_exported_truly || told.report.reset_age) << told.text;
+    EXPECT_TRUE(told.is_exported_truly) << told.text;
     hits += told.victims().size();
     deaths += told.report.deaths.size();
     resets += told.report.reset_age ? 1 : 0;

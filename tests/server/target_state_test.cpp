@@ -80,6 +80,55 @@ TEST_F(States, SoDoesADeadRidersAndADeadVehicleLeavesItsRiderWhereItWas) {
             Refusal::kBadSeat);
 }
 
+TEST_F(States, ARiderWhoseVehicleDiesAtSpeedKeepsItsShotsAndItsPlace) {
+  constexpr double kSpeed = 15;
+  Instant start{};
+  const auto truck_at = [&](Instant time) {
+    return TargetMove{kOwnTarget, {-40, 5, kSpeed * to_seconds(time - start)}};
+  };
+  room.stream(200ms, [&](Instant time) {
+    room.host.client.move(time, std::array{truck_at(time)}, room.now());
+  });
+  for (const bool dies_too : {false, true}) {
+    SCOPED_TRACE(dies_too);
+    start = room.room_time() + 1s;
+    order(SetState{{}, id_of(ann), TargetState::kAlive});
+    order(PlaceTarget{{}, truck_at(room.room_time())});
+    order(SetState{{}, kOwnTarget, TargetState::kAlive});
+    order(PlaceTarget{.place = {id_of(ann), {0, 2, 0}}, .seat = {kOwnTarget}});
+    room.run_for(2s);
+    room.hold_uplink(ann.address.port, 250ms);
+    ASSERT_TRUE(ann.client.fire({kRifle, ann.client.eye(), {0, 1, 0}}, room.now()));
+    if (dies_too) room.host.client.command(SetState{{}, id_of(ann), TargetState::kDead});
+    const Vec3 wreck = truck_at(room.room_time() + 40ms).eye;
+    order(SetState{{}, kOwnTarget, TargetState::kDead});
+    room.run_for(1s);
+    order(SetState{{}, id_of(ann), TargetState::kAlive});
+    room.run_for(300ms);
+    EXPECT_TRUE(is_near(ann.client.eye(), wreck + Vec3{0, 2, 0}, 1));
+  }
+  EXPECT_EQ(ann.all<Verdict>().size(), 2);
+  EXPECT_EQ(refusals_of(ann), std::vector<std::string_view>{});
+}
+
+TEST_F(States, AHostsShotOfThePresentFollowsTheCommandsThatItGaveFirst) {
+  const auto fire_after = [&](const HostCommand& command) {
+    room.host.client.command(command);
+    return room.order(Fire{.launch = {kRifle, kSpawn, {0, 1, 0}},
+                           .fire_time = room.room_time() - 20ms,
+                           .shooter = kOwnTarget,
+                           .follows_commands = true});
+  };
+  order(PlaceTarget{{}, {kOwnTarget, {0, 5, 0}}});
+  EXPECT_EQ(fire_after(SetState{{}, kOwnTarget, TargetState::kDead}), Refusal::kDead);
+  EXPECT_EQ(fire_after(SetState{{}, kOwnTarget, TargetState::kAlive}), std::nullopt);
+  EXPECT_EQ(fire_after(SetAmmo{{}, kOwnTarget, kRifle, 0}), Refusal::kNoAmmo);
+  EXPECT_EQ(fire_after(SetAmmo{{}, kOwnTarget, kRifle, 1}), std::nullopt);
+  order(SetAmmo{{}, kOwnTarget, kRifle, 1});
+  EXPECT_EQ(fire_after(ResetRoom{}), std::nullopt);
+  EXPECT_GE(room.host.all<Verdict>().back().launch_time, room.host.all<NewRound>().back().time);
+}
+
 TEST_F(States, TheFrozenTurnButDoNotMove) {
   order(SetState{{}, id_of(ann), TargetState::kFrozen});
   ann.client.move_to(kSpawn, 90);

@@ -682,7 +682,8 @@ typedef struct truearc_shot {
   uint32_t team;
   /// When the shot is fired, in nanoseconds on the match's clock, or for a host the room's. It may
   /// fall between ticks. A match takes from 1 s ago to a day ahead. A room takes up to 1 s ahead,
-  /// and rewinds by 1 s at most. Default TRUEARC_THIS_TICK.
+  /// and rewinds by 1 s at most. Default TRUEARC_THIS_TICK, which for a host is the present, and
+  /// after each state, grant of rounds or reset that it has asked for.
   int64_t time;
   /// For lag compensation, how old the poses were that the shooter saw at the shot's `time`, in
   /// nanoseconds, from 0 to 1 s. The weapon's `rewind` says how it is used. Default 0.
@@ -1078,7 +1079,8 @@ typedef struct truearc_target {
   uint32_t size;
   /// Your own id for the target: unique in its match, and not TRUEARC_NONE. Default 0.
   uint32_t id;
-  /// The target's team, whose shots pass through it. Default 0: no team.
+  /// The target's team, whose shots pass through it unless the game has friendly fire. Default 0:
+  /// no team.
   uint32_t team;
   /// How many capsules `parts` holds. With `box_count`, it may come to TRUEARC_MAX_PARTS. Default
   /// 0.
@@ -1229,8 +1231,8 @@ TRUEARC_API truearc_status truearc_match_parts(truearc_match* match, uint32_t ta
                                                truearc_part_pose* parts, size_t part_size,
                                                size_t capacity, size_t* count);
 
-/// Sets a target's team, whose shots pass through it, or 0 for no team. Shots in the air keep the
-/// team that they were fired with.
+/// Sets a target's team, or 0 for no team. Shots in the air keep the team that they were fired
+/// with.
 /// Fails with TRUEARC_NOT_FOUND for an unknown target, TRUEARC_BAD_ARGUMENT for a null match, and
 /// TRUEARC_BAD_STATE in the match's own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_set_team(truearc_match* match, uint32_t target,
