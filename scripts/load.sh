@@ -29,6 +29,10 @@ GAME
 
 launcher=(taskset --cpu-list "${SERVER_CORE:-0}")
 start_server "$work/game.toml" --log-level warning --max-rooms "$rooms" --max-connections "$players"
+# The server works out the level's visibility once, in its first seconds.
+# shellcheck disable=SC2317 # It is called through await.
+has_precomputed() { ! grep -qx precompute "/proc/$server"/task/*/comm; }
+await 60 has_precomputed
 echo "== $players players in $rooms rooms for $seconds s; the empty server takes $(resident_kilobytes) kB"
 status=0
 taskset --cpu-list "${BOTS_CORE:-1}" "$bin/truearc-bots" --server "http://$http" \

@@ -23,6 +23,9 @@ truearc_warnings(truearc_bench_support)
 add_subdirectory(bench)
 truearc_program(truearc-grenades SOURCES system/grenade_soak.cpp LINK truearc_load)
 truearc_program(truearc-replication SOURCES system/replication_study.cpp LINK truearc_hosting fmt::fmt)
+truearc_program(truearc-fog
+  SOURCES system/fog_study.cpp support/allocation_count.cpp support/sight_audit.cpp support/virtual_game.cpp
+  LINK truearc_hosting truearc_bots truearc_load fmt::fmt)
 truearc_program(truearc-viewer-host SOURCES system/viewer_host.cpp LINK truearc_client truearc_udp truearc_text)
 
 find_package(GTest REQUIRED)
@@ -37,6 +40,7 @@ truearc_program(truearc-tests
     support/oracle.cpp
     support/process.cpp
     support/scratch_folder.cpp
+    support/sight_audit.cpp
     support/stand_in_sidecar.cpp
     support/virtual_game.cpp
     sim/allocation_test.cpp
@@ -84,6 +88,7 @@ truearc_program(truearc-tests
     server/burst_test.cpp
     server/cheat_test.cpp
     server/fair_play_test.cpp
+    server/fog_test.cpp
     server/game_message_test.cpp
     server/hiccup_test.cpp
     server/host_absence_test.cpp
@@ -102,6 +107,7 @@ truearc_program(truearc-tests
     server/service_test.cpp
     server/socket_test.cpp
     server/target_state_test.cpp
+    server/visibility_test.cpp
     client-sim/bot_test.cpp
     client-sim/client_test.cpp
     client-sim/simulating_test.cpp

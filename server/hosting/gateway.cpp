@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace truearc {
+namespace {
+
+Hosting with_visibility(Hosting hosting, const ServerGame& game, const SpawnPoints& spawns) {
+  if (!hosting.visibility) hosting.visibility = make_visibility_cache(game, spawns.all());
+  return hosting;
+}
+
+}  // namespace
 
 Gateway::Gateway(const ServerGame& game, const NetcodeConfig& config, Hosting hosting,
                  RouteSink sink, Listener listener, SeedSource seeds)
@@ -12,7 +20,8 @@ Gateway::Gateway(const ServerGame& game, const NetcodeConfig& config, Hosting ho
       listener_(std::move(listener)),
       sink_(std::move(sink)),
       netcode_(config, [this](const Route& route, Bytes datagram) { transmit(route, datagram); }),
-      rooms_(game, std::move(hosting), std::move(seeds), counters_) {}
+      rooms_(game, with_visibility(std::move(hosting), game, spawns_), std::move(seeds),
+             counters_) {}
 
 void Gateway::transmit(const Route& route, Bytes datagram) {
   sent_.bytes.fetch_add(datagram.size(), std::memory_order_relaxed);

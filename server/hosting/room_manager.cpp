@@ -15,7 +15,9 @@ RoomManager::RoomManager(const ServerGame& game, Hosting hosting, SeedSource see
                          ServerCounters& totals)
     : game_(game),
       hosting_(std::move(hosting)),
-      options_{fingerprint_of(game), std::move(seeds)},
+      options_{.fingerprint = fingerprint_of(game),
+               .seeds = std::move(seeds),
+               .visibility = hosting_.visibility},
       totals_(totals) {}
 
 std::optional<OpenFailure> RoomManager::open(const std::string& name, const RoomLimits& limits,

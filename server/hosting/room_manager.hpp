@@ -27,6 +27,8 @@ struct Hosting {
   /// Takes each new room, and ticks it until it closes.
   std::function<void(std::shared_ptr<RoomRunner>)> schedule;
   int threads = 1;  ///< How many tick rooms.
+  /// What the rooms share for fog of war. Without it, the gateway makes one if the game needs it.
+  std::shared_ptr<VisibilityCache> visibility;
 };
 
 /// Why a room could not be opened.

@@ -26,6 +26,9 @@ struct ServerCounters {
   std::uint64_t states_sent = 0;
   std::uint64_t sightings_sent = 0;
   std::uint64_t sightings_dropped = 0;
+  std::uint64_t enemy_poses = 0;
+  std::uint64_t enemy_poses_withheld = 0;
+  std::uint64_t enemy_poses_untested = 0;
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
   std::array<std::uint64_t, raw(kLastDismissal) + 1> dismissals{};

@@ -10,16 +10,17 @@ constexpr double kFavouredShare = 0.125;
 
 }  // namespace
 
-void InterestIndex::add(const Event& event, ShotRecord& shot) {
-  // A blast on someone else shows only as its detonation.
-  if (event.kind == EventKind::kBlast) return;
+void InterestIndex::add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from) {
   const auto index = static_cast<std::uint32_t>(events_.size());
   events_.push_back(event);
-  add({event.tag, false, index, event.damage.target, &shot}, event.motion.position);
+  withheld_from_.push_back(withheld_from);
+  add({event.tag, false, !withheld_from.empty(), index, event.damage.target, &shot},
+      event.motion.position);
 }
 
 void InterestIndex::clear() {
   events_.clear();
+  withheld_from_.clear();
   items_.clear();
 }
 
@@ -42,7 +43,7 @@ void InterestIndex::arrange(const Match& match, ShotRegistry& shots) {
   match.sample(states_);
   for (std::uint32_t index = 0; index < states_.size(); ++index) {
     const auto& [tag, motion] = states_[index];
-    add({tag, true, index, kNobody, &shots.at(tag.shot)}, motion.position);
+    add({tag, true, false, index, kNobody, &shots.at(tag.shot)}, motion.position);
   }
 
   const std::array all{&trees_.launches, &trees_.events, &trees_.favoured_states, &trees_.states,

@@ -6,9 +6,19 @@
 #include "protocol/messages/messages.hpp"
 #include "server/replication/proximity.hpp"
 #include "server/replication/shot_registry.hpp"
+#include "server/visibility/viewer_mask.hpp"
 #include "sim/math/random.hpp"
 
 namespace truearc {
+
+using visibility::ViewerMask;
+
+/// Takes out of an event all that it says of the target that it is at.
+inline void hide_target(Event& event) {
+  event.contact.reset();
+  event.impulse = {};
+  event.damage = {};
+}
 
 /// What a room has to show since its last snapshots, arranged once for all of its players.
 class InterestIndex {
@@ -17,6 +27,7 @@ class InterestIndex {
   struct Item {
     Tag tag;
     bool is_state;
+    bool is_withheld;     ///< From somebody.
     std::uint32_t index;  ///< Among the states, or the events.
     TargetId victim;
     ShotRecord* shot;
@@ -39,7 +50,8 @@ class InterestIndex {
     ProximityTree guided_states;  ///< These are in one of the other two as well.
   };
 
-  void add(const Event& event, ShotRecord& shot);
+  /// The event is at a target that is withheld from those players, if there are any.
+  void add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from);
   /// Adds the match's projectiles as they are now, and builds the trees.
   void arrange(const Match& match, ShotRegistry& shots);
   void clear();
@@ -47,6 +59,9 @@ class InterestIndex {
   [[nodiscard]] Instant time() const { return time_; }
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
   [[nodiscard]] const Event& event(const Item& item) const { return events_[item.index]; }
+  [[nodiscard]] bool is_withheld(const Item& item, std::size_t viewer) const {
+    return item.is_withheld && withheld_from_[item.index].has(viewer);
+  }
   [[nodiscard]] const ProjectileState& state(const Item& item) const { return states_[item.index]; }
   [[nodiscard]] const Trees& trees() const { return trees_; }
   [[nodiscard]] std::span<const Owned> states_of(TargetId shooter) const;
@@ -57,6 +72,7 @@ class InterestIndex {
 
   Instant time_{};
   EventLog events_;
+  std::vector<ViewerMask> withheld_from_;  ///< By event.
   std::vector<ProjectileState> states_;
   std::vector<Item> items_;
   std::vector<Owned> owned_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 namespace {
 
@@ -33,8 +31,14 @@ void ReplicatedPose::advance(const QuantisedPose& place, Team team, bool jumps) 
 
 void PoseFeed::send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye,
                     Outbox& outbox) {
-  for (const Slot& slot : slots_) prefetch(slot);
-  if (--keyframes_to_next_choice_ <= 0 || shown.has_jumps) choose(shown, eye);
+  for (Slot& slot : slots_) {
+    if (slot.pose != nullptr && !may_have(*slot.pose)) slot.pose = nullptr;
+  }
+  if (--keyframes_to_next_choice_ <= 0 || shown.has_jumps) {
+    choose(shown, eye);
+  } else if (viewer_) {
+    add_revealed(shown, eye);
+  }
   send_movers(movers, outbox);
   if (shown.has_had_postures) send_postures(outbox);
   PoseFrameWriter message(shown.keyframe);
@@ -55,7 +59,7 @@ void PoseFeed::send_postures(Outbox& outbox) {
   DeltaFrameWriter frame(DeltaFrame::Subject::kPostures, sink);
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     Slot& slot = slots_[index];
-    if (slot.pose == nullptr || !slot.pose->is_shown) continue;
+    if (slot.pose == nullptr) continue;
     const DeltaTrack& posture = slot.pose->posture;
     const bool had_posture = std::exchange(slot.has_posture, !posture.is_blank());
     if (had_posture || slot.has_posture)
@@ -80,7 +84,6 @@ void PoseFeed::send_movers(const ShownMovers& movers, Outbox& outbox) {
 
 const PackedChange* PoseFeed::Slot::take_news() {
   static const PackedChange kClear({.kind = TrackChange::Kind::kClear});
-  if (pose != nullptr && !pose->is_shown) pose = nullptr;
   const bool was_known = std::exchange(is_known, pose != nullptr);
   if (pose == nullptr) return was_known ? &kClear : nullptr;
   if (std::exchange(is_new, false)) return &pose->introduction;
@@ -94,26 +97,39 @@ void PoseFeed::choose(const ShownTargets& shown, const Vec3& eye) {
 
   std::size_t free = 0;
   for (const Wanted& wanted : wanted_) {
-    if (wanted.has_slot) continue;
-    while (free < slots_.size() && slots_[free].pose != nullptr) ++free;
-    if (free == slots_.size()) slots_.emplace_back();
-    slots_[free].pose = wanted.pose;
-    slots_[free].is_new = true;
+    if (!wanted.has_slot) add(wanted.pose, free);
   }
+}
+
+void PoseFeed::add_revealed(const ShownTargets& shown, const Vec3& eye) {
+  std::size_t free = 0;
+  for (const auto& [pose, viewers] : shown.revealed) {
+    if (!viewers.has(*viewer_) || distance(eye, pose->eye) > distance_) continue;
+    // It may be nearer than one that has a slot.
+    if (shown.poses.size() > max_tracks_) return choose(shown, eye);
+    add(pose, free);
+  }
+}
+
+void PoseFeed::add(const ReplicatedPose* pose, std::size_t& free) {
+  while (free < slots_.size() && slots_[free].pose != nullptr) ++free;
+  if (free == slots_.size()) slots_.emplace_back();
+  slots_[free].pose = pose;
+  slots_[free].is_new = true;
 }
 
 void PoseFeed::find_wanted(const ShownTargets& shown, const Vec3& eye) {
   wanted_.clear();
   if (shown.poses.size() <= max_tracks_) {  // Then their order does not matter.
     for (const ReplicatedPose* pose : shown.poses) {
-      if (distance(eye, pose->eye) <= distance_) wanted_.push_back({pose});
+      if (may_have(*pose) && distance(eye, pose->eye) <= distance_) wanted_.push_back({pose});
     }
     return;
   }
   walk_.start(eye, distance_);
   walk_.add(shown.places);
   for (auto near = walk_.next(); near && wanted_.size() < max_tracks_; near = walk_.next()) {
-    wanted_.push_back({shown.poses[*near]});
+    if (may_have(*shown.poses[*near])) wanted_.push_back({shown.poses[*near]});
   }
 }
 

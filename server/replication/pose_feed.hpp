@@ -11,7 +11,9 @@ namespace truearc {
 /// One target's track at the latest keyframe, packed once for every client that follows it.
 struct ReplicatedPose {
   Track track;
-  Vec3 eye;  ///< Where it is now, which decides who follows it.
+  Vec3 eye;                ///< Where it is now, which decides who follows it.
+  ViewerMask revealed_to;  ///< Those that it was withheld from until this keyframe.
+  ViewerMask withheld_from;
   bool is_shown = false;
   std::optional<PackedChange> change;  ///< For a client that has followed it, if it needs any.
   PackedChange introduction;           ///< For any other.
@@ -25,6 +27,8 @@ struct ReplicatedPose {
 struct ShownTargets {
   std::int64_t keyframe = 0;
   std::vector<const ReplicatedPose*> poses;
+  /// Those of them that fog of war has just stopped withholding from some players.
+  std::vector<std::pair<const ReplicatedPose*, ViewerMask>> revealed;
   ProximityTree places;           ///< By index in `poses`.
   bool has_jumps = false;         ///< One of them appeared or teleported at that keyframe.
   bool has_had_postures = false;  ///< Until one has had a posture, no feed need look for any.
@@ -41,9 +45,10 @@ struct ShownMovers {
 /// Which targets one client follows, and the frames that keep its tracks equal to theirs.
 class PoseFeed {
  public:
-  /// It follows the nearest within `distance`, up to `max_tracks`.
-  PoseFeed(std::size_t max_tracks, double distance)
-      : max_tracks_(max_tracks), distance_(distance) {}
+  /// It follows the nearest within `distance`, up to `max_tracks`, of those that are not withheld
+  /// from `viewer`. A host is no viewer.
+  PoseFeed(std::size_t max_tracks, double distance, std::optional<std::size_t> viewer = {})
+      : max_tracks_(max_tracks), distance_(distance), viewer_(viewer) {}
 
   /// Sends the frame of the latest keyframe. It must be called for every keyframe.
   void send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye, Outbox& outbox);
@@ -54,6 +59,12 @@ class PoseFeed {
   void choose(const ShownTargets& shown, const Vec3& eye);
   void find_wanted(const ShownTargets& shown, const Vec3& eye);
   void release_unwanted();
+  void add_revealed(const ShownTargets& shown, const Vec3& eye);
+  /// Gives a target the first free slot from `free` on.
+  void add(const ReplicatedPose* pose, std::size_t& free);
+  [[nodiscard]] bool may_have(const ReplicatedPose& pose) const {
+    return pose.is_shown && !(viewer_ && pose.withheld_from.has(*viewer_));
+  }
 
   struct Wanted {
     const ReplicatedPose* pose;
@@ -71,6 +82,7 @@ class PoseFeed {
 
   std::size_t max_tracks_;
   double distance_;
+  std::optional<std::size_t> viewer_;
   std::vector<Slot> slots_;
   int keyframes_to_next_choice_ = 0;
   bool knows_movers_ = false;

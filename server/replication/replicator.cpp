@@ -17,13 +17,26 @@ bool is_on_moving_object(const Event& event, const Match& match) {
   return mover && match.objects().find_mover(*mover)->still_since() > since;
 }
 
+/// The target that an event is at, or kNobody.
+TargetId target_of(const Event& event) {
+  if (event.damage.target != kNobody) return event.damage.target;
+  return event.contact ? event.contact->collider.target : kNobody;
+}
+
 }  // namespace
+
+void Subscriber::post_fix(Event fix) const {
+  const TargetId target = target_of(fix);
+  if (target != kNobody && fix.tag.shooter != id && withheld_from(target).has(slot))
+    hide_target(fix);
+  outbox.post(fix);
+}
 
 void Subscriber::follow(ShotRecord& shot) const {
   shot.followers.set(slot);
   outbox.post(shot.launched);
   for (const ShotRecord::Pellet& pellet : shot.pellets) {
-    if (pellet.is_diverted && pellet.latest) outbox.post(*pellet.latest);
+    if (pellet.is_diverted && pellet.latest) post_fix(*pellet.latest);
   }
   if (shot.flying == 0) outbox.post(shot.ended());
 }
@@ -33,7 +46,7 @@ Subscriber& Replicator::add_player(TargetId id, Outbox& outbox) {
   std::size_t slot = 0;
   while (taken_[slot]) ++slot;
   taken_.set(slot);
-  return players_.emplace(id, Subscriber{slot, outbox}).first->second;
+  return players_.emplace(id, Subscriber{id, slot, outbox, withheld_from_}).first->second;
 }
 
 void Replicator::remove(TargetId id) {
@@ -61,7 +74,10 @@ void Replicator::announce(const Match& match, std::span<const Event> events, boo
     route(event, shot);
     const bool is_cut_short = is_reset && event.kind == EventKind::kExpire;
     tell_followers(event, shot, is_cut_short || is_on_moving_object(event, match));
-    interest_.add(event, shot);
+    // A blast on someone else shows only as its detonation.
+    if (event.kind == EventKind::kBlast) continue;
+    const TargetId target = target_of(event);
+    interest_.add(event, shot, target == kNobody ? ViewerMask{} : withheld_from_(target));
   }
 }
 
@@ -70,7 +86,12 @@ void Replicator::announce(const Match& match, std::span<const Event> events, boo
 void Replicator::route(const Event& event, const ShotRecord& shot) {
   const bool is_damage = event.damage.target != kNobody;
   Subscriber* shooter = find_player(event.tag.shooter);
-  if (shooter != nullptr && (is_damage || (!shooter->is_simulating && shot.damage_only.none()))) {
+  // A blast lists every target in range, even one that it did nothing to.
+  const bool is_secret = shooter != nullptr && event.kind == EventKind::kBlast &&
+                         event.damage.exposure == 0 &&
+                         withheld_from_(event.damage.target).has(shooter->slot);
+  if (shooter != nullptr && !is_secret &&
+      (is_damage || (!shooter->is_simulating && shot.damage_only.none()))) {
     shooter->outbox.report(event, shot.launched.time);
   }
   Subscriber* victim = is_damage ? find_player(event.damage.target) : nullptr;
@@ -84,7 +105,7 @@ void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_un
   if ((!is_fix && !is_last) || shot.followers.none()) return;
   for (auto& [id, player] : players_) {
     if (!player.follows(shot) || shot.damage_only[player.slot]) continue;
-    if (is_fix) player.outbox.post(event);
+    if (is_fix) player.post_fix(event);
     if (is_last) player.outbox.post(shot.ended());
   }
 }
@@ -99,7 +120,8 @@ void Replicator::send_snapshots(const Match& match, Instant now) {
   find_unfollowed();
   for (auto& [id, player] : players_) {
     if (player.is_simulating) send_launches(player, now);
-    builder_.begin(interest_, {id, player.eye, interest_radius_, player.is_simulating});
+    builder_.begin(interest_,
+                   {id, player.eye, interest_radius_, player.is_simulating, player.slot});
     player.outbox.flush(&builder_, now);
   }
   for (auto& [id, outbox] : hosts_) {

@@ -1,28 +1,39 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "server/replication/outbox.hpp"
 
 namespace truearc {
 
+/// The players that fog of war keeps a target from.
+using WithheldFrom = std::function<ViewerMask(TargetId)>;
+
 /// One player, as replication knows it.
 struct Subscriber {
-  std::size_t slot;  ///< Its bit in a `PlayerMask`.
+  TargetId id;
+  std::size_t slot;  ///< Its bit in a `PlayerMask` or a `ViewerMask`.
   Outbox& outbox;
+  const WithheldFrom& withheld_from;
   Vec3 eye;  ///< The room keeps this and the next up to date.
   bool is_simulating = false;
 
   /// Tells a simulating player all that it needs to fly a shot, and has it follow that from now on.
   void follow(ShotRecord& shot) const;
+  void post_fix(Event fix) const;
   [[nodiscard]] bool follows(const ShotRecord& shot) const { return shot.followers[slot]; }
 };
 
 /// Decides who in a room hears of each event, shot and change to the world.
 class Replicator {
  public:
-  Replicator(ShotRegistry& shots, ServerCounters& counters, double interest_radius)
-      : shots_(shots), counters_(counters), interest_radius_(interest_radius) {}
+  Replicator(ShotRegistry& shots, ServerCounters& counters, double interest_radius,
+             WithheldFrom withheld_from)
+      : shots_(shots),
+        counters_(counters),
+        interest_radius_(interest_radius),
+        withheld_from_(std::move(withheld_from)) {}
 
   /// The room must not be full. The result and the outbox last until `remove`.
   Subscriber& add_player(TargetId id, Outbox& outbox);
@@ -50,6 +61,7 @@ class Replicator {
   ShotRegistry& shots_;
   ServerCounters& counters_;
   double interest_radius_;
+  WithheldFrom withheld_from_;
   std::map<TargetId, Subscriber> players_;
   std::map<TargetId, Outbox*> hosts_;
   PlayerMask taken_;

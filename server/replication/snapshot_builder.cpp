@@ -37,6 +37,7 @@ bool SnapshotBuilder::fill(ByteBudget budget) {
       snapshot_.states.push_back(interest_->state(*next_));
     } else {
       snapshot_.sightings.push_back(interest_->event(*next_));
+      if (interest_->is_withheld(*next_, recipient_.slot)) hide_target(snapshot_.sightings.back());
       ++events_reached_;
     }
   }
@@ -85,10 +86,16 @@ bool SnapshotBuilder::is_told_otherwise(const InterestIndex::Item& item) const {
   return item.is_state || item.victim != kNobody || item.shot->damage_only.none();
 }
 
+// An explosion can be seen and heard from far around, so it is sent, but without what set it off.
+bool SnapshotBuilder::is_secret(const InterestIndex::Item& item) const {
+  return interest_->is_withheld(item, recipient_.slot) &&
+         interest_->event(item).kind != EventKind::kDetonate;
+}
+
 const InterestIndex::Item* SnapshotBuilder::next_near() {
   while (const auto index = walk_.next()) {
     const InterestIndex::Item& item = interest_->items()[*index];
-    if (!is_told_otherwise(item)) return &item;
+    if (!is_told_otherwise(item) && !is_secret(item)) return &item;
     if (!item.is_state) ++events_reached_;
   }
   if (phase_ != Phase::kRest) return nullptr;

@@ -9,6 +9,7 @@ struct Recipient {
   Vec3 eye;
   double radius = 0;
   bool is_simulating = false;  ///< It needs only what it cannot fly itself.
+  std::size_t slot = 0;        ///< Its bit in a `ViewerMask`.
 };
 
 /// Bytes that a snapshot's items may take.
@@ -40,6 +41,7 @@ class SnapshotBuilder {
   void enter(Phase phase);
   const InterestIndex::Item* next_own();
   const InterestIndex::Item* next_near();
+  [[nodiscard]] bool is_secret(const InterestIndex::Item& item) const;
   [[nodiscard]] bool is_told_otherwise(const InterestIndex::Item& item) const;
 
   const InterestIndex* interest_ = nullptr;

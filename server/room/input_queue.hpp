@@ -33,6 +33,8 @@ class InputQueue {
   /// The next pose, if it waits for no request or its own clock is before `before`.
   std::optional<ReportedPose> take_pose(Instant now, Instant before = Instant::min());
 
+  [[nodiscard]] bool has_poses() const { return !poses_.empty(); }
+
   /// Moves `heard_until` on. Call it between payloads, so that an Input does not vouch for the
   /// absence of a request that came with it.
   void settle(Instant now);

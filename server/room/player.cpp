@@ -5,6 +5,9 @@
 namespace truearc {
 namespace {
 
+// How much later than its round trip and the longest view delay a view may be, as after lost
+// frames.
+constexpr Duration kLateViewAllowance = std::chrono::milliseconds{100};
 constexpr double kWorkPerEvent = 10;
 // A track takes 3 to 6 bytes a keyframe, so poses keep to about a third of the budget.
 constexpr int kBudgetPerTrackKeyframe = 16;
@@ -121,7 +124,7 @@ void Player::handle_hello(const Hello& hello) {
   const ServerSettings& settings = room().game.server;
   const std::size_t affordable =
       settings.client_budget / (room().game.keyframe_rate() * kBudgetPerTrackKeyframe);
-  if (greet(hello, {std::min(affordable, kMaxTracks), settings.view_distance})) {
+  if (greet(hello, {std::min(affordable, kMaxTracks), settings.view_distance, subscriber_.slot})) {
     subscriber_.is_simulating = hello.simulates.has_value();
   }
 }
@@ -131,6 +134,13 @@ void Player::handle_input(const Input& input, Instant now) {
   input_epoch_ = input.epoch;
   tracked_.set_view_offset(input.view_time ? std::optional(*input.view_time - input.clock)
                                            : std::nullopt);
+  // Fog of war sends more to a player whose view is later, so its round trip bounds what it can
+  // claim.
+  const int keyframe_rate = room().game.keyframe_rate();
+  const Instant newest = room().match.now() - round_trip();
+  const Instant oldest = newest - max_view_delay(keyframe_rate) - kLateViewAllowance;
+  const Instant view_time = input.view_time.value_or(newest - tick_end(2, keyframe_rate));
+  view_ = {std::clamp(view_time, oldest, room().match.now()) - input.clock, input.clock};
   inputs_.add(input, now);
   take_poses(now);
   aim_.reset();
@@ -180,6 +190,17 @@ void Player::take_pose(const TimedPose& pose, std::uint32_t epoch, Instant now) 
   }
 }
 
+FogOfWar::Viewer Player::as_viewer() {
+  Duration lag = round_trip() + tick_end(2, room().game.keyframe_rate());
+  if (view_) {
+    const auto [offset, clock] = *view_;
+    const Instant known_at =
+        inputs_.has_poses() ? std::clamp(pose_clock_, clock - kMaxViewLag, clock) : clock;
+    lag = room().targets.keyframe_time() - (known_at + offset);
+  }
+  return {subscriber_.slot, &tracked_, lag, !std::exchange(has_been_viewer_, true)};
+}
+
 LinkTiming Player::link_timing(Instant now) const {
   return {now, inputs_.heard_until(now), round_trip()};
 }
@@ -197,7 +218,8 @@ void Player::repair(ShotId id) {
       !shot->repaired[subscriber_.slot]) {
     shot->repaired.set(subscriber_.slot);
     ++room().counters.repairs_sent;
-    for (const ShotRecord::Pellet& pellet : shot->pellets) outbox().post(pellet.latest.value());
+    for (const ShotRecord::Pellet& pellet : shot->pellets)
+      subscriber_.post_fix(pellet.latest.value());
   }
   if (subscriber_.is_simulating) outbox().post(Ended{id});
 }

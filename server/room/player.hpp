@@ -42,6 +42,8 @@ class Player final : public Peer {
   [[nodiscard]] TrackedTarget& tracked() const { return tracked_; }
   /// Where it looks from. Without a body, that is wherever it says.
   [[nodiscard]] Vec3 viewpoint() const { return camera_ ? *camera_ : tracked_.eye(); }
+  /// For the latest keyframe. Call it once for each.
+  [[nodiscard]] FogOfWar::Viewer as_viewer();
 
  private:
   struct Aim {
@@ -99,6 +101,10 @@ class Player final : public Peer {
   std::uint32_t teleport_epoch_ = 0;  ///< The one that its last teleport began.
   std::uint32_t input_epoch_ = 0;     ///< That of its latest Input.
   Instant pose_clock_ = Instant::min();
+
+  /// The room's time that it had on show less its own clock, and that clock, at its latest Input.
+  std::optional<std::pair<Duration, Instant>> view_;
+  bool has_been_viewer_ = false;
 
   OriginCheck origins_;
   CookTimer cook_timer_;

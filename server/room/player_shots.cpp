@@ -86,6 +86,7 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
   const Launch& launch = fire.launch;
   const Weapon& weapon = room().game.rules.weapon(launch.weapon);
   if (weapon.homing == 0 || launch.lock == kNobody) return true;
+  if (room().fog.has_long_withheld(launch.lock, subscriber_.slot)) return false;
   const Instant oldest = room().match.now() - furthest_back;
   const Instant view_time = std::max(fire.view_time.value_or(fire.fire_time), oldest);
   // The player may have been shown a door as it was at either time.

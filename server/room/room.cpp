@@ -14,12 +14,13 @@ Room::Room(const ServerGame& game, ServerCounters& counters, RoomOptions options
       previewer_(game.rules, game.world, &match_.objects()),
       targets_(game, match_, sweeper_),
       services_{game,
-                std::move(options),
+                options,
                 match_,
                 targets_,
                 shots_,
                 counters,
-                {game.world, targets_.level(), sweeper_}} {}
+                {game.world, targets_.level(), sweeper_},
+                {game, sweeper_, counters, std::move(options.visibility)}} {}
 
 TargetId Room::join(const SpawnInfo& info, const PayloadSink& sink, Instant now) {
   TrackedTarget* tracked = targets_.find_absent(info, now);
@@ -94,6 +95,7 @@ void Room::advance_match() {
   counters.limits_reached += match_.limits_reached() - limits;
   counters.ledger_imbalances += match_.imbalances() - imbalances;
   counters.hits += std::ranges::count(events_, EventKind::kHit, &Event::kind);
+  services_.fog.note_changes(match_.objects().recent());
   services_.replicator.announce(match_, events_, services_.next_tick.commands.reset.has_value());
   services_.journal.add(events_, shots_);
   for (auto& [id, host] : hosts_) host.pass_on_news();
@@ -107,13 +109,22 @@ void Room::commit_keyframes(Instant now) {
   TickCommands& commands = services_.next_tick.commands;
   for (Instant before = targets_.keyframe_time(); targets_.commit_next_keyframe(shots_, now);
        before = targets_.keyframe_time()) {
+    const std::size_t earlier_moves = commands.moves.size();
     services_.movers.commit(before, targets_.keyframe_time(), commands.moves);
+    if (services_.fog.is_on()) update_fog(std::span(commands.moves).subspan(earlier_moves));
     commands.batches.push_back({targets_.keyframe_time(), targets_.in_match().size()});
     for (const TrackedTarget* tracked : targets_.in_match())
       commands.poses.push_back(tracked->keyframe());
     for (auto& [id, player] : players_) player.send_poses(player.viewpoint());
     for (auto& [id, host] : hosts_) host.send_poses({});
   }
+}
+
+void Room::update_fog(std::span<const ObjectMove> moves) {
+  viewers_.clear();
+  for (auto& [id, player] : players_) viewers_.push_back(player.as_viewer());
+  services_.fog.update(targets_.keyframe_time(), moves, viewers_, targets_.in_match());
+  targets_.list_revealed();
 }
 
 void Room::predict_arcs(Instant now) {

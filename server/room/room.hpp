@@ -65,6 +65,7 @@ class Room {
  private:
   void advance_match();
   void commit_keyframes(Instant now);
+  void update_fog(std::span<const ObjectMove> moves);
   void predict_arcs(Instant now);
 
   Match match_;
@@ -78,6 +79,7 @@ class Room {
   std::uint32_t last_peer_ = 0;
 
   EventLog events_;
+  std::vector<FogOfWar::Viewer> viewers_;
   std::vector<Launch> aims_;
   std::vector<Player*> aimers_;
   std::vector<TargetId> shooters_;

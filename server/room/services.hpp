@@ -6,6 +6,7 @@
 #include "server/replication/counters.hpp"
 #include "server/replication/replicator.hpp"
 #include "server/room/clock_slip.hpp"
+#include "server/room/fog_of_war.hpp"
 #include "server/room/host_journal.hpp"
 #include "server/room/lag_compensation.hpp"
 #include "server/room/mover_registry.hpp"
@@ -23,6 +24,7 @@ struct RoomOptions {
   Fingerprint fingerprint;
   SeedSource seeds;
   std::size_t max_projectiles = kMaxRoomProjectiles;
+  std::shared_ptr<VisibilityCache> visibility;  ///< Without one, the room has its own.
 };
 
 /// What a peer needs of its room. Shots and switches go through it into the next tick's commands.
@@ -34,7 +36,9 @@ struct RoomServices {
   ShotRegistry& shots;
   ServerCounters& counters;
   RayCaster rays;
-  Replicator replicator{shots, counters, game.server.interest_radius};
+  FogOfWar fog;
+  Replicator replicator{shots, counters, game.server.interest_radius,
+                        [this](TargetId target) { return fog.withheld_from(target); }};
   MoverRegistry movers{game.world};
   TickRecord next_tick{};
   std::size_t next_tick_projectiles = 0;  ///< That its shots will launch.

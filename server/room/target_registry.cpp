@@ -84,6 +84,13 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
   return true;
 }
 
+void TargetRegistry::list_revealed() {
+  shown_.revealed.clear();
+  for (const ReplicatedPose* pose : shown_.poses) {
+    if (!pose->revealed_to.empty()) shown_.revealed.push_back({pose, pose->revealed_to});
+  }
+}
+
 TrackedTarget* TargetRegistry::vehicle_of(const TrackedTarget& rider) {
   const auto found = rider.seat().is_taken() ? tracked_.find(rider.seat().vehicle) : tracked_.end();
   return found == tracked_.end() || found->second.left_at() || !has_body(found->second.state())

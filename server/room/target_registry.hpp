@@ -32,6 +32,8 @@ class TargetRegistry {
 
   /// Fixes the next keyframe if the coming tick needs it, and returns whether it did.
   bool commit_next_keyframe(const ShotRegistry& shots, Instant now);
+  /// Completes `shown`, once fog of war has ruled on that keyframe.
+  void list_revealed();
   /// Whether any part of a target could be seen from `viewer`'s `eye`, past the faces that stop
   /// `layer`. The target is posed as of `view_time`, and the world is as of `world_time`.
   [[nodiscard]] bool is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, LayerMask layer,
@@ -39,7 +41,7 @@ class TargetRegistry {
 
   [[nodiscard]] Instant keyframe_time() const { return tick_end(shown_.keyframe, keyframe_rate_); }
   /// Those in the match at that keyframe.
-  [[nodiscard]] std::span<const TrackedTarget* const> in_match() const { return in_match_; }
+  [[nodiscard]] std::span<TrackedTarget* const> in_match() { return in_match_; }
   /// Those of them that have not left.
   [[nodiscard]] const ShownTargets& shown() const { return shown_; }
 

@@ -97,6 +97,10 @@ class TrackedTarget {
   void commit(Instant time, Duration interval, const ShotRegistry& shots, bool may_linger);
   /// Ends a `commit`, once every target has had its own. `vehicle` is null unless it is seated.
   void finish_commit(TrackedTarget* vehicle);
+  /// Says which players are not to be sent that keyframe.
+  void withhold_from(const ViewerMask& players) {
+    replicated_.revealed_to = std::exchange(replicated_.withheld_from, players) - players;
+  }
 
   [[nodiscard]] TargetId id() const { return replicated_.track.target; }
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -7,6 +7,7 @@
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/clock.hpp"
 #include "server/hosting/room_scheduler.hpp"
+#include "server/runtime/precompute_thread.hpp"
 #include "sim/text/text.hpp"
 
 namespace truearc {
@@ -48,6 +49,7 @@ ServerLoop::ServerLoop(const ServerGame& game, const LoopConfig& config, const L
       gateway_(game, netcode_, with_scheduler(config.hosting),
                std::bind_front(&ServerSocket::post, socket_.get()),
                std::bind_front(&ServerLoop::log_player, this)),
+      precomputing_(start_precomputing(game, gateway_)),
       pool_(config.hosting.threads) {
   gateway_.on_room_opened([this, observe = config.observe_room](const std::string& name,
                                                                 Room& room) {

@@ -90,6 +90,7 @@ class ServerLoop {
   GrowthWarning imbalances_;
   std::unique_ptr<Recorder> recorder_;
   Gateway gateway_;
+  std::jthread precomputing_;
   WorkerPool pool_;
   std::jthread thread_;
 };

@@ -185,7 +185,9 @@ TEST(Interest, InAFirefightASimulatingPlayerShedsOthersShotsAndKeepsItsOwn) {
 TEST(Interest, ASteadyTickAllocatesNothing) {
   Game range = load_built_in_range().game;
   for (Weapon& weapon : range.rules.weapons) weapon.rate = 1200;
-  VirtualGame game(std::move(range), {.loss = 0.2, .latency = 50ms});
+  // Fog of war allocates for each new place that it caches.
+  VirtualGame game(ServerGame(std::move(range), {.has_fog_of_war = false}),
+                   {.loss = 0.2, .latency = 50ms});
   game.set_frame(10ms);
   game.join_as_host();
   game.add_bots(4, 4);
