@@ -436,7 +436,7 @@ TEST(Codec, PackedEventsHaveALaunchTimeOnlyWhereItChanges) {
   const Events read = std::get<Events>(decode_server_message(packer.bytes()).value());
   EXPECT_TRUE(read == sent);
   EXPECT_EQ(read.time_of(0), 100ms);
-  EXPECT_EQ(packer.bytes().size(), packed(sent.events).size() + 4 * sizeof(Instant));
+  EXPECT_EQ(packer.bytes().size(), packed(sent.events).size() + 1 + 1 + 9 + 9);
 }
 
 TEST(Codec, RefusesPackedEventsOfWhichOnlySomeHaveLaunchTimes) {

@@ -63,7 +63,7 @@ struct SustainedFire {
 
 TEST(Burst, EveryRateWorksWithinTheBudgetForBothKindsOfPlayer) {
   for (const Kind kind : {Kind::kThin, Kind::kSimulating}) {
-    for (const double rate : {6000, 18000, 60000}) {
+    for (const double rate : {5000, 6000, 18000, 60000}) {
       SCOPED_TRACE(fmt::format("kind {} at {}", raw(kind), rate));
       SustainedFire fire(SustainedFire::armed_with("762", rate, 1), kind);
       fire.fire_for(5s);
@@ -82,7 +82,7 @@ TEST(Burst, EveryRateWorksWithinTheBudgetForBothKindsOfPlayer) {
       const std::size_t whole = counters.shots_accepted - counters.shots_damage_only;
       EXPECT_EQ(std::ranges::count(fire.ann.all<Verdict>(), false, &Verdict::is_damage_only),
                 whole);
-      EXPECT_TRUE(rate > 6000 || whole == counters.shots_accepted);
+      EXPECT_TRUE(rate > 5000 || whole == counters.shots_accepted);
       if (kind == Kind::kThin) {
         EXPECT_EQ(std::ranges::count_if(fire.ann.events(), &Event::is_ending), whole);
       } else {

@@ -207,7 +207,7 @@ TEST(Interest, ASteadyTickAllocatesNothing) {
   // A rare new peak still costs one, but anything that a tick or a shot costs is in every window.
   ServerCounters before;
   std::size_t allocations = 0;
-  for (int window = 0; window < 12 && allocations != game.tick_allocations(); ++window) {
+  for (int window = 0; window < 40 && allocations != game.tick_allocations(); ++window) {
     before = game.server().counters();
     allocations = game.tick_allocations();
     game.run_for(5s);

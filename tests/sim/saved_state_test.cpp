@@ -5,6 +5,7 @@
 #include "sim/math/hash.hpp"
 #include "sim/math/random.hpp"
 #include "sim/world/object_states.hpp"
+#include "sim/world/world_state.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/testing.hpp"
 #include "tests/support/yard.hpp"

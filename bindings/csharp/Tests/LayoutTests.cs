@@ -69,9 +69,11 @@ namespace TrueArc.Tests {
 
     public static void FunctionsHaveTheHeadersSignatures() {
       MethodInfo[] functions =
-          typeof(Game)
-              .Assembly.GetType("TrueArc.Native")
-              .GetMethods(Any | BindingFlags.Static | BindingFlags.DeclaredOnly);
+          new[] { "TrueArc.Native", "TrueArc.ServerNative" }
+              .Select(typeof(Game).Assembly.GetType)
+              .SelectMany(type => type.GetMethods(Any | BindingFlags.Static |
+                                                  BindingFlags.DeclaredOnly))
+              .ToArray();
       Expect.Equal(functions.Length > 50, true);
       foreach (MethodInfo function in functions) {
         var fact =
