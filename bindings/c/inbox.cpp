@@ -50,7 +50,8 @@ void deliver(Inbox& inbox, const Verdict& verdict) {
 void deliver(Inbox& inbox, const Correction& correction) {
   truearc_notice notice = blank_notice(TRUEARC_NOTICE_CORRECTION, correction.is_teleport);
   notice.eye = to_c(correction.eye);
-  if (!correction.is_teleport && correction.fault == PoseFault::kFrozen) notice.player_state = TRUEARC_FROZEN;
+  if (!correction.is_teleport && correction.fault == PoseFault::kFrozen)
+    notice.player_state = TRUEARC_FROZEN;
   inbox.notices.add(notice);
 }
 

@@ -36,7 +36,8 @@ void trim_messages(HostJournal::Session& session) {
 
 HostJournal::Session& HostJournal::join(const std::string& name) {
   Session& session = take_up(name);
-  for (const GameMessage& message : next_host_.messages) keep_message(session, message, kMaxJournalMessageBytes);
+  for (const GameMessage& message : next_host_.messages)
+    keep_message(session, message, kMaxJournalMessageBytes);
   next_host_ = {};
   return session;
 }
@@ -77,10 +78,12 @@ void HostJournal::add(std::span<const Event> events, ShotRegistry& shots) {
 }
 
 bool HostJournal::add(const GameMessage& message, const Session* sender) {
-  if (std::ranges::none_of(sessions_, &Session::is_following)) return keep_message(next_host_, message, kMaxEarlyMessageBytes);
+  if (std::ranges::none_of(sessions_, &Session::is_following))
+    return keep_message(next_host_, message, kMaxEarlyMessageBytes);
   bool has_space = true;
   for (Session& session : sessions_) {
-    if (&session != sender && session.is_following) has_space &= keep_message(session, message, kMaxJournalMessageBytes);
+    if (&session != sender && session.is_following)
+      has_space &= keep_message(session, message, kMaxJournalMessageBytes);
   }
   return has_space;
 }

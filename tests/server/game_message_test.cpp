@@ -128,7 +128,8 @@ TEST(EarlyMessages, WaitForTheRoomsFirstHost) {
   const PuppetHost& first = room.join_as_host();
   const PuppetHost& second = room.join_as_host();
   room.run_for(200ms);
-  EXPECT_EQ(first.all<GameMessages>(), (std::vector<GameMessages>{{true, 0, {{raw(id_of(ann)), {std::byte{7}}}}}}));
+  EXPECT_EQ(first.all<GameMessages>(),
+            (std::vector<GameMessages>{{true, 0, {{raw(id_of(ann)), {std::byte{7}}}}}}));
   EXPECT_TRUE(second.all<GameMessages>().empty());
 }
 
