@@ -22,6 +22,12 @@ constexpr Duration kRequestInterval = 8ms;
 constexpr int kPayloadBurst = 16;
 constexpr double kMessagePayloadRate = 100;
 
+// The estimate is behind by half a round trip if all the delay is on the way down.
+std::optional<Instant> latest_room_time(const ClockSync& clock, Instant now) {
+  const std::optional<Instant> estimate = clock.room_time(now);
+  return estimate ? std::optional(*estimate + clock.round_trip().value() / 2) : std::nullopt;
+}
+
 Hello hello_for(const Game* game) {
   Hello hello{.is_packed = true, .wants_launch_times = true};
   if (game != nullptr) hello.simulates = fingerprint_of(*game);
@@ -160,19 +166,20 @@ void PlayerLink::hear_as_thin(const ServerMessage& message) {
 }
 
 void PlayerLink::hear_as_simulating(const ServerMessage& message, Instant now) {
-  std::visit(
-      Overloaded{
-          [&](const Bulletin& bulletin) { predictor_->hear(bulletin, clock().room_time(now)); },
-          [&](const Snapshot& snapshot) { predictor_->hear(snapshot); },
-          [&](const WorldChange& change) { predictor_->hear(change); },
-          [&](const WeaponState& state) { predictor_->hear(state); },
-          [&](const NewRound& /*round*/) { predictor_->withdraw_unchecked(); },
-          [&](const Verdict& verdict) {
-            if (verdict.refusal) predictor_->withdraw(verdict.request);
-          },
-          [](const auto& /*other*/) {},
-      },
-      message);
+  std::visit(Overloaded{
+                 [&](const Bulletin& bulletin) {
+                   predictor_->hear(bulletin, latest_room_time(clock(), now));
+                 },
+                 [&](const Snapshot& snapshot) { predictor_->hear(snapshot); },
+                 [&](const WorldChange& change) { predictor_->hear(change); },
+                 [&](const WeaponState& state) { predictor_->hear(state); },
+                 [&](const NewRound& /*round*/) { predictor_->withdraw_unchecked(); },
+                 [&](const Verdict& verdict) {
+                   if (verdict.refusal) predictor_->withdraw(verdict.request);
+                 },
+                 [](const auto& /*other*/) {},
+             },
+             message);
 }
 
 void PlayerLink::on_keyframe(const KeyframeUpdates& updates) {

@@ -7,7 +7,7 @@
 namespace truearc {
 namespace {
 
-// For error in the client's estimate of the room's clock.
+// For drift of the room's clock, and the lateness of its ticks.
 constexpr Duration kDeadlineMargin = std::chrono::milliseconds{100};
 
 void apply(const WorldChange& change, const World& world, ObjectStates& states) {

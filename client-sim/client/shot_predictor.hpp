@@ -34,7 +34,7 @@ class ShotPredictor {
   /// For a new round: withdraws the shots whose ends the server will not tell.
   void withdraw_unchecked();
 
-  /// `room_time` is the client's estimate of it, if it has one.
+  /// `room_time` is the latest that it can be, if the client knows the room's clock.
   void hear(const Bulletin& bulletin, std::optional<Instant> room_time);
   void hear(const Snapshot& snapshot);
   void hear(const WorldChange& change);

@@ -1,3 +1,4 @@
+#include <deque>
 #include <map>
 
 #include "sim/load/game_file.hpp"
@@ -74,6 +75,28 @@ TEST_F(Simulating, AShotThatLivesUnderATickIsShownOnce) {
   fire_and_wait(kDownrange);
   EXPECT_EQ(story_in(ann->news), "launch stop SETTLED");
   EXPECT_EQ(story_in(bo->news), "launch stop SETTLED");
+}
+
+// Its estimate of the room's clock is then behind by half the round trip.
+TEST_F(Simulating, AWatcherWhoseDelayIsAllOnTheWayDownSeesAShotToItsEnd) {
+  ServerGame rules = wall_game();
+  rules.rules.weapons[0].lifetime = 1;
+  start(std::move(rules), {});
+  std::deque<std::pair<Instant, std::vector<std::byte>>> downlink;
+  const Address address = game->add_peer([&](Bytes bytes) {
+    downlink.emplace_back(game->now() + 500ms, std::vector(bytes.begin(), bytes.end()));
+  });
+  Client watcher(game->token_for(write_identity({"cy"})), game->uplink_of(address), game->now(),
+                 &game->game());
+  game->each_frame([&] {
+    for (; !downlink.empty() && downlink.front().first <= game->now(); downlink.pop_front())
+      watcher.handle_datagram(VirtualGame::kServer, downlink.front().second, game->now());
+    watcher.update(game->now());
+  });
+  game->run_for(4s);
+  fire_and_wait({{}, kSpawn, {0, 1, 0}});
+  EXPECT_EQ(watcher.prediction_counts().shots_settled, 1);
+  EXPECT_EQ(watcher.prediction_counts().checksum_mismatches, 0);
 }
 
 TEST_F(Simulating, ARefusedShotIsWithdrawn) {
