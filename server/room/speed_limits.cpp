@@ -28,6 +28,14 @@ Vec3 explained_by(const Vec3& carry, const Vec3& move) {
   return driven * share + Vec3{0, std::min(std::max(carry.y, move.y), 0.0), 0};
 }
 
+/// For how long a push must act to explain all that it can of a move.
+double seconds_to_explain(const Vec3& velocity, const Vec3& move) {
+  const Vec3 driven = driven_part(move);
+  const double along = dot(driven_part(velocity), driven);
+  return std::max(
+      {along > 0 ? dot(driven, driven) / along : 0, velocity.y < 0 ? move.y / velocity.y : 0, 0.0});
+}
+
 }  // namespace
 
 void SpeedLimits::set_max_speed(double speed) {
@@ -82,7 +90,10 @@ double SpeedLimits::travel_time(const Vec3& move) const {
 double SpeedLimits::spend_pushes(Vec3 move, double seconds, Instant now) {
   for (ActivePush& push : pushes_) {
     const double earned = to_seconds(now - push.given_at + kMovementCredit) - push.seconds_used;
-    const double most = std::max(std::min({seconds, push.seconds_left, earned}), 0.0);
+    const double due = push.seconds_saved + std::max(seconds, 0.0);
+    const double most = std::max(std::min({due, push.seconds_left, earned}), 0.0);
+    push.seconds_saved = std::min(due - std::min(most, seconds_to_explain(push.velocity, move)),
+                                  to_seconds(kMovementCredit));
     const Vec3 explained = explained_by(push.velocity * most, move);
     const double used = dot(explained, push.velocity) / dot(push.velocity, push.velocity);
     push.seconds_left -= std::max(used, 0.0);

@@ -36,8 +36,8 @@ class SpeedLimits {
 
   /// The least seconds in which the player could cover `move` without a push.
   [[nodiscard]] double travel_time(const Vec3& move) const;
-  /// The same for what is left of a move once the pushes have acted for up to `seconds`. That much
-  /// of them is used up.
+  /// The same for what is left of a move once the pushes have acted for `seconds` more. What they
+  /// explain of it is used up.
   [[nodiscard]] double spend_pushes(Vec3 move, double seconds, Instant now);
   [[nodiscard]] bool allows(Vec3 velocity) const;
 
@@ -54,6 +54,8 @@ class SpeedLimits {
     Instant given_at;
     double seconds_left;
     double seconds_used = 0;
+    /// A game's physics need not step with its poses, so one move may make up for another.
+    double seconds_saved = to_seconds(kMovementCredit);
     std::optional<Instant> heard_at;
   };
   struct FormerLimit {

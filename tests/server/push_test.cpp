@@ -80,6 +80,25 @@ TEST(SpeedLimits, APushCountsWhereverGravityAFloorOrAWallTurnsIt) {
   EXPECT_FALSE(allows({20, 0, 0}, {-7, 0, 0}));
 }
 
+TEST_P(Pushes, AGameWhosePhysicsStepsMoreSlowlyThanItsFramesIsNotCorrected) {
+  constexpr Vec3 kFling{0, 40, 0};
+  room.host.client.command(PushTarget{{}, id_of(ann), kFling, kFlight});
+  run_until_pushed(0);
+  for (int step = 0; step < 60; ++step, room.run_for(50ms))
+    ann.client.move_to(ann.client.eye() + (kFling + Vec3{10, 0, 0}) * 0.05);
+  room.run_for(1s);
+  EXPECT_EQ(ann.all<Correction>().size(), 1);
+}
+
+TEST(SpeedLimits, SavedTimeGivesNoMoreSpeedAcrossAPush) {
+  SpeedLimits limits(6, 25);
+  ASSERT_TRUE(limits.push({20, 0, 0}, 10s, {}));
+  const Vec3 across = normalized(Vec3{1, 0, 9}) * 0.12;
+  double seconds = 0;
+  for (int step = 0; step < 500; ++step) seconds += limits.spend_pushes(across, 0.01, step * 10ms);
+  EXPECT_GT(seconds, 7);
+}
+
 TEST_P(Pushes, WithoutThePushThatJumpIsRefused) {
   run(3s, 12, kPad);
   room.run_for(1s);

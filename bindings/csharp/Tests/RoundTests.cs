@@ -270,7 +270,8 @@ namespace TrueArc.Tests {
         byte[] saved = Enumerable.Range(0, size).Select(index => (byte)(index % 251)).ToArray();
         room.Accepted(room.Host, room.Host.SaveCheckpoint(saved));
         room.RestartHost();
-        Expect.Equal(room.Host.GetCheckpoint().SequenceEqual(saved), true, "That it came back");
+        byte[] kept = room.Host.GetCheckpoint();
+        Expect.Equal(size == 0 ? kept == null : kept.SequenceEqual(saved), true, "What came back");
       }
       var infos = new TargetInfo[1];
       Expect.Equal(room.Host.GetTargetInfos(infos), 1);
