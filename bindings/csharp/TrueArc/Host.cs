@@ -157,7 +157,8 @@ namespace TrueArc {
     }
 
     /// <summary>The room keeps up to Library.MaxCheckpointSize bytes for this host's next process.
-    /// They must reflect every event and game message that you have read.</summary>
+    /// They must reflect every event and game message that you have read. An empty one clears it.
+    /// </summary>
     public uint SaveCheckpoint(ReadOnlySpan<byte> checkpoint) {
       fixed (byte* bytes = &MemoryMarshal.GetReference(checkpoint)) {
         truearc_host_save_checkpoint(Handle, bytes, (UIntPtr)checkpoint.Length, out uint request)
