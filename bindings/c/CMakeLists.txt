@@ -1,4 +1,4 @@
-set(sources bodies.cpp boundary.cpp builder.cpp float_mode.cpp game.cpp match.cpp rules.cpp
+set(sources bodies.cpp boundary.cpp builder.cpp float_mode.cpp game.cpp match.cpp match_events.cpp rules.cpp
             shots.cpp version.cpp)
 set(layers match)
 if(TRUEARC_LOAD)

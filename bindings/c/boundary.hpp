@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstring>
 #include <functional>
+#include <new>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <truearc.h>
@@ -106,6 +108,12 @@ template <>
 inline constexpr std::size_t kFirstSize<truearc_pose> = offsetof(truearc_pose, animation);
 template <>
 inline constexpr std::size_t kFirstSize<truearc_notice> = offsetof(truearc_notice, player_state);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_match_options> = offsetof(truearc_match_options,
+                                                                          muted_events);
+template <>
+inline constexpr std::size_t kFirstSize<truearc_client_options> = offsetof(truearc_client_options,
+                                                                           muted_events);
 
 void check_size(std::size_t size, std::size_t first_size, std::string_view name);
 /// Refuses a later header's struct that uses a field of which this library knows nothing.
@@ -146,9 +154,7 @@ template <typename Struct>
 class OutputArray {
  public:
   OutputArray(Struct* items, std::size_t item_size, std::size_t capacity, std::string_view name)
-      : bytes_(reinterpret_cast<std::byte*>(span_of(items, capacity, name).data())),
-        item_size_(item_size),
-        capacity_(capacity) {
+      : items_(span_of(items, capacity, name).data()), item_size_(item_size), capacity_(capacity) {
     check_size(item_size, kFirstSize<Struct>, name);
   }
 
@@ -156,17 +162,24 @@ class OutputArray {
   template <typename Items, typename Converter>
   std::size_t fill(const Items& items, Converter convert) {
     const std::size_t count = std::min(std::size(items), capacity_);
+    if (item_size_ == sizeof(Struct)) {
+      // Each is made where it will lie, with no copy.
+      for (std::size_t index = 0; index < count; ++index)
+        new (items_ + index) Struct(convert(items[index]));
+      return count;
+    }
+    auto* const bytes = reinterpret_cast<std::byte*>(items_);
     const std::size_t shared = std::min(item_size_, sizeof(Struct));
     for (std::size_t index = 0; index < count; ++index) {
       const Struct ours = convert(items[index]);
-      std::memcpy(bytes_ + index * item_size_, &ours, shared);
-      std::memset(bytes_ + index * item_size_ + shared, 0, item_size_ - shared);
+      std::memcpy(bytes + index * item_size_, &ours, shared);
+      std::memset(bytes + index * item_size_ + shared, 0, item_size_ - shared);
     }
     return count;
   }
 
  private:
-  std::byte* bytes_;
+  Struct* items_;
   std::size_t item_size_;
   std::size_t capacity_;
 };
@@ -185,29 +198,33 @@ std::span<const std::byte> bytes_of(const void* bytes, std::size_t size);
 void copy_text(std::string_view text, std::span<char> destination) noexcept;
 
 /// Results that wait to be read. It keeps its memory, so a steady game allocates nothing.
-template <typename Struct>
+template <typename Item>
 class Unread {
  public:
-  void add(const Struct& item) { items_.push_back(item); }
+  void add(const Item& item) { log().push_back(item); }
+  /// For appending in place. What has been read goes first, once it is the greater part.
+  [[nodiscard]] std::vector<Item>& log() {
+    if (2 * first_ > items_.size())
+      items_.erase(items_.begin(),
+                   items_.begin() + static_cast<std::ptrdiff_t>(std::exchange(first_, 0)));
+    return items_;
+  }
   [[nodiscard]] std::size_t size() const { return items_.size() - first_; }
-  [[nodiscard]] std::span<const Struct> items() const { return std::span(items_).subspan(first_); }
+  [[nodiscard]] std::span<const Item> items() const { return std::span(items_).subspan(first_); }
   [[nodiscard]] bool is_full() const { return size() >= TRUEARC_MAX_UNREAD; }
   void clear() {
     items_.clear();
     first_ = 0;
   }
 
-  void read(OutputArray<Struct> output, std::size_t* count) {
+  void read(OutputArray<Item> output, std::size_t* count) {
     std::size_t& taken = pointee(count, "count");
-    taken = output.fill(items(), std::identity{});
-    first_ += taken;
-    if (2 * first_ < items_.size()) return;
-    items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(first_));
-    first_ = 0;
+    first_ += taken = output.fill(items(), std::identity{});
   }
+  void pop(std::size_t count) { first_ += count; }
 
  private:
-  std::vector<Struct> items_;
+  std::vector<Item> items_;
   std::size_t first_ = 0;
 };
 

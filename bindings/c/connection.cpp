@@ -139,6 +139,7 @@ truearc_client::truearc_client(const truearc_client_options& options)
     : game_(options.game == nullptr ? nullptr : options.game->shared), log_(options.log) {
   in_range("role", options.role, TRUEARC_ROLE_PLAYER, TRUEARC_ROLE_SPECTATOR);
   require(options.role != TRUEARC_ROLE_HOST || !game_, "a host takes no 'game'");
+  inbox.muted_events = options.muted_events;
   truearc::ConnectToken token = token_of(options.token);
   socket_.open(token.session.servers.front().is_v6);
   const auto send = [this](const truearc::Address& to, truearc::Bytes datagram) {

@@ -117,7 +117,7 @@ void deliver(Inbox& inbox, const Events& ruled) {
     truearc_event c = event_to_c(ruled.events[index]);
     c.serial = ruled.serial + index;
     if (!ruled.launch_times.empty()) c.time = ruled.time_of(index).count();
-    inbox.events.add(c);
+    inbox.add(c);
   }
 }
 
@@ -125,7 +125,7 @@ void deliver(Inbox& inbox, const Snapshot& snapshot) {
   for (const Event& sighting : snapshot.sightings) {
     truearc_event event = outline_to_c(sighting);
     event.source = TRUEARC_SIGHTED;
-    inbox.events.add(event);
+    inbox.add(event);
   }
 }
 
@@ -194,7 +194,7 @@ void Inbox::take_over(std::uint64_t session) {
   const std::scoped_lock lock(mutex);
   std::erase_if(by_session, [&](const auto& left) {
     if (left.first != session) return false;
-    for (const truearc_event& event : left.second.events.items()) events.add(event);
+    for (const truearc_event& event : left.second.events.items()) add(event);
     messages.append(left.second.messages);
     for (const truearc_notice& notice : left.second.notices.items()) {
       const bool is_departure = notice.kind == TRUEARC_NOTICE_PRESENCE && notice.is_set == 0;
@@ -211,7 +211,7 @@ void Inbox::post(const ShotNews& news) {
     truearc_event event = event_to_c(news.event);
     event.source = news.kind == Kind::kEvent ? TRUEARC_FORESEEN : TRUEARC_CORRECTED;
     event.request = request;
-    return events.add(event);
+    return add(event);
   }
   truearc_notice notice =
       blank_notice(news.kind == Kind::kSettled ? TRUEARC_NOTICE_SETTLED : TRUEARC_NOTICE_WITHDRAWN);

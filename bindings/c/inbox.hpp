@@ -44,6 +44,9 @@ struct Inbox {
   /// Keeps what a host has not read for the next client of its session, which calls `take_over`.
   void leave_for(std::uint64_t session);
   void take_over(std::uint64_t session);
+  void add(const truearc_event& event) {
+    if ((muted_events & mask_of(static_cast<EventKind>(event.kind))) == 0) events.add(event);
+  }
   [[nodiscard]] bool is_full() const {
     return notices.is_full() || events.is_full() || messages.is_full();
   }
@@ -52,6 +55,7 @@ struct Inbox {
   Unread<truearc_event> events;
   UnreadMessages messages;
   bool is_hosts = false;
+  EventMask muted_events = 0;
 };
 
 }  // namespace truearc::capi

@@ -5,6 +5,7 @@
 #include "bindings/c/bodies.hpp"
 #include "bindings/c/float_mode.hpp"
 #include "bindings/c/game.hpp"
+#include "bindings/c/match_events.hpp"
 #include "bindings/c/shots.hpp"
 #include "sim/flight/launch.hpp"
 #include "sim/world/world_state.hpp"
@@ -24,12 +25,11 @@ struct truearc_match {
   truearc::Match match;
   truearc_log log;
   State state = State::kIdle;
-  truearc::capi::Unread<truearc_event> unread;
+  truearc::capi::MatchEvents unread;
   std::optional<truearc::Previewer> previewer;  ///< Made when it is first needed.
   bool has_bad_ruling = false;
 
   // Scratch, kept for its memory.
-  truearc::EventLog events;
   std::vector<truearc::ProjectileState> states;
   std::vector<std::byte> saved;
   std::vector<truearc::Transform> part_poses;
@@ -55,7 +55,7 @@ Handle& idle(Handle* handle) {
 }
 
 MatchOptions options_of(const Game& game, const truearc_match_options& options) {
-  MatchOptions ours{.tick_rate = game.tick_rate};
+  MatchOptions ours{.tick_rate = game.tick_rate, .muted_events = options.muted_events};
   if (options.tick_rate != 0) {
     ours.tick_rate =
         static_cast<int>(in_range("tick_rate", options.tick_rate, kMinTickRate, kMaxTickRate));
@@ -110,11 +110,11 @@ Keyframe pose_of(const Match& match, TargetId target, const Body& body,
   fail(TRUEARC_FULL, subject + " has 65,536 poses already");
 }
 
-Shot shot_of(const truearc_match& self, const truearc_shot& shot) {
-  const Instant now = self.match.now();
+/// The match checks the launch as it takes it, so a shot that is good is checked only once.
+truearc_status fire(truearc_match& self, const truearc_shot& shot, Instant now) {
   const Shot ours{ShotId{shot.id},
                   TargetId{shot.shooter},
-                  checked_launch(self.game->rules, shot),
+                  launch_of(self.game->rules, shot),
                   shot.time == TRUEARC_THIS_TICK ? now : Instant{shot.time},
                   shot.seed,
                   Team{shot.team},
@@ -122,7 +122,9 @@ Shot shot_of(const truearc_match& self, const truearc_shot& shot) {
   require(ours.time >= now - kHistory && ours.time <= now + kFurthestAhead,
           "a shot's 'time' must be on the match's clock, from 1 s ago to a day ahead");
   require(ours.lag >= Duration{} && ours.lag <= kHistory, "'lag' must be from 0 to 1 s");
-  return ours;
+  if (self.match.fire(ours) == FireResult::kFired) return TRUEARC_OK;
+  checked_launch(self.game->rules, ours.launch);
+  return decline(TRUEARC_FULL, "the match has its 'max_projectiles'");
 }
 
 truearc_status no_such_target(std::uint32_t target) {
@@ -152,13 +154,7 @@ void run_tick(truearc_match& self) {
   Match& match = self.match;
   const std::uint64_t imbalances = match.imbalances();
   const std::uint64_t limits_reached = match.limits_reached();
-  self.events.clear();
-  match.step(self.events);
-  for (const Event& event : self.events) {
-    truearc_event c = event_to_c(event);
-    c.tick = match.tick();
-    self.unread.add(c);
-  }
+  self.unread.step(match);
   if (std::exchange(self.has_bad_ruling, false))
     warn_of_tick(self, "the contact callback returned no ruling, so the data's stood");
   if (match.imbalances() > imbalances) warn_of_tick(self, "the momentum ledger did not balance");
@@ -303,11 +299,31 @@ truearc_status truearc_match_set_contact_callback(truearc_match* match, truearc_
 }
 
 truearc_status truearc_match_fire(truearc_match* match, const truearc_shot* shot) {
-  return guarded([&]() -> truearc_status {
-    const truearc::Shot ours = shot_of(idle(match), read_struct(shot, "shot"));
-    if (match->match.fire(ours) == truearc::FireResult::kFired) return TRUEARC_OK;
-    return decline(TRUEARC_FULL, "the match has its 'max_projectiles'");
+  return guarded([&] {
+    truearc_match& self = idle(match);
+    return fire(self, read_struct(shot, "shot"), self.match.now());
   });
+}
+
+truearc_status truearc_match_fire_many(truearc_match* match, const truearc_shot* shots,
+                                       size_t shot_size, size_t count, size_t* fired) {
+  size_t done = 0;
+  const truearc_status status = guarded([&]() -> truearc_status {
+    truearc_match& self = idle(match);
+    check_size(shot_size, kFirstSize<truearc_shot>, "shots");
+    require(count == 0 || pointee(shots, "shots").size == shot_size,
+            "each shot's 'size' must be 'shot_size'");
+    const truearc::Instant now = self.match.now();
+    for (; done < count; ++done) {
+      const bool is_ours = shot_size == sizeof(truearc_shot) && shots[done].size == shot_size;
+      const truearc_status result = is_ours ? fire(self, shots[done], now)
+                                            : fire(self, read_entry(shots, done, "shots"), now);
+      if (result != TRUEARC_OK) return result;
+    }
+    return TRUEARC_OK;
+  });
+  set_if_wanted(fired, done);
+  return status;
 }
 
 truearc_status truearc_match_step(truearc_match* match) {

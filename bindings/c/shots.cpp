@@ -26,9 +26,7 @@ Launch checked_launch(const Rules& rules, const Launch& launch) {
 }
 
 Launch checked_launch(const Rules& rules, const truearc_shot& shot) {
-  return checked_launch(
-      rules, Launch{checked_weapon(rules, shot.weapon), from_c(shot.from), from_c(shot.direction),
-                    from_c(shot.shooter_velocity), shot.power, shot.cook, TargetId{shot.lock}});
+  return checked_launch(rules, launch_of(rules, shot));
 }
 
 void set_launch(truearc_shot& shot, const Launch& launch) {
@@ -41,10 +39,11 @@ void set_launch(truearc_shot& shot, const Launch& launch) {
   shot.lock = raw(launch.lock);
 }
 
-truearc_event event_to_c(const Event& event) {
+truearc_event event_to_c(const Event& event, std::int64_t tick) {
   const Damage& damage = event.damage;
   truearc_event c{.kind = raw(event.kind),
                   .reason = raw(event.reason),
+                  .tick = tick,
                   .impulse = to_c(event.impulse),
                   .energy = damage.energy,
                   .distance = damage.distance,
@@ -89,7 +88,9 @@ void PreviewOutput::write(const Preview& preview) {
     return truearc_point{motion.age, to_c(motion.position), to_c(motion.velocity)};
   };
   ours.is_complete = preview.is_complete() ? 1 : 0;
-  write(preview.points, point_to_c, preview.events, event_to_c, preview.events.size());
+  write(
+      preview.points, point_to_c, preview.events,
+      [](const Event& event) { return event_to_c(event); }, preview.events.size());
 }
 
 }  // namespace truearc::capi

@@ -13,6 +13,16 @@ inline std::uint32_t to_c(MaterialId id) { return id == kNoMaterial ? TRUEARC_NO
 /// Each part must be within ±`limit`.
 Vec3 checked_vector(std::string_view name, const truearc_vec3& v, double limit);
 WeaponId checked_weapon(const Rules& rules, std::uint32_t weapon);
+/// It checks only the weapon.
+inline Launch launch_of(const Rules& rules, const truearc_shot& shot) {
+  return {checked_weapon(rules, shot.weapon),
+          from_c(shot.from),
+          from_c(shot.direction),
+          from_c(shot.shooter_velocity),
+          shot.power,
+          shot.cook,
+          TargetId{shot.lock}};
+}
 Launch checked_launch(const Rules& rules, const Launch& launch);
 Launch checked_launch(const Rules& rules, const truearc_shot& shot);
 void set_launch(truearc_shot& shot, const Launch& launch);
@@ -44,7 +54,7 @@ void set_contact(Struct& c, const std::optional<Contact>& contact) {
   }
 }
 
-truearc_event event_to_c(const Event& event);
+truearc_event event_to_c(const Event& event, std::int64_t tick = 0);
 /// The same for a sighting or an arc's mark, whose contact names no collider.
 truearc_event outline_to_c(const Event& event);
 void write_projectiles(std::span<const ProjectileState> states,

@@ -82,7 +82,7 @@ bool any_of_launchers(const Projectile& projectile, Test test) {
     const Target* target = targets.find(id);
     if (target == nullptr) break;
     if (test(*target)) return true;
-    id = target->seat_at(projectile.launch_time - projectile.record.lag.seconds).vehicle;
+    id = target->seat_at(projectile.view_time()).vehicle;
   }
   return false;
 }

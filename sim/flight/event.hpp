@@ -73,6 +73,12 @@ enum class EventKind : std::uint8_t {
   kBlast,
   kDetonate
 };
+/// A set of kinds of event: bit k is for kind k.
+using EventMask = std::uint32_t;
+constexpr EventMask mask_of(EventKind kind) {
+  return raw(kind) < 32 ? EventMask{1} << raw(kind) : 0;
+}
+
 enum class StopReason : std::uint8_t { kNone, kBlocked, kEmbedded, kBackface, kLimit };
 
 /// Something that a projectile can meet: a target, or else one of the level's objects.

@@ -9,7 +9,7 @@ constexpr double kLeastHeadingSpeed = 1e-6;
 }  // namespace
 
 std::optional<Motion> goal_of(const Projectile& projectile, double age) {
-  const Target* target = projectile.scene.state.targets.find(projectile.record.lock);
+  const Target* target = projectile.scene.state.targets.find(projectile.lock);
   if (target == nullptr || projectile.scene.meets_only_obstacles ||
       projectile.is_too_late_for(*target))
     return std::nullopt;

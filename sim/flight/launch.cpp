@@ -54,10 +54,6 @@ Vec3 inherited_velocity(const WorldState& state, const Shot& shot) {
   return Bounds{{}, {}}.widened(kMaxSpeed).nearest_to(carried) + Vec3{};
 }
 
-Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {
-  return normalized(launch.direction) * (launch.power * weapon.impulse);
-}
-
 Motion launch_motion(const Weapon& weapon, const Launch& launch) {
   return launch_motion(weapon, launch, launch_impulse(weapon, launch));
 }

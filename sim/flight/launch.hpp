@@ -29,7 +29,9 @@ Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed, st
 Vec3 inherited_velocity(const WorldState& state, const Shot& shot);
 
 /// What the weapon gives the projectile. The recoil is its opposite.
-Vec3 launch_impulse(const Weapon& weapon, const Launch& launch);
+inline Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {
+  return normalized(launch.direction) * (launch.power * weapon.impulse);
+}
 Motion launch_motion(const Weapon& weapon, const Launch& launch);
 /// The same, for one who has the impulse already.
 inline Motion launch_motion(const Weapon& weapon, const Launch& launch, const Vec3& impulse) {

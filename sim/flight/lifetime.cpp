@@ -6,7 +6,7 @@ namespace {
 /// A fuse, a tether, guidance or a deflection gives a flight some other end than coming down.
 bool is_lobbed(const Projectile& projectile) {
   const Weapon& weapon = projectile.weapon;
-  const bool is_guided = weapon.homing > 0 && projectile.record.lock != kNobody;
+  const bool is_guided = weapon.homing > 0 && projectile.lock != kNobody;
   return projectile.gravity() != Vec3{} && weapon.tether_stiffness == 0 && !is_guided &&
          !projectile.record.has_deflected;
 }

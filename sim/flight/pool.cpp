@@ -45,14 +45,16 @@ void Pool::add(const ProjectileRecord& record, const Motion& start, double launc
   }
   slots_.emplace_back(record);
   is_leaving_.push_back(record.tag.shooter != kNobody && !record.has_left_shooter ? 1 : 0);
-  summed_velocity_.reset();
+  is_catching_up_ |= weapon_.rewind == Rewind::kCatchUp && record.lag.count() > 0;
 }
 
-void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited) {
+void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
+                               TargetId lock) {
   const std::uint32_t row = segments_.size() - 1;
   segments_.set_vector(SegmentBuffer::kAnchor, row, anchor);
   segments_.set_vector(SegmentBuffer::kHeading, row, heading);
   segments_.set_vector(SegmentBuffer::kInherited, row, inherited);
+  segments_.set_lock(row, lock);
 }
 
 void Pool::resume_last(const Motion& motion) { segments_.restart(segments_.size() - 1, motion); }
@@ -64,7 +66,7 @@ void Pool::start_last_in_medium(EventLog& events) {
   const Motion start = segments_.segment(row).from;
   const Solids media = media_around(projectile_at(row), start.position, start.age);
   if (media.empty()) return;
-  slots_[row].penetration = begin_penetration({start, media});
+  begin_penetration(row, {start, media});
   schedule(row);
 }
 
@@ -93,23 +95,37 @@ void Pool::clear() {
   summed_velocity_.reset();
 }
 
-// A projectile that ends gives its row to the last one. Going from the back means that the last one
-// is always up to date already.
 void Pool::advance(double now, EventLog& events) {
   const double before = std::exchange(now_, now);
   events_ = &events;
   if (weapon_.on_hit == OnHit::kBounce) wake_near_obstacles(before);
-  Vec3 velocity;
-  for (std::uint32_t end = segments_.size(); end > 0;) {
-    const RowRange rows{(end - 1) / kChunkRows * kChunkRows, end};
-    if (scene_.state.has_colliders()) resume_target_sweeps(rows);
+  summed_velocity_ = Vec3{};
+  advance_chunks(0, scene_.state.has_colliders());
+  swept_until_ = scene_.state.has_colliders() ? now : -kInfinity;
+}
+
+// Earlier rows that share the first group have nothing left to do, but are summed again.
+void Pool::advance_added(EventLog& events) {
+  if (advanced_rows_ == size()) return;
+  events_ = &events;
+  const std::uint32_t first = advanced_rows_ / SegmentBuffer::kRowGroup * SegmentBuffer::kRowGroup;
+  for (std::uint32_t row = first; row < advanced_rows_; ++row)
+    summed_velocity_ = summed_velocity_.value() - segments_.segment(row).to.velocity;
+  advance_chunks(first, false);
+}
+
+// A projectile that ends gives its row to the last one. Going from the back means that the last one
+// is always up to date already.
+void Pool::advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps) {
+  for (std::uint32_t end = segments_.size(); end > first_row;) {
+    const RowRange rows{first_row + (end - first_row - 1) / kChunkRows * kChunkRows, end};
+    if (resumes_target_sweeps) resume_target_sweeps(rows);
     advance_rows(rows);
-    velocity = velocity + summed_end_velocity(segments_, rows);
+    summed_velocity_ = summed_velocity_.value() + summed_end_velocity(segments_, rows);
     if (deferred_.empty()) erase_ended();
     end = rows.begin;
   }
-  summed_velocity_ = velocity;
-  swept_until_ = scene_.state.has_colliders() ? now : -kInfinity;
+  advanced_rows_ = segments_.size();
 }
 
 void Pool::advance_rows(RowRange rows) {
@@ -132,9 +148,15 @@ bool Pool::resolve_due_events(RowRange rows) {
   bool has_survivors = false;
   pipeline(
       due.size(), [&](std::size_t i) { prefetch(slots_[due[i]]); },
-      [&](std::size_t i) { prefetch_face(scene_.world.mesh(), slots_[due[i]].face); },
-      [&](std::size_t i) { prefetch_corners(scene_.world.mesh(), slots_[due[i]].face); },
-      [&](std::size_t i) { has_survivors |= !stop_plainly(due[i]) && resolve(due[i], false); });
+      [&](std::size_t i) {
+        if (const auto& face = encounter_of(due[i]).face)
+          prefetch_face(scene_.world.mesh(), face->triangle);
+      },
+      [&](std::size_t i) {
+        if (const auto& face = encounter_of(due[i]).face)
+          prefetch_corners(scene_.world.mesh(), face->triangle);
+      },
+      [&](std::size_t i) { has_survivors |= resolve(due[i], false); });
   return has_survivors;
 }
 
@@ -260,12 +282,16 @@ SweepBatch Pool::batch_of(RowRange range, std::span<const std::uint32_t> rows) c
 void Pool::sweep_world(RowRange range, std::span<const std::uint32_t> rows) {
   hits_.clear();
   scene_.sweeper.sweep(batch_of(range, rows), hits_);
-  for (const RowCrossing& hit : hits_) prefetch(slots_[hit.row].face);
-  for (const auto& [row, crossing] : hits_) await_crossing(row, crossing);
+  for (const RowCrossing& hit : hits_) prefetch(slots_[hit.row]);
+  const bool is_plain = weapon_.on_hit == OnHit::kStop && weapon_.radius == 0 &&
+                        !weapon_.impact_fuse && !reports_.callback && !scene_.state.has_colliders();
+  for (const auto& [row, crossing] : hits_) {
+    if (!is_plain || !stop_plainly(row, crossing)) await_crossing(row, crossing);
+  }
 }
 
 inline void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
-  slots_[row].set_crossing(crossing);
+  open_encounter(row).face = crossing;
   segments_.await_event(row, segments_.age_at(row, crossing.fraction));
 }
 
@@ -295,15 +321,15 @@ void Pool::resume_target_sweeps(RowRange rows) {
         segments_.at(SegmentBuffer::kTo, row) == segments_.at(SegmentBuffer::kFrom, row);
     if (is_new || slot.record.is_asleep()) return;
     slot.swept_age = std::max(slot.swept_age, swept_until_ - segments_.launch_time(row));
-    if (!slot.is_in_matter()) return sweep_targets(row);
-    penetrations_[slot.penetration].look(projectile_at(row), slot.swept_age, age_now(row));
+    if (!is_in_matter(row)) return sweep_targets(row);
+    penetration_of(row).look(projectile_at(row), slot.swept_age, age_now(row));
     await_penetration(row);
   });
 }
 
 void Pool::sweep_targets(std::uint32_t row) {
   Slot& slot = slots_[row];
-  if (slot.is_in_matter() || slot.record.is_asleep()) return;
+  if (is_in_matter(row) || slot.record.is_asleep()) return;
   const double from = std::max(segments_.at(SegmentBuffer::kFrom, row), slot.swept_age);
   const double to =
       std::min({segments_.at(SegmentBuffer::kTo, row), segments_.event_age(row), age_now(row)});
@@ -314,8 +340,7 @@ void Pool::sweep_targets(std::uint32_t row) {
   if (slot.record.has_left_shooter) is_leaving_[row] = 0;
   slot.swept_age = touch ? touch->place : to;
   if (!touch) return;
-  slot.touch = static_cast<std::uint32_t>(touches_.size());
-  touches_.push_back(*touch);
+  open_encounter(row).touch = touch;
   schedule(row);
 }
 
@@ -331,6 +356,7 @@ void Pool::erase_ended() {
     is_leaving_.pop_back();
   }
   ended_.clear();
+  advanced_rows_ = segments_.size();
 }
 
 void Pool::resolve_deferred() {
@@ -384,8 +410,10 @@ void Pool::wake_near_obstacles(double since) {
 }
 
 void Pool::finish_tick() {
-  touches_.clear();
   erase_ended();
+  if (std::exchange(is_catching_up_, false)) {
+    for (Slot& slot : slots_) slot.record.has_caught_up = true;
+  }
   if (!std::exchange(has_pending_hits_, false)) return;
   for (std::uint32_t row = 0; row < segments_.size(); ++row) {
     if (!slots_[row].record.has_pending_hits()) continue;
@@ -394,9 +422,9 @@ void Pool::finish_tick() {
 }
 
 Motion Pool::motion_now(std::uint32_t row) const {
-  const Slot& slot = slots_[row];
-  return slot.is_in_matter() ? penetrations_[slot.penetration].at_age(age_now(row))
-                             : segments_.segment(row).at_age(age_now(row));
+  const auto& penetration = encounter_of(row).penetration;
+  return penetration ? penetrations_[*penetration].at_age(age_now(row))
+                     : segments_.segment(row).at_age(age_now(row));
 }
 
 void Pool::sample(std::vector<ProjectileState>& states) const {
@@ -407,8 +435,9 @@ void Pool::sample(std::vector<ProjectileState>& states) const {
 
 Vec3 Pool::momentum() const {
   if (segments_.size() == 0) return {};
-  return (summed_velocity_ ? *summed_velocity_
-                           : summed_end_velocity(segments_, {0, segments_.size()})) *
+  return (summed_velocity_ && advanced_rows_ == size()
+              ? *summed_velocity_
+              : summed_end_velocity(segments_, {0, segments_.size()})) *
          weapon_.mass;
 }
 

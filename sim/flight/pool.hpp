@@ -9,6 +9,7 @@
 #include "sim/flight/integrate.hpp"
 #include "sim/flight/penetration_state.hpp"
 #include "sim/flight/segment_buffer.hpp"
+#include "sim/math/slab.hpp"
 
 namespace truearc {
 
@@ -36,7 +37,8 @@ class Pool {
   void add(const ProjectileRecord& record, const Motion& start, double launch_time, double end_age);
   // The next four are about the projectile that was added last.
   /// Gives it what its motor, guidance and tether go by.
-  void set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited);
+  void set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
+                           TargetId lock);
   /// Has it carry on from a later motion.
   void resume_last(const Motion& motion);
   /// Begins its penetration, if it penetrates and starts in a medium.
@@ -50,8 +52,11 @@ class Pool {
   void drop(const Tag& tag);
   void clear();
 
-  // A tick is `advance`, then every deferred hit of every pool, then `finish_tick`.
+  // A tick is `advance`, any calls of `advance_added`, every deferred hit of every pool, and then
+  // `finish_tick`.
   void advance(double now, EventLog& events);
+  /// Brings the projectiles that were added since either call up to the same time.
+  void advance_added(EventLog& events);
   [[nodiscard]] const DeferredHit* next_deferred() const {
     return deferred_.empty() ? nullptr : &deferred_.front();
   }
@@ -75,37 +80,27 @@ class Pool {
                const SavedLevel& saved);
 
  private:
+  /// What a row is about to meet, or the matter that it is in. Few rows have one at any time.
+  struct Encounter {
+    std::optional<Crossing> face;              ///< That its segment runs into.
+    std::optional<BodyTouch> touch;            ///< Of a mover or a target, before that.
+    std::optional<std::uint32_t> penetration;  ///< Its place in `penetrations_`.
+  };
   /// What a row needs only when something happens to it. It is packed tight, since it and the
-  /// row's 136 bytes of `SegmentBuffer` are all the memory that a projectile takes.
+  /// row's 136 bytes of `SegmentBuffer` are all the memory that a projectile in free flight takes.
   struct Slot {
-    static constexpr TriangleId kNoFace{UINT32_MAX};
-    static constexpr std::uint32_t kNoTouch = UINT32_MAX;
-    static constexpr std::uint32_t kNoPenetration = UINT32_MAX;
+    static constexpr std::uint32_t kNoEncounter = UINT32_MAX;
 
     explicit Slot(const ProjectileRecord& start) : record(start) {}
 
-    ProjectileRecord record;
-    // The face that its segment runs into.
-    double fraction = 0;
-    TriangleId face = kNoFace;
-    bool is_front = false;
-    /// Its place in `touches_`, if it runs into a mover or a target before that, at `swept_age`.
-    std::uint32_t touch = kNoTouch;
-    std::uint32_t penetration = kNoPenetration;  ///< Its place in `penetrations_`, while in matter.
-    double swept_age = 0;                        ///< Targets have been swept at least up to here.
-
-    [[nodiscard]] bool has_crossing() const { return face != kNoFace; }
-    [[nodiscard]] bool has_touch() const { return touch != kNoTouch; }
-    [[nodiscard]] bool is_in_matter() const { return penetration != kNoPenetration; }
-    void set_crossing(const Crossing& next) {
-      fraction = next.fraction;
-      face = next.triangle;
-      is_front = next.is_front;
-    }
+    [[no_unique_address]] ProjectileRecord record;
+    std::uint32_t encounter = kNoEncounter;
+    double swept_age = 0;  ///< Targets have been swept at least up to here.
   };
-  static_assert(sizeof(Slot) <= 96);
+  static_assert(sizeof(Slot) <= 56);
 
   // pool.cpp: the batched phases.
+  void advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps);
   void advance_rows(RowRange rows);
   void advance_group_of(std::uint32_t row);
   bool resolve_due_events(RowRange rows);
@@ -128,7 +123,7 @@ class Pool {
 
   // pool_events.cpp: one projectile's event.
   bool resolve(std::uint32_t row, bool is_released);
-  bool stop_plainly(std::uint32_t row);
+  bool stop_plainly(std::uint32_t row, const Crossing& face);
   Outcome finish_segment(std::uint32_t row);
   std::size_t find_next_face(std::uint32_t row, const Crossing& face);
   /// `met` is the hit's Crossing or BodyTouch.
@@ -140,14 +135,34 @@ class Pool {
   void rest(std::uint32_t row);
   void remove(std::uint32_t row);
   void release(Slot& slot);
-  [[nodiscard]] bool must_defer(const Slot& slot) const;
-  [[nodiscard]] Crossing crossing_of(const Slot& slot, const PathSegment& segment) const;
+  [[nodiscard]] bool must_defer(const Encounter& encounter) const;
   [[nodiscard]] double due_age(std::uint32_t row) const;
   [[nodiscard]] DeferredHit deferred_hit_of(std::uint32_t row) const;
-  std::uint32_t begin_penetration(const PenetrationState& penetration);
+  void begin_penetration(std::uint32_t row, const PenetrationState& penetration);
+
+  /// Blank for a row that has none.
+  [[nodiscard]] const Encounter& encounter_of(std::uint32_t row) const {
+    static constexpr Encounter kBlank;
+    return slots_[row].encounter == Slot::kNoEncounter ? kBlank
+                                                       : encounters_[slots_[row].encounter];
+  }
+  /// The reference lasts until another row's is opened.
+  Encounter& open_encounter(std::uint32_t row) {
+    if (slots_[row].encounter == Slot::kNoEncounter) slots_[row].encounter = encounters_.add({});
+    return encounters_[slots_[row].encounter];
+  }
+  void close_encounter(Slot& slot);
+  [[nodiscard]] bool is_in_matter(std::uint32_t row) const {
+    return encounter_of(row).penetration.has_value();
+  }
+  /// The row must be in matter.
+  [[nodiscard]] PenetrationState& penetration_of(std::uint32_t row) {
+    return penetrations_[encounter_of(row).penetration.value()];
+  }
 
   // saved_projectiles.cpp
-  void restore_row(StateReader& in, const ProjectileRecord& record, const SavedLevel& saved);
+  void restore_row(StateReader& in, const ProjectileRecord& record, TargetId lock,
+                   const SavedLevel& saved);
   void restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel& saved);
 
   [[nodiscard]] Projectile projectile_at(std::uint32_t row) {
@@ -155,6 +170,7 @@ class Pool {
             weapon_,
             segments_.launch_time(row),
             segments_.end_age(row),
+            segments_.lock(row),
             scene_,
             reports_,
             *events_,
@@ -178,15 +194,17 @@ class Pool {
   std::vector<Slot> slots_;
   /// By row: it has not been seen to leave its shooter, so it is swept however far from targets.
   std::vector<std::uint8_t> is_leaving_;
-  std::vector<PenetrationState> penetrations_;
-  std::vector<std::uint32_t> free_penetrations_;
-  std::vector<BodyTouch> touches_;     ///< Those of this tick, which resolves them all.
+  Slab<Encounter> encounters_;
+  Slab<PenetrationState> penetrations_;
   std::vector<DeferredHit> deferred_;  ///< A heap, with the earliest first.
   /// Rows that are still to be erased. That waits for the deferred hits, so their rows stay valid.
   std::vector<std::uint32_t> ended_;
   bool has_pending_hits_ = false;
-  Vec3 forced_change_;                   ///< Of velocity, summed.
-  std::optional<Vec3> summed_velocity_;  ///< Taken while the rows were in the cache, if it holds.
+  bool is_catching_up_ = false;      ///< Some row does so in this tick.
+  std::uint32_t advanced_rows_ = 0;  ///< Those that follow have been added since.
+  Vec3 forced_change_;               ///< Of velocity, summed.
+  /// Of the advanced rows, taken while they were in the cache, if it still holds.
+  std::optional<Vec3> summed_velocity_;
 
   std::vector<std::uint32_t> found_rows_;
   std::vector<std::uint32_t> sliding_rows_;

@@ -23,21 +23,19 @@ constexpr std::size_t kCrossingsPerFace = 4;
 
 }  // namespace
 
-/// The commonest event, without the detours of `resolve_hit`: a point that stops at a face, where
-/// nothing could rule otherwise. Returns false for any other event.
-bool Pool::stop_plainly(std::uint32_t row) {
-  Slot& slot = slots_[row];
-  const bool is_plain = weapon_.on_hit == OnHit::kStop && !weapon_.impact_fuse &&
-                        !reports_.callback && slot.has_crossing() && !slot.has_touch() &&
-                        weapon_.radius == 0 && !must_defer(slot);
-  if (!is_plain) return false;
+/// The commonest event, without the detours of `resolve`: a point that stops at a face as soon as
+/// it has been swept. Returns false if that is not yet due, or if the face could rule otherwise.
+bool Pool::stop_plainly(std::uint32_t row, const Crossing& face) {
   const World& world = scene_.world;
-  if (!world.media_bounds().empty() && world.material_of(slot.face).is_medium()) return false;
-  const Projectile projectile = projectile_at(row);
   const PathSegment segment = segments_.segment(row);
-  if (!projectile.can_meet(slot.face, segment.age_at(slot.fraction))) return false;
-  const Motion arrival = segment.at(slot.fraction);
-  const Crossing face{.triangle = slot.face, .is_front = slot.is_front};
+  const Motion arrival = segment.at(face.fraction);
+  const Projectile projectile = projectile_at(row);
+  const auto [object, material] = world.surface(face.triangle);
+  const double age = segment.age_at(face.fraction);
+  if (age > age_now(row) || !projectile.can_meet(object, age) ||
+      (world.has_breakables() && world.objects().is_breakable(object)) ||
+      world.material(material).is_medium())
+    return false;
   projectile.stop(StopReason::kBlocked, arrival, arrival.velocity,
                   projectile.contact_at(face, arrival.position));
   forced_change_ = forced_change_ + (arrival.velocity - segment.to.velocity);
@@ -47,62 +45,53 @@ bool Pool::stop_plainly(std::uint32_t row) {
 
 /// Returns whether it flies on.
 bool Pool::resolve(std::uint32_t row, bool is_released) {
-  Slot& slot = slots_[row];
   Outcome outcome{Outcome::Kind::kPenetrates};
   bool is_first_surface = false;
   do {
-    if (!is_released && must_defer(slot)) {
+    if (!is_released && must_defer(encounter_of(row))) {
       deferred_.push_back(deferred_hit_of(row));
       std::ranges::push_heap(deferred_, std::greater());
       segments_.await_event(row, kWaiting);
       return false;
     }
-    is_first_surface = !slot.is_in_matter();
-    outcome = is_first_surface
-                  ? finish_segment(row)
-                  : penetrations_[slot.penetration].advance(projectile_at(row), age_now(row));
+    is_first_surface = !is_in_matter(row);
+    outcome = is_first_surface ? finish_segment(row)
+                               : penetration_of(row).advance(projectile_at(row), age_now(row));
     is_released =
         is_released && is_first_surface;  // A penetration begins at the surface just ruled on.
   } while (outcome.kind == Outcome::Kind::kPenetrates &&
            (is_first_surface || due_age(row) <= age_now(row)));
-  has_pending_hits_ |= slot.record.has_pending_hits();
+  has_pending_hits_ |= slots_[row].record.has_pending_hits();
   apply(row, outcome);
   return outcome.kind != Outcome::Kind::kEnded;
 }
 
-bool Pool::must_defer(const Slot& slot) const {
+bool Pool::must_defer(const Encounter& encounter) const {
   if (!scene_.world.has_breakables()) return false;
   const auto is_breakable = [&world = scene_.world](TriangleId face) {
     return world.objects().is_breakable(world.surface(face).object);
   };
-  const BodyTouch* touch = slot.is_in_matter() ? penetrations_[slot.penetration].due_touch()
-                           : slot.has_touch()  ? &touches_[slot.touch]
-                                               : nullptr;
+  const PenetrationState* penetration =
+      encounter.penetration ? &penetrations_[*encounter.penetration] : nullptr;
+  const BodyTouch* touch = penetration != nullptr ? penetration->due_touch()
+                           : encounter.touch      ? &*encounter.touch
+                                                  : nullptr;
   if (touch != nullptr) {
     if (!touch->shape.is_mover) return false;
     const MeshShape& mesh = *scene_.state.find(touch->shape)->body().parts[0].shape.mesh();
     return scene_.world.objects().is_breakable(mesh.surface(touch->face).object);
   }
-  if (slot.is_in_matter()) {
-    return std::ranges::any_of(penetrations_[slot.penetration].due_faces(), is_breakable,
-                               &Crossing::triangle);
-  }
-  return slot.has_crossing() && is_breakable(slot.face);
-}
-
-Crossing Pool::crossing_of(const Slot& slot, const PathSegment& segment) const {
-  const bool is_point = weapon_.collision_radius() == 0;
-  return {slot.fraction,
-          is_point ? point_rank(segment.ray(), slot.fraction, slot.is_front) : slot.fraction,
-          slot.face, slot.is_front};
+  if (penetration != nullptr)
+    return std::ranges::any_of(penetration->due_faces(), is_breakable, &Crossing::triangle);
+  return encounter.face && is_breakable(encounter.face->triangle);
 }
 
 /// Infinite if its segment just leads to the next.
 double Pool::due_age(std::uint32_t row) const {
-  const Slot& slot = slots_[row];
-  if (slot.is_in_matter()) return penetrations_[slot.penetration].due_age();
-  if (slot.has_touch()) return slot.swept_age;
-  if (slot.has_crossing()) return segments_.age_at(row, slot.fraction);
+  const auto& [face, touch, penetration] = encounter_of(row);
+  if (penetration) return penetrations_[*penetration].due_age();
+  if (touch) return slots_[row].swept_age;
+  if (face) return segments_.age_at(row, face->fraction);
   const double segment_end = segments_.at(SegmentBuffer::kTo, row);
   return segment_end >= segments_.end_age(row) ? segment_end : kInfinity;
 }
@@ -122,10 +111,10 @@ Outcome Pool::finish_segment(std::uint32_t row) {
     slot.record.is_launched_buried = false;
     return wedge(projectile, segment.from);
   }
-  if (slot.has_touch()) {
+  if (encounter_of(row).touch) {
     const double fraction =
         (slot.swept_age - segment.from.age) / (segment.to.age - segment.from.age);
-    const BodyTouch touch = touches_[std::exchange(slot.touch, Slot::kNoTouch)];
+    const BodyTouch touch = std::exchange(open_encounter(row).touch, {}).value();
     const SweepHit hit{segment, fraction,
                        body_contact(projectile, touch, segment.at(fraction)).value()};
     if (!passes_mover(projectile, hit)) return resolve_on_segment(row, hit, touch);
@@ -133,12 +122,12 @@ Outcome Pool::finish_segment(std::uint32_t row) {
     slot.swept_age += kTimeTolerance * kTimeTolerance;
     return {Outcome::Kind::kContinues};
   }
-  if (!slot.has_crossing()) {
+  if (!encounter_of(row).face) {
     if (extend_lifetime(projectile, segment.to)) return {Outcome::Kind::kFlies, segment.to};
     projectile.run_out(segment.to, segment.to.velocity);
     return {Outcome::Kind::kEnded};
   }
-  const Crossing face = crossing_of(slot, segment);
+  const Crossing face = encounter_of(row).face.value();
   slot.swept_age = std::max(slot.swept_age, segment.age_at(face.fraction));
   scene_.nearby.clear();
   const auto hit = sweep_hit_at(projectile, segment, face);
@@ -153,14 +142,13 @@ Outcome Pool::finish_segment(std::uint32_t row) {
     return hit ? resolve_on_segment(row, *hit, face) : Outcome{Outcome::Kind::kContinues};
   }
   forced_change_ = forced_change_ + (arrival.velocity - segment.to.velocity);
-  slot.face = Slot::kNoFace;
+  open_encounter(row).face.reset();
   return wedge(projectile, arrival);
 }
 
 /// Has the row await the face that follows one which it passes, and returns how many lie ahead.
 /// One walk of the tree passes every absent face whose time has come, however many there are.
 std::size_t Pool::find_next_face(std::uint32_t row, const Crossing& face) {
-  Slot& slot = slots_[row];
   const Projectile projectile = projectile_at(row);
   const PathSegment segment = segments_.segment(row);
   neighbours_.clear();
@@ -176,7 +164,7 @@ std::size_t Pool::find_next_face(std::uint32_t row, const Crossing& face) {
     if (age > age_now(row) || projectile.can_meet(crossing->triangle, age))
       keep_earlier(next, crossing);
   }
-  slot.set_crossing(next.value_or(Crossing{.triangle = Slot::kNoFace}));
+  open_encounter(row).face = next;
   return ahead;
 }
 
@@ -187,10 +175,9 @@ Outcome Pool::resolve_on_segment(std::uint32_t row, const SweepHit& hit, const M
   // The forces of the rest of the segment never act.
   const Vec3 arrival_velocity = hit.segment.at(hit.fraction).velocity;
   forced_change_ = forced_change_ + (arrival_velocity - hit.segment.to.velocity);
-  Slot& slot = slots_[row];
-  slot.face = Slot::kNoFace;
+  open_encounter(row).face.reset();
   if (outcome.kind == Outcome::Kind::kPenetrates) {
-    slot.penetration = begin_penetration({projectile_at(row), hit, met});
+    begin_penetration(row, {projectile_at(row), hit, met});
   }
   return outcome;
 }
@@ -202,13 +189,14 @@ void Pool::apply(std::uint32_t row, const Outcome& outcome) {
 
   if (outcome.kind == Outcome::Kind::kRests) {
     segments_.set_segment(row, {outcome.resume, outcome.resume});
+    close_encounter(slot);
     return rest(row);
   }
 
   if (outcome.kind != Outcome::Kind::kContinues) {
     PathSegment segment{outcome.resume, outcome.resume};
-    if (slot.is_in_matter()) {
-      free_penetrations_.push_back(std::exchange(slot.penetration, Slot::kNoPenetration));
+    if (is_in_matter(row)) {
+      penetrations_.remove(std::exchange(open_encounter(row).penetration, {}).value());
     } else {
       slot.record.path += distance(segments_.segment(row).from.position, segment.from.position);
     }
@@ -217,13 +205,14 @@ void Pool::apply(std::uint32_t row, const Outcome& outcome) {
     }
     segments_.set_segment(row, segment);
   }
+  if (!encounter_of(row).face) close_encounter(slot);
   schedule(row);
   if (scene_.state.has_colliders()) sweep_targets(row);
 }
 
 // The row's segment stands for the penetration, so that the search for nearby targets finds it too.
 void Pool::await_penetration(std::uint32_t row) {
-  segments_.set_segment(row, penetrations_[slots_[row].penetration].stretch());
+  segments_.set_segment(row, penetration_of(row).stretch());
   schedule(row);
 }
 
@@ -264,21 +253,20 @@ void Pool::remove(std::uint32_t row) {
 }
 
 void Pool::release(Slot& slot) {
-  if (slot.is_in_matter()) free_penetrations_.push_back(slot.penetration);
+  close_encounter(slot);
   if (slot.record.has_pending_hits()) reports_.pending_hits.clear(slot.record.pending_hits);
   slot.record.is_resting = false;
 }
 
-std::uint32_t Pool::begin_penetration(const PenetrationState& penetration) {
-  if (free_penetrations_.empty()) {
-    penetrations_.push_back(penetration);
-    free_penetrations_.reserve(penetrations_.capacity());
-    return static_cast<std::uint32_t>(penetrations_.size() - 1);
-  }
-  const std::uint32_t place = free_penetrations_.back();
-  free_penetrations_.pop_back();
-  penetrations_[place] = penetration;
-  return place;
+void Pool::close_encounter(Slot& slot) {
+  if (slot.encounter == Slot::kNoEncounter) return;
+  if (const auto& penetration = encounters_[slot.encounter].penetration)
+    penetrations_.remove(*penetration);
+  encounters_.remove(std::exchange(slot.encounter, Slot::kNoEncounter));
+}
+
+void Pool::begin_penetration(std::uint32_t row, const PenetrationState& penetration) {
+  open_encounter(row).penetration = penetrations_.add(penetration);
 }
 
 }  // namespace truearc

@@ -58,12 +58,6 @@ inline constexpr int kMaxBouncesPerStep = 32;
 /// it. One that is sunk in a detailed level could do that without end.
 inline constexpr std::size_t kMaxFacesPerStep = 8192;
 
-/// How far behind its own time a projectile sees targets.
-struct Lag {
-  double seconds = 0;
-  double until = kInfinity;  ///< The end of the last tick in which it does.
-};
-
 extern const Event kBlankEvent;
 
 /// Appends an event with no contact or damage. It is filled in where it lies, since building one
@@ -87,14 +81,15 @@ struct Reports {
 
 /// What a projectile carries from one segment to the next, besides its motion.
 struct ProjectileRecord {
+  static constexpr ObjectId kNoObject{UINT32_MAX};
   static constexpr std::uint32_t kLastStep = (1U << 18U) - 1;
   static constexpr std::uint32_t kMostFaces = (1U << 14U) - 1;
   static_assert(kMaxLifetime * kStepsPerSecond < kLastStep && kMaxFacesPerStep <= kMostFaces);
 
+  double path = 0;  ///< Flown before the current segment. Kept only for an arming distance.
   Tag tag;
   Team team = kNoTeam;
-  TargetId lock = kNobody;
-  std::optional<ObjectId> ignored_object;
+  ObjectId ignored_object = kNoObject;
   PendingHitList pending_hits = PendingHitList::kEmpty;
   // The step in which these were counted.
   std::uint32_t contact_step : 18 = 0;
@@ -110,8 +105,8 @@ struct ProjectileRecord {
   /// It lies still, but an obstacle is moving nearby, so it is still stepped and swept.
   bool is_disturbed : 1 = false;
   bool is_launched_buried : 1 = false;  ///< Only until its first event, in the tick of its launch.
-  double path = 0;  ///< Flown before the current segment. Kept only for an arming distance.
-  Lag lag;
+  bool has_caught_up : 1 = false;       ///< It meets the present poses, whatever its lag.
+  std::chrono::duration<std::uint32_t, std::nano> lag{};  ///< Of the poses that its shooter saw.
 
   /// Whether it has nothing to do until it is woken.
   [[nodiscard]] bool is_asleep() const { return is_resting && !is_disturbed; }
@@ -135,6 +130,7 @@ struct Projectile {
   const Weapon& weapon;
   double launch_time;
   double& end_age;
+  TargetId lock;  ///< What it homes on.
   CollisionScene& scene;
   Reports& reports;
   EventLog& events;
@@ -153,13 +149,14 @@ struct Projectile {
 
   /// At any age, it meets the poses of this time plus that age.
   [[nodiscard]] double pose_origin() const {
-    return launch_time -
-           (scene.state.targets.present() <= record.lag.until ? record.lag.seconds : 0);
+    return record.has_caught_up ? launch_time : view_time();
   }
+  /// The time of the poses that its shooter saw as it fired.
+  [[nodiscard]] double view_time() const { return launch_time - to_seconds(record.lag); }
 
   /// Whether a target had left before the time that the shooter saw, so that it cannot be met.
   [[nodiscard]] bool is_too_late_for(const Target& target) const {
-    return launch_time - record.lag.seconds > target.departure();
+    return view_time() > target.departure();
   }
 
   /// Whether a target is a teammate that the rules keep it from hurting.

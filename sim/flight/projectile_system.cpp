@@ -20,15 +20,13 @@ double end_age_of(const Weapon& weapon, const Launch& launch) {
 }
 
 ProjectileRecord record_of(const Tag& tag, Team team, const Weapon& weapon, const Launch& launch) {
-  return {.tag = tag,
-          .team = team,
-          .lock = launch.lock,
-          .has_lit_fuse = fuse_of(weapon, launch) <= weapon.usual_lifetime()};
+  return {
+      .tag = tag, .team = team, .has_lit_fuse = fuse_of(weapon, launch) <= weapon.usual_lifetime()};
 }
 
 void set_last_propulsion(Pool& pool, const Weapon& weapon, const Launch& launch) {
   pool.set_last_propulsion(launch.from, normalized(launch.direction),
-                           launch.shooter_velocity * weapon.inherit);
+                           launch.shooter_velocity * weapon.inherit, launch.lock);
 }
 
 }  // namespace
@@ -52,15 +50,20 @@ ProjectileSystem::ProjectileSystem(const Rules& rules, const World& world,
 }
 
 void ProjectileSystem::launch(const Tag& tag, Team team, const Launch& launch, double time,
-                              EventLog& events, const Lag& lag) {
+                              EventLog& events, Duration lag) {
   const Weapon& weapon = rules_.weapon(launch.weapon);
   const Vec3 impulse = launch_impulse(weapon, launch);
   const Motion start = launch_motion(weapon, launch, impulse);
-  append_event(events, tag, EventKind::kLaunch, start, -impulse);
-  inherited_ = inherited_ + launch.shooter_velocity * (weapon.inherit * weapon.mass);
+  if (has_muted_launches_) {
+    unreported_impulse_ = unreported_impulse_ + impulse;
+  } else {
+    append_event(events, tag, EventKind::kLaunch, start, -impulse);
+  }
+  unreported_impulse_ =
+      unreported_impulse_ + launch.shooter_velocity * (weapon.inherit * weapon.mass);
 
   ProjectileRecord record = record_of(tag, team, weapon, launch);
-  record.lag = lag;
+  if (weapon.rewind != Rewind::kNone) record.lag = lag;
   Pool& pool = pools_[raw(launch.weapon)];
   pool.add(record, start, time, end_age_of(weapon, launch));
   if (pool.is_powered()) set_last_propulsion(pool, weapon, launch);
@@ -83,9 +86,16 @@ void ProjectileSystem::resume(const Tag& tag, Team team, const Launch& launch, d
   pool.start_last_in_medium(none);
 }
 
-void ProjectileSystem::advance(double now, EventLog& events) {
+void ProjectileSystem::begin_advance(double now, EventLog& events) {
   scene_->sight_lines = 0;
   for (Pool& pool : pools_) pool.advance(now, events);
+}
+
+void ProjectileSystem::advance_launched(EventLog& events) {
+  for (Pool& pool : pools_) pool.advance_added(events);
+}
+
+void ProjectileSystem::finish_advance() {
   std::size_t changes_seen = 0;
   while (true) {
     const auto changes = scene_->state.recent().subspan(changes_seen);
@@ -137,7 +147,7 @@ Vec3 ProjectileSystem::momentum() const {
 }
 
 Vec3 ProjectileSystem::take_force_impulse() {
-  Vec3 sum = std::exchange(inherited_, {});
+  Vec3 sum = std::exchange(unreported_impulse_, {});
   for (Pool& pool : pools_) sum = sum + pool.take_force_impulse();
   return sum;
 }

@@ -21,9 +21,11 @@ class ProjectileSystem {
                    std::unique_ptr<Sweeper> sweeper = nullptr);
 
   /// Starts one projectile at `time`, no later than the next `advance`. The launch must have passed
-  /// `check_launch`.
+  /// `check_launch`. `lag`, up to kHistory, is how old the poses were that its shooter saw.
   void launch(const Tag& tag, Team team, const Launch& launch, double time, EventLog& events,
-              const Lag& lag = {});
+              Duration lag = {});
+  /// From now on `launch` reports nothing, and its impulse counts as a force's.
+  void mute_launches() { has_muted_launches_ = true; }
   /// Takes up, from `motion` on, a projectile that was launched at `time`. It is for showing a
   /// flight that is ruled elsewhere: the rest need not match that flight's bits, or any ledger.
   void resume(const Tag& tag, Team team, const Launch& launch, double time, Motion motion);
@@ -32,7 +34,15 @@ class ProjectileSystem {
 
   /// Follows every flight up to `now`, and appends what happened. One projectile's events are in
   /// order; those of different projectiles are not sorted.
-  void advance(double now, EventLog& events);
+  void advance(double now, EventLog& events) {
+    begin_advance(now, events);
+    finish_advance();
+  }
+  /// The same in parts, between which more can be launched. Launching a large volley a little at a
+  /// time keeps it in the cache, and the rows of those that end at once are used again.
+  void begin_advance(double now, EventLog& events);
+  void advance_launched(EventLog& events);
+  void finish_advance();
 
   /// Replaces `states` with each live projectile's, as of the last `advance`.
   void sample(std::vector<ProjectileState>& states) const;
@@ -69,7 +79,8 @@ class ProjectileSystem {
   std::unique_ptr<CollisionScene> scene_;
   std::unique_ptr<Reports> reports_ = std::make_unique<Reports>();
   std::vector<Pool> pools_;  ///< By weapon.
-  Vec3 inherited_;
+  bool has_muted_launches_ = false;
+  Vec3 unreported_impulse_;  ///< Of launches.
 };
 
 }  // namespace truearc

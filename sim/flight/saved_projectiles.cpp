@@ -91,21 +91,30 @@ void restore_pending_hits(StateReader& in, ProjectileRecord& record, const World
   }
 }
 
-void save_record(StateWriter& out, const ProjectileRecord& c, Reports& reports) {
-  out(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, c.lock, c.ignored_object,
-      std::uint32_t{c.contact_step}, c.contacts_in_step, c.path, c.lag.seconds, c.lag.until);
+void save_record(StateWriter& out, const ProjectileRecord& c, TargetId lock, Reports& reports) {
+  const auto ignored = c.ignored_object == ProjectileRecord::kNoObject
+                           ? std::nullopt
+                           : std::optional(c.ignored_object);
+  const double lag_ends_at = c.has_caught_up ? 0 : kInfinity;
+  out(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, lock, ignored, std::uint32_t{c.contact_step},
+      c.contacts_in_step, c.path, to_seconds(c.lag), lag_ends_at);
   out(c.has_left_shooter, c.is_near_surface, c.is_resting, c.has_lit_fuse, c.has_deflected,
       c.may_overlap, c.is_disturbed, std::uint32_t{c.faces_in_step});
   save_pending_hits(out, c.pending_hits, reports.pending_hits);
 }
 
-ProjectileRecord restored_record(StateReader& in, WeaponId weapon, const World& world,
-                                 Reports& reports, const SavedLevel& saved) {
+ProjectileRecord restored_record(StateReader& in, WeaponId weapon, TargetId& lock,
+                                 const World& world, Reports& reports, const SavedLevel& saved) {
   ProjectileRecord c{.tag = {.weapon = weapon}};
-  in(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, c.lock, c.ignored_object);
+  std::optional<ObjectId> ignored;
+  in(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, lock, ignored);
   c.contact_step = in.next<std::uint32_t>() & ProjectileRecord::kLastStep;
-  in(c.contacts_in_step, c.path, c.lag.seconds, c.lag.until);
-  StateReader::require(is_tame(c.lag.seconds), "a projectile's lag is out of range");
+  in(c.contacts_in_step, c.path);
+  const auto lag = in.next<double>();
+  StateReader::require(lag >= 0 && lag <= to_seconds(kHistory),
+                       "a projectile's lag is out of range");
+  c.lag = from_seconds(lag);
+  c.has_caught_up = in.next<double>() < kInfinity;
   c.has_left_shooter = in.next<bool>();
   c.is_near_surface = in.next<bool>();
   c.is_resting = in.next<bool>();
@@ -114,7 +123,7 @@ ProjectileRecord restored_record(StateReader& in, WeaponId weapon, const World& 
   c.may_overlap = saved.format == 1 || in.next<bool>();
   c.is_disturbed = saved.format > 1 && in.next<bool>();
   if (saved.format > 1) c.faces_in_step = in.next<std::uint32_t>() & ProjectileRecord::kMostFaces;
-  if (c.ignored_object) c.ignored_object = saved.object(*c.ignored_object);
+  if (ignored) c.ignored_object = saved.object(*ignored).value_or(ProjectileRecord::kNoObject);
   restore_pending_hits(in, c, world, reports, saved);
   return c;
 }
@@ -214,17 +223,18 @@ void Pool::save(StateWriter& out) const {
   for (std::uint32_t row = 0; row < segments_.size(); ++row) {
     const Slot& slot = slots_[row];
     const auto [from, to] = segments_.segment(row);
-    save_record(out, slot.record, reports_);
+    save_record(out, slot.record, segments_.lock(row), reports_);
     out(segments_.launch_time(row), segments_.end_age(row), from, to, slot.swept_age);
     if (forces_.is_powered()) {
       out(segments_.vector(SegmentBuffer::kAnchor, row),
           segments_.vector(SegmentBuffer::kHeading, row),
           segments_.vector(SegmentBuffer::kInherited, row));
     }
-    out(slot.has_crossing());
-    if (slot.has_crossing()) out(slot.face, slot.fraction, slot.is_front);
-    out(slot.is_in_matter());
-    if (slot.is_in_matter()) penetrations_[slot.penetration].save(out);
+    const auto& [face, touch, penetration] = encounter_of(row);
+    out(face.has_value());
+    if (face) out(face->triangle, face->fraction, face->is_front);
+    out(penetration.has_value());
+    if (penetration) penetrations_[*penetration].save(out);
   }
 }
 
@@ -233,11 +243,14 @@ void Pool::restore(StateReader& in, WeaponId weapon, double now, Reports& report
   now_ = now;
   in(swept_until_, has_pending_hits_);
   for (std::size_t left = in.count(); left > 0; --left) {
-    restore_row(in, restored_record(in, weapon, scene_.world, reports, saved), saved);
+    TargetId lock = kNobody;
+    const ProjectileRecord record = restored_record(in, weapon, lock, scene_.world, reports, saved);
+    restore_row(in, record, lock, saved);
   }
 }
 
-void Pool::restore_row(StateReader& in, const ProjectileRecord& record, const SavedLevel& saved) {
+void Pool::restore_row(StateReader& in, const ProjectileRecord& record, TargetId lock,
+                       const SavedLevel& saved) {
   double launch_time = 0;
   double end_age = 0;
   double swept_age = 0;
@@ -257,31 +270,33 @@ void Pool::restore_row(StateReader& in, const ProjectileRecord& record, const Sa
     StateReader::require(is_within(anchor, kMaxCoordinate) && is_within(heading, 2) &&
                              is_within(inherited, kLargest),
                          "a projectile's launch is out of range");
-    set_last_propulsion(anchor, heading, inherited);
+    set_last_propulsion(anchor, heading, inherited, lock);
   }
   slots_[row].swept_age = swept_age;
   if (in.next<bool>()) restore_crossing(in, row, saved);
   if (in.next<bool>()) {
-    slots_[row].penetration =
-        begin_penetration(PenetrationState::restored(in, weapon_, scene_.world, saved));
+    begin_penetration(row, PenetrationState::restored(in, weapon_, scene_.world, saved));
     await_penetration(row);
   }
   schedule(row);
 }
 
 void Pool::restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel& saved) {
-  Slot& slot = slots_[row];
-  in(slot.face, slot.fraction, slot.is_front);
+  Crossing face;
+  in(face.triangle, face.fraction, face.is_front);
+  const PathSegment segment = segments_.segment(row);
+  const double radius = weapon_.collision_radius();
   if (saved.has_other_triangles) {
-    const auto [from, to] = segments_.segment(row);
-    const auto face = scene_.sweeper.first_crossing(from.position, to.position,
-                                                    weapon_.collision_radius(), weapon_.layer);
-    slot.set_crossing(face.value_or(Crossing{.triangle = Slot::kNoFace}));
+    const auto found = scene_.sweeper.first_crossing(segment.from.position, segment.to.position,
+                                                     radius, weapon_.layer);
+    if (found) open_encounter(row).face = found;
     return;
   }
   StateReader::require(
-      is_face(slot.face, scene_.world) && slot.fraction >= 0 && is_tame(slot.fraction),
+      is_face(face.triangle, scene_.world) && face.fraction >= 0 && is_tame(face.fraction),
       "a projectile's next contact is out of range");
+  face.rank = radius == 0 ? point_rank(segment.ray(), face.fraction, face.is_front) : face.fraction;
+  open_encounter(row).face = face;
 }
 
 void ProjectileSystem::save(StateWriter& out, std::span<const Body> bodies) const {

@@ -35,10 +35,11 @@ class SegmentBuffer {
   static constexpr std::size_t kSteering = 26;   ///< This step's pull by proportional guidance.
   static constexpr std::size_t kGoal = 29;       ///< What it pursues in this step.
   static constexpr std::size_t kHasGoal = 32;    ///< 1 if it does.
+  static constexpr std::size_t kLock = 33;       ///< The id of what it homes on.
   /// Rows in the widest vector.
   static constexpr std::uint32_t kRowGroup = 8;
 
-  explicit SegmentBuffer(bool is_powered) : columns_(is_powered ? kHasGoal + 1 : kAnchor) {}
+  explicit SegmentBuffer(bool is_powered) : columns_(is_powered ? kLock + 1 : kAnchor) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   /// Doubles from one group to the next.
@@ -58,6 +59,9 @@ class SegmentBuffer {
   [[nodiscard]] double event_age(std::uint32_t row) const { return at(kEventAge, row); }
   [[nodiscard]] double end_age(std::uint32_t row) const { return at(kEndAge, row); }
   [[nodiscard]] double& end_age(std::uint32_t row) { return cells(row)[kEndAge * kRowGroup]; }
+  [[nodiscard]] TargetId lock(std::uint32_t row) const {
+    return columns_ > kLock ? TargetId{static_cast<std::uint32_t>(at(kLock, row))} : kNobody;
+  }
   [[nodiscard]] PathSegment segment(std::uint32_t row) const {
     return {motion(kFrom, row), motion(kTo, row)};
   }
@@ -73,6 +77,7 @@ class SegmentBuffer {
   /// Makes the row's next segment begin at `start`.
   void restart(std::uint32_t row, const Motion& start);
   void set_vector(std::size_t first, std::uint32_t row, const Vec3& value);
+  void set_lock(std::uint32_t row, TargetId lock) { cells(row)[kLock * kRowGroup] = raw(lock); }
   void set_goal(std::uint32_t row, const std::optional<Vec3>& goal);
   /// Holds the row's segment until an event at `age`.
   void await_event(std::uint32_t row, double age) { cells(row)[kEventAge * kRowGroup] = age; }

@@ -2,32 +2,33 @@
 
 #include <utility>
 
-#include "sim/math/prefetch.hpp"
-
 namespace truearc {
 namespace {
 
 // Rounding is allowed this share of the most momentum that any tick has handled. The sums
 // themselves are no guide to it, since opposite shots cancel.
 constexpr double kTolerance = 1e-9;
-constexpr std::size_t kEventsAhead = 24;
 
 }  // namespace
 
-void Ledger::balance(const Vec3& momentum, const Vec3& forces, std::span<const Event> events) {
-  Vec3 expected = std::exchange(momentum_, momentum) + forces;
-  double turnover = largest_component(momentum) + largest_component(forces);
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    const Event& later = events[std::min(i + kEventsAhead, events.size() - 1)];
-    prefetch(later.kind);
-    prefetch(later.impulse);
-    const Event& event = events[i];
+void Ledger::add(std::span<const Event> events) {
+  Vec3 sum;
+  double turnover = 0;
+  for (const Event& event : events) {
     Vec3 given_up = event.impulse;
     if (event.is_ending())
       given_up = given_up + event.motion.velocity * rules_->weapon(event.tag.weapon).mass;
-    expected = expected - given_up;
+    sum = sum + given_up;
     turnover += largest_component(given_up);
   }
+  given_up_ = given_up_ + sum;
+  turnover_ += turnover;
+}
+
+void Ledger::balance(const Vec3& momentum, const Vec3& forces) {
+  const Vec3 expected = std::exchange(momentum_, momentum) + forces - std::exchange(given_up_, {});
+  const double turnover =
+      largest_component(momentum) + largest_component(forces) + std::exchange(turnover_, 0);
   peak_turnover_ = std::max(peak_turnover_, turnover);
   if (is_within(momentum - expected, kTolerance * peak_turnover_)) return;
   ++imbalances_;

@@ -9,6 +9,9 @@ namespace truearc {
 namespace {
 
 constexpr std::size_t kShotsAhead = 6;
+// Projectiles that are launched and then flown together: enough to fill the sweeper's waves, and
+// few enough that their rows and events stay in the cache.
+constexpr std::size_t kVolley = 504;
 // Memory for more waiting shots than this is given back once the burst that needed it is over.
 constexpr std::size_t kMaxSpareShots = std::size_t{1} << 16U;
 
@@ -18,6 +21,7 @@ Match::Match(const Game& game, const MatchOptions& options, std::unique_ptr<Swee
     : state_(new MatchState{game, options, {game.rules, game.world, std::move(sweeper)}}) {
   ensure(options.tick_rate >= kMinTickRate && options.tick_rate <= kMaxTickRate,
          "the tick rate is from 10 to 240");
+  if ((options.muted_events & mask_of(EventKind::kLaunch)) != 0) state_->system.mute_launches();
 }
 
 Match::Match(const Game& game, const MatchOptions& options) : Match(game, options, nullptr) {}
@@ -42,7 +46,7 @@ Instant Match::now() const { return state_->now(); }
 Instant Match::next_tick_end() const {
   return tick_end(state_->tick + 1, state_->options.tick_rate);
 }
-std::size_t Match::projectiles() const { return state_->projectiles; }
+std::size_t Match::projectiles() const { return state_->live + state_->unlaunched; }
 const WorldState& Match::objects() const { return state_->system.scene().state; }
 std::uint64_t Match::imbalances() const { return state_->ledger.imbalances(); }
 std::uint64_t Match::limits_reached() const { return state_->system.reports().limits_reached; }
@@ -50,8 +54,8 @@ std::uint64_t Match::limits_reached() const { return state_->system.reports().li
 FireResult Match::fire(const Shot& shot) {
   if (!is_valid(shot, state_->game.rules)) return FireResult::kBadLaunch;
   const std::size_t pellets = state_->game.rules.weapon(shot.launch.weapon).pellets;
-  if (state_->projectiles + pellets > state_->options.max_projectiles) return FireResult::kFull;
-  state_->projectiles += pellets;
+  if (projectiles() + pellets > state_->options.max_projectiles) return FireResult::kFull;
+  state_->unlaunched += pellets;
   state_->waiting.push_back(shot);
   Shot& taken = state_->waiting.back();
   taken.lag = std::clamp(shot.lag, Duration{}, kHistory);
@@ -122,17 +126,16 @@ bool Match::set_object(ObjectId object, bool is_present, std::int64_t tick) {
 }
 
 void Match::step(EventLog& events) {
-  const std::size_t earlier = events.size();
   const Instant start = now();
+  state_->settled_events = events.size();
   if (state_->expiring) state_->expire_earlier_shots(start, events);
   ++state_->tick;
   state_->prepare_scene(start);
-  state_->launch_due_shots(events);
-  const std::size_t waiting = state_->projectiles - state_->system.live();
-  state_->system.advance(to_seconds(now()), events);
-  state_->projectiles = waiting + state_->system.live();
-  state_->ledger.balance(state_->system.momentum(), state_->system.take_force_impulse(),
-                         std::span(events).subspan(earlier));
+  state_->launch_and_advance(events);
+  state_->system.finish_advance();
+  state_->settle(events);
+  state_->live = state_->system.live();
+  state_->ledger.balance(state_->system.momentum(), state_->system.take_force_impulse());
 }
 
 void MatchState::expire_earlier_shots(Instant start, EventLog& events) {
@@ -142,7 +145,6 @@ void MatchState::expire_earlier_shots(Instant start, EventLog& events) {
     launch(shot, events);
   }
   waiting.erase(waiting.begin(), waiting.begin() + count);
-  projectiles -= system.live();
   system.expire_all(events);
 }
 
@@ -159,37 +161,56 @@ void MatchState::prepare_scene(Instant start) {
   }
 }
 
-void MatchState::launch_due_shots(EventLog& events) {
+void MatchState::launch_and_advance(EventLog& events) {
   const Instant end = now();
   const std::size_t count = waiting.size();
+  std::size_t next = 0;
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    prefetch(waiting[std::min(i + kShotsAhead, count - 1)]);
-    if (waiting[i].time <= end) {
-      launch(waiting[i], events);
-    } else {
-      waiting[kept++] = waiting[i];
+  const auto launch_volley = [&] {
+    for (const std::size_t before = unlaunched; next < count && before - unlaunched < kVolley;
+         ++next) {
+      prefetch(waiting[std::min(next + kShotsAhead, count - 1)]);
+      if (waiting[next].time <= end) {
+        launch(waiting[next], events);
+      } else {
+        waiting[kept++] = waiting[next];
+      }
     }
+  };
+  launch_volley();
+  system.begin_advance(to_seconds(end), events);
+  while (next < count) {
+    settle(events);
+    launch_volley();
+    system.advance_launched(events);
   }
   waiting.resize(kept);
   if (waiting.capacity() > std::max(kMaxSpareShots, 16 * count)) waiting.shrink_to_fit();
 }
 
+void MatchState::settle(EventLog& events) {
+  const auto first = events.begin() + static_cast<std::ptrdiff_t>(settled_events);
+  ledger.add({first, events.end()});
+  const auto is_muted = [this](const Event& event) {
+    return (options.muted_events & mask_of(event.kind)) != 0;
+  };
+  if (options.muted_events != 0)
+    events.erase(std::remove_if(first, events.end(), is_muted), events.end());
+  settled_events = events.size();
+}
+
 void MatchState::launch(const Shot& shot, EventLog& events) {
   const Weapon& weapon = game.rules.weapon(shot.launch.weapon);
-  Lag lag;
-  if (weapon.rewind != Rewind::kNone && shot.lag != Duration{}) {
-    lag = {to_seconds(shot.lag), weapon.rewind == Rewind::kCatchUp ? to_seconds(now()) : kInfinity};
-  }
+  unlaunched -= weapon.pellets;
   const double time = to_seconds(shot.time);
   const double spread = spread_of(shot, weapon);
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
     const Tag tag{shot.id, shot.shooter, shot.launch.weapon, pellet};
     if (spread == 0) {
-      system.launch(tag, shot.team, shot.launch, time, events, lag);
+      system.launch(tag, shot.team, shot.launch, time, events, shot.lag);
     } else {
       const Launch scattered = pellet_launch(shot.launch, spread, shot.seed, pellet);
-      system.launch(tag, shot.team, scattered, time, events, lag);
+      system.launch(tag, shot.team, scattered, time, events, shot.lag);
     }
   }
 }

@@ -21,6 +21,7 @@ struct MatchState;
 struct MatchOptions {
   int tick_rate = 60;
   std::size_t max_projectiles = 1'000'000;  ///< Live or waiting for their time.
+  EventMask muted_events = 0;               ///< The kinds that `step` leaves out.
 };
 
 enum class FireResult : std::uint8_t {

@@ -25,7 +25,9 @@ struct MatchState {
   // The phases of a tick.
   void expire_earlier_shots(Instant start, EventLog& events);
   void prepare_scene(Instant start);
-  void launch_due_shots(EventLog& events);
+  void launch_and_advance(EventLog& events);
+  /// Enters the events from `settled_events` on in the ledger, and drops those that are muted.
+  void settle(EventLog& events);
   void launch(const Shot& shot, EventLog& events);
 
   // saved_match.cpp
@@ -44,7 +46,9 @@ struct MatchState {
   std::vector<Switch> switches;  ///< A heap, with the earliest first.
   std::uint64_t switches_made = 0;
   std::int64_t tick = 0;
-  std::size_t projectiles = 0;
+  std::size_t unlaunched = 0;  ///< The projectiles of the waiting shots.
+  std::size_t live = 0;
+  std::size_t settled_events = 0;  ///< In the log of the tick that is running.
   mutable std::optional<Fingerprint> known_fingerprint;  ///< Taken when a state first needs it.
 };
 

@@ -137,8 +137,8 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   }
   StateReader::require(saved_expiring.value_or(0) <= saved_waiting.size(),
                        "a waiting shot is missing");
-  const std::size_t unlaunched = check_waiting(saved_waiting, game.rules);
-  StateReader::require(unlaunched <= options.max_projectiles,
+  const std::size_t saved_unlaunched = check_waiting(saved_waiting, game.rules);
+  StateReader::require(saved_unlaunched <= options.max_projectiles,
                        "it has more projectiles than this match allows");
   std::vector<Switch> saved_switches;
   for (std::size_t left = in.count(); left > 0; --left) {
@@ -152,7 +152,7 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   Ledger saved_ledger = ledger;
   saved_ledger.restore(in);
   system.restore(in, to_seconds(tick_end(saved_tick, options.tick_rate)),
-                 options.max_projectiles - unlaunched, saved, bodies);
+                 options.max_projectiles - saved_unlaunched, saved, bodies);
 
   tick = saved_tick;
   waiting = std::move(saved_waiting);
@@ -161,7 +161,8 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   switches_made = switches.size();
   std::ranges::make_heap(switches, std::greater());
   ledger = saved_ledger;
-  projectiles = unlaunched + system.live();
+  unlaunched = saved_unlaunched;
+  live = system.live();
 }
 
 }  // namespace truearc

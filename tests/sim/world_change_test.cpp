@@ -139,7 +139,8 @@ TEST_F(ChangingWorld, TheLedgerRaisesItsAlarmForOneWrongImpulse) {
     for (int tick = 1; system.live() > 0; ++tick, events.clear()) {
       system.advance(tick / 60.0, events);
       for (Event& event : events) event.impulse.y += event.kind == EventKind::kExit ? error : 0;
-      ledger.balance(system.momentum(), system.take_force_impulse(), events);
+      ledger.add(events);
+      ledger.balance(system.momentum(), system.take_force_impulse());
     }
     EXPECT_EQ(ledger.imbalances(), error == 0 ? 0 : 1);
     EXPECT_NEAR(ledger.last_imbalance().y, error, 1e-12);

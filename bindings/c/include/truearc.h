@@ -1020,6 +1020,11 @@ typedef struct truearc_match_options {
   /// Where truearc_match_step sends its warnings. The callback and its `user` must stay valid until
   /// the match is destroyed. Default none.
   truearc_log log;
+  /// The kinds of event that the match leaves out: bit k is for kind k, as in
+  /// `1u << TRUEARC_EVENT_LAUNCH`. Flights are the same either way. Default 0: none.
+  uint32_t muted_events;
+  /// Padding, which must be 0.
+  uint32_t reserved;
 } truearc_match_options;
 
 /// A match's clock and counters, as truearc_match_get_info gives them.
@@ -1279,6 +1284,13 @@ TRUEARC_API truearc_status truearc_match_set_contact_callback(truearc_match* mat
 /// TRUEARC_BAD_STATE in the match's own callback or after a step has failed halfway.
 TRUEARC_API truearc_status truearc_match_fire(truearc_match* match, const truearc_shot* shot);
 
+/// Fires `count` shots in order, as truearc_match_fire would, but at less cost. The array's entries
+/// have `shot_size` bytes, and each one's `size` must say the same. It stops at the first that
+/// fails, and sets `*fired`, which may be null, to how many it has fired. Those stay fired.
+/// Fails as truearc_match_fire does.
+TRUEARC_API truearc_status truearc_match_fire_many(truearc_match* match, const truearc_shot* shots,
+                                                   size_t shot_size, size_t count, size_t* fired);
+
 /// Runs a match's next tick, and queues its events for truearc_match_read_events. The match's
 /// contact and log callbacks run within this call.
 /// Fails with TRUEARC_FULL if TRUEARC_MAX_UNREAD events are unread, TRUEARC_BAD_ARGUMENT for a null
@@ -1410,6 +1422,11 @@ typedef struct truearc_client_options {
   /// Where truearc_client_update reports each change in the connection's status. The callback and
   /// its `user` must stay valid until the client is destroyed. Default none.
   truearc_log log;
+  /// The kinds of event that truearc_client_read_events leaves out, from any source: bit k is for
+  /// kind k. The others keep their `serial`. Default 0: none.
+  uint32_t muted_events;
+  /// Padding, which must be 0.
+  uint32_t reserved;
 } truearc_client_options;
 
 /// The values of a truearc_client_info's `state`.
