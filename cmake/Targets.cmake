@@ -9,6 +9,12 @@ function(truearc_warnings target)
     -Wno-missing-field-initializers $<$<BOOL:${TRUEARC_WERROR}>:-Werror>)
 endfunction()
 
+# GCC clears or copies a struct of a few cache lines with `rep stos` or `rep movs`, which take several
+# times as long to start as the C library takes to finish.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-mstringop-strategy=libcall>)
+endif()
+
 # Lets libraries go into a shared one. Hidden symbols cannot be interposed, so their code is what a
 # program would have had anyway.
 function(truearc_embeddable)

@@ -26,7 +26,7 @@ tidy() {
   fi
   key=$({ echo "$settings" && cat "${inputs[@]}"; } | sha256sum | cut -c1-40)
   [[ ! -e $cache/$key ]] || return 0
-  eval "flags=($(ninja -t commands -s "$1" | sed -E 's/^(ccache )?[^ ]+ //; s/ -MD .*//'))"
+  eval "flags=($(ninja -t commands -s "$1" | sed -E 's/^(ccache )?[^ ]+ //; s/ -MD .*//; s/ -mstringop[^ ]*//'))"
   echo "clang-tidy $1"
   clang-tidy --quiet --config-file=../.clang-tidy "$source" -- "${flags[@]}" \
     -Wno-unknown-warning-option &>"$work/$key.log" || { cat "$work/$key.log" && return 1; }

@@ -23,7 +23,7 @@ struct Failure : std::runtime_error {
   truearc_status status;
 };
 
-[[noreturn]] void fail(truearc_status status, std::string_view message);
+[[noreturn, gnu::cold, gnu::noinline]] void fail(truearc_status status, std::string_view message);
 /// Fails the call without unwinding, for answers that a game may get every frame.
 truearc_status decline(truearc_status status, std::string_view message) noexcept;
 
@@ -53,7 +53,7 @@ truearc_status guarded(const Body& body) {
 
 void write_log(const truearc_log& log, std::int32_t level, const std::string& line);
 
-[[noreturn]] void fail_on_null(std::string_view name);
+[[noreturn, gnu::cold, gnu::noinline]] void fail_on_null(std::string_view name);
 
 template <typename Thing>
 Thing& pointee(Thing* pointer, std::string_view name) {

@@ -16,7 +16,7 @@ void MatchEvents::step(Match& match) {
   if (size() > earlier) ticks_.add({match.tick(), size() - earlier});
 }
 
-void MatchEvents::read(OutputArray<truearc_event> output, std::size_t* count) {
+[[gnu::flatten]] void MatchEvents::read(OutputArray<truearc_event> output, std::size_t* count) {
   std::size_t& taken = pointee(count, "count");
   const std::span<const Event> events = events_.items();
   taken = output.fill(events, [&](const Event& event) {

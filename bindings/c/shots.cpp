@@ -7,6 +7,8 @@ static_assert(TRUEARC_EVENT_DETONATE == raw(EventKind::kDetonate));
 static_assert(TRUEARC_STOP_LIMIT == raw(StopReason::kLimit));
 static_assert(TRUEARC_MAX_HIT_PARTS >= PartList::kCapacity);
 
+constinit const truearc_event kBlankCEvent{};
+
 Vec3 checked_vector(std::string_view name, const truearc_vec3& v, double limit) {
   for (const double part : {v.x, v.y, v.z}) in_range(name, part, -limit, limit);
   return from_c(v);
@@ -37,22 +39,6 @@ void set_launch(truearc_shot& shot, const Launch& launch) {
   shot.power = launch.power;
   shot.cook = launch.cook;
   shot.lock = raw(launch.lock);
-}
-
-truearc_event event_to_c(const Event& event, std::int64_t tick) {
-  const Damage& damage = event.damage;
-  truearc_event c{.kind = raw(event.kind),
-                  .reason = raw(event.reason),
-                  .tick = tick,
-                  .impulse = to_c(event.impulse),
-                  .energy = damage.energy,
-                  .distance = damage.distance,
-                  .exposure = damage.exposure};
-  set_flight(c, event.tag, event.motion);
-  set_contact(c, event.contact);
-  if (damage.target != kNobody) c.target = raw(damage.target);
-  for (const PartId part : damage.parts.ids()) c.parts[c.part_count++] = raw(part);
-  return c;
 }
 
 truearc_event outline_to_c(const Event& event) {

@@ -54,7 +54,27 @@ void set_contact(Struct& c, const std::optional<Contact>& contact) {
   }
 }
 
-truearc_event event_to_c(const Event& event, std::int64_t tick = 0);
+extern const truearc_event kBlankCEvent;
+
+/// Copying a blank event is much quicker than zeroing one.
+inline truearc_event event_to_c(const Event& event, std::int64_t tick = 0) {
+  const Damage& damage = event.damage;
+  truearc_event c = kBlankCEvent;
+  c.kind = raw(event.kind);
+  c.reason = raw(event.reason);
+  c.tick = tick;
+  c.impulse = to_c(event.impulse);
+  set_flight(c, event.tag, event.motion);
+  set_contact(c, event.contact);
+  if (damage.target == kNobody) return c;
+  c.target = raw(damage.target);
+  c.energy = damage.energy;
+  c.distance = damage.distance;
+  c.exposure = damage.exposure;
+  for (const PartId part : damage.parts.ids()) c.parts[c.part_count++] = raw(part);
+  return c;
+}
+
 /// The same for a sighting or an arc's mark, whose contact names no collider.
 truearc_event outline_to_c(const Event& event);
 void write_projectiles(std::span<const ProjectileState> states,

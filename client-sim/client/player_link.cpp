@@ -29,7 +29,7 @@ std::optional<Instant> latest_room_time(const ClockSync& clock, Instant now) {
 }
 
 Hello hello_for(const Game* game) {
-  Hello hello{.is_packed = true, .wants_launch_times = true};
+  Hello hello{.is_packed = true, .wants_launch_times = true, .wants_packed_shots = game != nullptr};
   if (game != nullptr) hello.simulates = fingerprint_of(*game);
   return hello;
 }

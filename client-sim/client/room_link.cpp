@@ -26,7 +26,7 @@ std::span<const ServerMessage> RoomLink::handle_datagram(const Address& from, By
                                                          Instant now) {
   delivered_.clear();
   const auto decode = [&](Bytes bytes) {
-    auto message = decode_server_message(bytes);
+    auto message = decoder_.decode(bytes);
     if (message) {
       receive(std::move(*message), now);
     } else {

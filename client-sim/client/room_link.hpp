@@ -11,6 +11,7 @@
 #include "protocol/messages/bundle.hpp"
 #include "protocol/messages/codec.hpp"
 #include "protocol/messages/game_messages.hpp"
+#include "protocol/messages/packed_bulletin.hpp"
 #include "protocol/transport/channel.hpp"
 #include "protocol/transport/netcode_client.hpp"
 
@@ -104,6 +105,7 @@ class RoomLink {
   NetcodeClient link_;
   Channel channel_{Resend::kInEveryPayload};
   Encoder encoder_;
+  ServerMessageDecoder decoder_;
   Bundle bundle_;
   GameMessageSender messages_;
   Hello hello_;

@@ -121,13 +121,12 @@ BulletinRecord take(ByteReader& reader, FieldChecker& check) {
 
 }  // namespace
 
-Bytes Encoder::encode(const Bulletin& bulletin) {
-  ByteWriter writer(builder_->packed);
-  const auto write = [&](const auto& record, const auto& wire) {
-    ensure(sizeof wire == record_size(record), "a record has its stated size");
+void write_record(ByteWriter& writer, const BulletinRecord& record) {
+  const auto write = [&](const auto& ours, const auto& wire) {
+    ensure(sizeof wire == record_size(ours), "a record has its stated size");
     writer.bytes(std::as_bytes(std::span(&wire, 1)));
   };
-  const Overloaded write_record{
+  const Overloaded write_each{
       [&](const Verdict& verdict) {
         verdict.refusal ? write(verdict, to_refused(verdict))
                         : write(verdict, to_accepted(verdict));
@@ -136,8 +135,25 @@ Bytes Encoder::encode(const Bulletin& bulletin) {
         shot.spread ? write(shot, wire::LaunchedWithSpread(to_wire(shot), *shot.spread))
                     : write(shot, to_wire(shot));
       },
-      [&](const auto& record) { write(record, to_wire(record)); }};
-  for (const BulletinRecord& record : bulletin.records) std::visit(write_record, record);
+      [&](const auto& other) { write(other, to_wire(other)); }};
+  std::visit(write_each, record);
+}
+
+std::optional<BulletinRecord> read_record(ByteReader& reader, FieldChecker& check) {
+  switch (static_cast<RecordKind>(reader.rest().front())) {
+    case RecordKind::Launched: return take<wire::Launched>(reader, check);
+    case RecordKind::Accepted: return take<wire::Accepted>(reader, check);
+    case RecordKind::Ended: return take<wire::Ended>(reader, check);
+    case RecordKind::Fix: return take<wire::Fix>(reader, check);
+    case RecordKind::Refused: return take<wire::Refused>(reader, check);
+    case RecordKind::LaunchedWithSpread: return take<wire::LaunchedWithSpread>(reader, check);
+    default: return std::nullopt;
+  }
+}
+
+Bytes Encoder::encode(const Bulletin& bulletin) {
+  ByteWriter writer(builder_->packed);
+  for (const BulletinRecord& record : bulletin.records) write_record(writer, record);
   return writer.written();
 }
 
@@ -145,23 +161,14 @@ std::optional<Bulletin> decode_bulletin(Bytes bytes) {
   if (bytes.size() > kMaxPayloadBytes) return std::nullopt;
   Bulletin bulletin;
   FieldChecker check;
-  auto& records = bulletin.records;
   for (ByteReader reader(bytes); !reader.rest().empty();) {
-    switch (static_cast<RecordKind>(reader.rest().front())) {
-      case RecordKind::Launched: records.push_back(take<wire::Launched>(reader, check)); break;
-      case RecordKind::Accepted: records.push_back(take<wire::Accepted>(reader, check)); break;
-      case RecordKind::Ended: records.push_back(take<wire::Ended>(reader, check)); break;
-      case RecordKind::Fix: records.push_back(take<wire::Fix>(reader, check)); break;
-      case RecordKind::Refused: records.push_back(take<wire::Refused>(reader, check)); break;
-      case RecordKind::LaunchedWithSpread:
-        records.push_back(take<wire::LaunchedWithSpread>(reader, check));
-        break;
-      // The size of an unknown record is unknown too, so the message ends for us here.
-      default: return records.empty() ? std::nullopt : check.result(std::move(bulletin));
-    }
+    const std::optional<BulletinRecord> record = read_record(reader, check);
+    // The size of an unknown record is unknown too, so the message ends for us here.
+    if (!record) break;
     if (!reader.ok()) return std::nullopt;
+    bulletin.records.push_back(*record);
   }
-  return check.result(std::move(bulletin));
+  return bulletin.records.empty() ? std::nullopt : check.result(std::move(bulletin));
 }
 
 }  // namespace truearc

@@ -48,7 +48,7 @@ std::int32_t to_wire(const std::optional<BodyId>& body) { return body ? raw(*bod
 Input read(const wire::Input& wire, FieldChecker& check) {
   Input input{check.time(wire.clock()), wire.epoch(), wire.last_pose()};
   if (wire.poses() != nullptr) {
-    input.poses.reserve(kMaxPosesPerInput);
+    input.poses.reserve(std::min<std::size_t>(wire.poses()->size(), kMaxPosesPerInput));
     for (const wire::Pose* pose : *wire.poses()) {
       check.require(pose->age() >= 0);
       input.poses.push_back({check.vector(*pose->eye(), kMaxCoordinate),
@@ -82,9 +82,10 @@ Fire read(const wire::Fire& wire, FieldChecker& check) {
 }
 
 Hello read(const wire::Hello& wire) {
-  if (!wire.simulating()) return {std::nullopt, wire.packed(), wire.launch_times()};
+  if (!wire.simulating())
+    return {std::nullopt, wire.packed(), wire.launch_times(), wire.packed_shots()};
   return {Fingerprint{wire.simulation_version(), wire.rules_hash(), wire.level_hash()},
-          wire.packed(), wire.launch_times()};
+          wire.packed(), wire.launch_times(), wire.packed_shots()};
 }
 
 TargetMove move_of(std::uint32_t target, const wire::Vec3f& eye, float yaw, FieldChecker& check) {
@@ -262,8 +263,9 @@ Bytes Encoder::encode(const Fire& fire) {
 Bytes Encoder::encode(const Hello& hello) {
   Builder& builder = builder_->fresh();
   const auto [version, rules, level] = hello.simulates.value_or(Fingerprint{});
-  const auto body = wire::CreateHello(builder, hello.simulates.has_value(), version, rules, level,
-                                      0, hello.is_packed, hello.wants_launch_times);
+  const auto body =
+      wire::CreateHello(builder, hello.simulates.has_value(), version, rules, level, 0,
+                        hello.is_packed, hello.wants_launch_times, hello.wants_packed_shots);
   return builder.finish(envelop(builder, body));
 }
 

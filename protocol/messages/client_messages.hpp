@@ -89,6 +89,7 @@ struct Hello {
   std::optional<Fingerprint> simulates;  ///< Nothing from a thin client.
   bool is_packed = false;
   bool wants_launch_times = false;
+  bool wants_packed_shots = false;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };

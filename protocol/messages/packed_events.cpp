@@ -121,7 +121,7 @@ Event read_event(ByteReader& reader, EventContext& context, FieldChecker& check)
   read_ids(reader, context.ids, check);
   const auto [shot, shooter, weapon, pellet, target, object, material, small] = context.ids;
   const Bytes parts = reader.bytes(small >> kPartCountShift & kPartCountMask);
-  Numbers& last_of_kind = context.numbers_by_kind[raw(kind) % EventContext::kKinds];
+  Numbers& last_of_kind = context.last_of(kind);
   read_numbers(reader, context.numbers, last_of_kind);
   last_of_kind = context.numbers;
 
@@ -154,7 +154,18 @@ Event read_event(ByteReader& reader, EventContext& context, FieldChecker& check)
 
 }  // namespace
 
-EventPacker::EventPacker(std::uint32_t serial) {
+Numbers& EventContext::last_of(EventKind kind) {
+  const std::size_t index = raw(kind) % kKinds;
+  if ((kinds_seen >> index & 1U) == 0) numbers_by_kind[index] = {};
+  kinds_seen |= 1U << index;
+  return numbers_by_kind[index];
+}
+
+void EventPacker::begin(std::uint32_t serial) {
+  context_.ids = {};
+  context_.numbers = {};
+  context_.launch_time.reset();
+  context_.kinds_seen = 0;
   ByteWriter writer(bytes_);
   writer.number(std::to_integer<std::uint8_t>(kPackedEventsMark));
   writer.number(serial);
@@ -165,7 +176,7 @@ void EventPacker::add(const Event& event, std::optional<Instant> launch_time) {
   ByteWriter writer{std::span(bytes_).subspan(size_)};
   const Ids ids = ids_of(event);
   const Numbers numbers = numbers_of(event);
-  Numbers& last_of_kind = context_.numbers_by_kind[raw(event.kind) % EventContext::kKinds];
+  Numbers& last_of_kind = context_.last_of(event.kind);
   const Instant last_time = context_.launch_time.value_or(Instant{});
   const bool is_new_time =
       launch_time && launch_time != std::exchange(context_.launch_time, launch_time);

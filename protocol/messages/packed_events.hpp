@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "protocol/transport/channel.hpp"
 #include "sim/flight/event.hpp"
@@ -18,27 +19,33 @@ struct EventContext {
 
   Ids ids{};
   Numbers numbers{};
-  std::array<Numbers, kKinds> numbers_by_kind{};
   std::optional<Instant> launch_time;
+  std::uint32_t kinds_seen = 0;  ///< A bit for each of `numbers_by_kind` that is in use.
+  std::array<Numbers, kKinds> numbers_by_kind{};
+
+  /// Zeros, for the message's first of that kind.
+  Numbers& last_of(EventKind kind);
 };
 
-/// Writes one message of packed events.
+/// Writes messages of packed events.
 class EventPacker {
  public:
   /// The most that one event takes.
   static constexpr std::size_t kMaxEventBytes = 202;
 
-  /// `serial` is that of its first event.
-  explicit EventPacker(std::uint32_t serial);
+  /// Starts a message. `serial` is that of its first event.
+  void begin(std::uint32_t serial);
 
   /// `kMaxEventBytes` must be left of `kMaxMessageBytes`.
   /// Either all of a message's events have a `launch_time`, or none has.
   void add(const Event& event, std::optional<Instant> launch_time = {});
   [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(size_); }
+  /// Leaves it with no bytes. The message lasts until the next `begin`.
+  [[nodiscard]] Bytes take() { return std::span(bytes_).first(std::exchange(size_, 0)); }
 
  private:
-  std::array<std::byte, kMaxMessageBytes> bytes_;  ///< Unset beyond `size_`.
   std::size_t size_ = 0;
+  std::array<std::byte, kMaxMessageBytes> bytes_{};
   EventContext context_;
 };
 

@@ -37,11 +37,17 @@ inline constexpr std::byte kPackedEventsMark{11};
 inline constexpr std::byte kPosturesMark{15};
 inline constexpr std::byte kMoversMark{17};
 inline constexpr std::byte kGameMessagesMark{21};
+inline constexpr std::byte kPackedBulletinMark{23};
 std::optional<Events> decode_packed_events(Bytes bytes);
 std::optional<PoseFrame> decode_pose_frame(Bytes bytes);
 std::optional<DeltaFrame> decode_delta_frame(Bytes bytes);
 std::optional<Bulletin> decode_bulletin(Bytes bytes);
 std::optional<GameMessages> decode_game_messages(Bytes bytes);
+
+class FieldChecker;
+void write_record(ByteWriter& writer, const BulletinRecord& record);
+/// There must be a byte left. Gives nothing for a record of an unknown kind.
+std::optional<BulletinRecord> read_record(ByteReader& reader, FieldChecker& check);
 
 inline auto write_weapons(flatbuffers::FlatBufferBuilder& builder,
                           const std::vector<WeaponId>& ids) {

@@ -62,8 +62,10 @@ bool Channel::has_due_in(Lane lane, Instant now) const {
 
 Payload Channel::begin_bare_payload(Instant now) {
   if (++sequence_ == 0) ++sequence_;  // Zero stands for "none".
-  sent_[sequence_ % sent_.size()] = {sequence_, now};
-  while (!sent_messages_.empty() && sequence_ - sent_messages_.front().sequence >= sent_.size())
+  sent_[sequence_ % kPayloadsKept] = {sequence_, now};
+  while (!sent_messages_.empty() &&
+         sent_[sent_messages_.front().sequence % kPayloadsKept].sequence !=
+             sent_messages_.front().sequence)
     sent_messages_.pop();
   newest_acknowledged_ = newest_arrival_;
 
@@ -189,7 +191,7 @@ bool Channel::note_arrival(std::uint32_t sequence) {
 }
 
 void Channel::acknowledge(std::uint32_t sequence, std::optional<Instant> timed_at) {
-  SentPayload& record = sent_[sequence % sent_.size()];
+  SentPayload& record = sent_[sequence % kPayloadsKept];
   if (sequence == 0 || record.sequence != sequence) return;
   record.sequence = 0;
   if (timed_at) {
@@ -210,14 +212,24 @@ void Channel::count_losses(std::uint32_t ack) {
   if (lead(ack, sequence_) > 0) return;
   while (lead(ack, judged_ + 1) > std::int32_t{kAckBits}) {
     ++judged_;
-    const bool is_lost = sent_[judged_ % sent_.size()].sequence == judged_;
+    const bool is_lost = sent_[judged_ % kPayloadsKept].sequence == judged_;
     loss_ += ((is_lost ? 1 : 0) - loss_) / kLossMemory;
   }
 }
 
 void Channel::settle() {
   if (lead(judged_, settled_) > 0) settled_ = judged_;
-  while (settled_ != sequence_ && sent_[(settled_ + 1) % sent_.size()].sequence == 0) ++settled_;
+  while (settled_ != sequence_ && sent_[(settled_ + 1) % kPayloadsKept].sequence == 0) ++settled_;
+}
+
+void Channel::list_memory(WorkingSet& memory, bool will_send) const {
+  constexpr std::size_t kUsualMessageBytes = 320;
+  for (const std::uint32_t sequence : {sequence_ + 1, sequence_ - 2, judged_ + 1})
+    memory.add(sent_[sequence % kPayloadsKept]);
+  sent_messages_.list_memory(memory, 8);
+  for (const Lane lane : {Lane::kMain, Lane::kExpress})
+    backlogs_[raw(lane)].list_memory(memory, will_send ? kUsualMessageBytes : 0);
+  memory.add_tail(frames_, 1);
 }
 
 }  // namespace truearc

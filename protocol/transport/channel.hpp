@@ -91,8 +91,12 @@ class Channel {
   [[nodiscard]] std::size_t unsent_bytes() const {
     return backlogs_[0].unsent_bytes() + backlogs_[1].unsent_bytes();
   }
+  /// `will_send` is whether a payload is about to be made, and not only taken.
+  void list_memory(WorkingSet& memory, bool will_send) const;
 
  private:
+  static constexpr std::uint32_t kPayloadsKept = 256;
+
   struct SentPayload {
     std::uint32_t sequence = 0;  ///< Zero once acknowledged.
     Instant sent_at{};
@@ -130,7 +134,7 @@ class Channel {
   std::uint32_t sequence_ = 0;
   std::uint32_t judged_ = 0;   ///< Payloads up to this one count in `loss_`.
   std::uint32_t settled_ = 0;  ///< Each up to this one is acknowledged, or counts as lost.
-  std::array<SentPayload, 256> sent_;
+  std::vector<SentPayload> sent_ = std::vector<SentPayload>(kPayloadsKept);
   Fifo<SentMessage> sent_messages_;
   std::array<Backlog, 3> backlogs_;  ///< By lane.
 

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/math/working_set.hpp"
+
 namespace truearc {
 
 /// A queue in one piece of memory. Unlike a std::deque, it stops allocating once it has been as
@@ -33,6 +35,12 @@ class Fifo {
   [[nodiscard]] std::span<const Item> items() const { return std::span(items_).subspan(head_); }
   [[nodiscard]] const Item& front() const { return items_[head_]; }
   [[nodiscard]] const Item& back() const { return items_.back(); }
+
+  /// Lists its first item, its last `count` and the place of the next.
+  void list_memory(WorkingSet& memory, std::size_t count = 1) const {
+    if (size() > count) memory.add(front());
+    memory.add_tail(items(), count);
+  }
 
  private:
   std::vector<Item> items_;

@@ -82,13 +82,29 @@ RoomRunner::Status RoomRunner::collect(ServerCounters& totals, std::vector<Depar
 
 bool RoomRunner::tick(Instant now) {
   now_ = now;
+  memory_.fetch();
   read_inbox();
   if (!is_open_) return false;
   room_.step(now);
   ++ticks_;
   ++counters_.room_ticks;
   if (room_.is_snapshot_tick()) check_connections();
+  list_memory();
   return true;
+}
+
+void RoomRunner::list_memory() {
+  memory_.clear();
+  memory_.add_items(connections_);
+  room_.list_memory(memory_);
+  if (!room_.is_snapshot_tick()) {
+    for (const Connection& connection : connections_) memory_.add(*connection.sender);
+  }
+}
+
+std::vector<RoomRunner::Connection>::iterator RoomRunner::find(ConnectionId id) {
+  const auto found = std::ranges::lower_bound(connections_, id, {}, &Connection::id);
+  return found != connections_.end() && found->id == id ? found : connections_.end();
 }
 
 void RoomRunner::report(const TickCost& cost) {
@@ -131,32 +147,34 @@ void RoomRunner::admit(const Arrival& arrival) {
   const TargetId id = arrival.role == Role::kHost
                           ? room_.join_as_host(arrival.info.name, sink, time)
                           : room_.join(arrival.info, sink, time);
-  connections_.emplace(arrival.id, Connection{id, &room_.peer(id), arrival.sender});
+  connections_.insert(std::ranges::upper_bound(connections_, arrival.id, {}, &Connection::id),
+                      {arrival.id, id, &room_.peer(id), arrival.sender});
 }
 
 void RoomRunner::handle(const Delivery& delivery) {
-  const auto connection = connections_.find(delivery.id);
+  const auto connection = find(delivery.id);
   if (connection == connections_.end()) return;  // Dismissed, and the gateway had not yet heard.
   const Bytes payload = std::span(reading_.payloads).subspan(delivery.offset, delivery.size);
-  connection->second.peer->handle_payload(payload, std::min(delivery.time, now_));
+  connection->peer->handle_payload(payload, std::min(delivery.time, now_));
 }
 
 void RoomRunner::disconnect(const Leaving& leaving) {
-  const auto connection = connections_.extract(leaving.id);
-  if (!connection) return;
-  const auto& [id, peer, sender] = connection.mapped();
+  const auto connection = find(leaving.id);
+  if (connection == connections_.end()) return;
+  const auto [id, target, peer, sender] = *connection;
+  connections_.erase(connection);
   if (leaving.reason) {
     send_dismissal(*leaving.reason, peer->outbox().channel(), sink_for(*sender), now_);
     sender->hang_up(now_);
   }
-  room_.leave(id, now_);
+  room_.leave(target, now_);
 }
 
 void RoomRunner::check_connections() {
   const bool is_sampling = ticks_ % tick_rate_ == 0;
-  for (auto next = connections_.begin(); next != connections_.end();) {
-    const ConnectionId id = next->first;
-    Peer& peer = *(next++)->second.peer;
+  for (std::size_t index = connections_.size(); index-- > 0;) {
+    const ConnectionId id = connections_[index].id;
+    Peer& peer = *connections_[index].peer;
     if (is_sampling) counters_.round_trips.add(peer.outbox().channel().round_trip());
     const auto reason = peer.dismissal();
     if (!reason) continue;

@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 #include <span>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -130,7 +129,8 @@ class RoomRunner {
     }
   };
   struct Connection {
-    TargetId id;
+    ConnectionId id;
+    TargetId target;
     Peer* peer;
     std::shared_ptr<PacketSender> sender;
   };
@@ -141,12 +141,15 @@ class RoomRunner {
   void handle(const Delivery& delivery);
   void disconnect(const Leaving& leaving);
   void check_connections();
+  void list_memory();
+  [[nodiscard]] std::vector<Connection>::iterator find(ConnectionId id);
   [[nodiscard]] PayloadSink sink_for(PacketSender& sender);
 
   const int tick_rate_;
   ServerCounters counters_;
   Room room_;
-  std::unordered_map<ConnectionId, Connection> connections_;
+  std::vector<Connection> connections_;  ///< In order of id.
+  WorkingSet memory_;
   Inbox reading_;
   LoadMeter meter_;
   Instant now_;

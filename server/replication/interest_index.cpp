@@ -1,76 +1,106 @@
 #include "server/replication/interest_index.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "protocol/transport/reliable.hpp"
 
 namespace truearc {
 namespace {
 
-constexpr double kFavouredShare = 0.125;
+// One state in so many is favoured.
+constexpr std::uint64_t kFavouredOdds = 8;
 
 }  // namespace
 
+InterestIndex::Sighting* InterestIndex::find(std::uint32_t sighting) {
+  return sighting - first_sighting_ < log_.size() ? &log_[sighting - first_sighting_] : nullptr;
+}
+
 void InterestIndex::add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from) {
-  const auto index = static_cast<std::uint32_t>(events_.size());
-  events_.push_back(event);
-  withheld_from_.push_back(withheld_from);
-  add({event.tag, false, !withheld_from.empty(), index, event.damage.target, &shot},
-      event.motion.position);
-}
-
-void InterestIndex::clear() {
-  events_.clear();
-  withheld_from_.clear();
-  items_.clear();
-}
-
-void InterestIndex::add(Item item, const Vec3& position) {
-  item.from = item.to = position;
+  const auto& [age, position, velocity] = event.motion;
+  const bool is_launch = event.kind == EventKind::kLaunch;
+  Vec3 from = position;
   // A hit is reported after the fact, and is no step along the path.
-  if (item.victim == kNobody) {
-    ShotRecord::Pellet& pellet = item.shot->pellets[item.tag.pellet];
-    item.from = std::exchange(pellet.position, position);
-    // No path leads to a launch, so it takes the stretch that leads from it.
-    if (const auto launch = std::exchange(pellet.open_launch, {})) items_[*launch].to = position;
-    if (!item.is_state && event(item).kind == EventKind::kLaunch) {
-      pellet.open_launch = static_cast<std::uint32_t>(items_.size());
+  if (event.damage.target == kNobody) {
+    const std::uint32_t last =
+        std::exchange(shot.pellets[event.tag.pellet].last_sighting, next_sighting());
+    if (Sighting* before = is_launch ? nullptr : find(last)) {
+      from = before->event.motion.position;
+      if (std::exchange(before->is_open, false)) before->to = position;
+    } else {
+      const Vec3 arrival = velocity + event.impulse / rules_.weapon(event.tag.weapon).mass;
+      from = position - arrival * std::min(age, interval_);
     }
   }
-  items_.push_back(item);
+  log_.push({event, &shot, withheld_from, from, position, is_launch,
+             event.is_ending() && shot.flying == 0});
 }
 
-void InterestIndex::arrange(const Match& match, ShotRegistry& shots) {
-  match.sample(states_);
-  for (std::uint32_t index = 0; index < states_.size(); ++index) {
-    const auto& [tag, motion] = states_[index];
-    add({tag, true, false, index, kNobody, &shots.at(tag.shot)}, motion.position);
+void InterestIndex::forget_before(std::uint32_t sighting) {
+  for (; lead(sighting, first_sighting_) > 0; ++first_sighting_, log_.pop()) {
+    if (log_.front().is_last) shots_.note_ended(log_.front().event.tag.shot);
   }
+}
 
-  const std::array all{&trees_.launches, &trees_.events, &trees_.favoured_states, &trees_.states,
-                       &trees_.guided_states};
+void InterestIndex::add_to(ProximityTree& tree, std::uint32_t number) const {
+  const auto [sighting, state] = item(number);
+  if (state != nullptr) {
+    const auto& [age, position, velocity] = state->motion;
+    tree.add(position - velocity * std::min(age, interval_), position, number);
+  } else if (sighting->is_open) {
+    const double age = to_seconds(time_ - sighting->shot->launched.time);
+    tree.add(sighting->from, sighting->from + sighting->event.motion.velocity * age, number);
+  } else {
+    tree.add(sighting->from, sighting->to, number);
+  }
+}
+
+void InterestIndex::arrange(const Match& match, std::uint32_t since) {
   time_ = match.now();
-  owned_.clear();
-  for (ProximityTree* tree : all) tree->clear();
-  for (std::uint32_t index = 0; index < items_.size(); ++index) {
-    const Item& item = items_[index];
-    tree_for(item).add(item.from, item.to, index);
-    if (!item.is_state) continue;
-    owned_.push_back({item.tag.shooter, index});
-    if (item.shot->is_guided) trees_.guided_states.add(item.from, item.to, index);
+  sightings_ = log_.items().subspan(std::max(lead(since, first_sighting_), 0));
+  match.sample(states_);
+  for (ProximityTree* tree : {&trees_.launches, &trees_.events, &trees_.favoured_states,
+                              &trees_.states, &trees_.guided_states})
+    tree->clear();
+
+  std::uint32_t number = 0;
+  for (; number < sightings_.size(); ++number) {
+    const Event& event = sightings_[number].event;
+    const bool is_first = event.kind == EventKind::kLaunch && event.tag.pellet == 0;
+    add_to(is_first ? trees_.launches : trees_.events, number);
   }
-  std::ranges::sort(owned_);
-  for (ProximityTree* tree : all) tree->build();
+  const std::uint64_t favoured = random_.below(kFavouredOdds);
+  for (const auto& [tag, motion] : states_) {
+    add_to(number % kFavouredOdds == favoured ? trees_.favoured_states : trees_.states, number);
+    if (rules_.weapon(tag.weapon).homing > 0 && shots_.at(tag.shot).is_guided)
+      add_to(trees_.guided_states, number);
+    ++number;
+  }
+  sort_by_shooter();
 }
 
-ProximityTree& InterestIndex::tree_for(const Item& item) {
-  if (item.is_state) return random_.chance(kFavouredShare) ? trees_.favoured_states : trees_.states;
-  const bool is_first = event(item).kind == EventKind::kLaunch && item.tag.pellet == 0;
-  return is_first ? trees_.launches : trees_.events;
+// A counting sort, which leaves out the shots of hosts' own targets.
+void InterestIndex::sort_by_shooter() {
+  bucket_starts_.fill(0);
+  for (const auto& [tag, motion] : states_) {
+    if (tag.shooter < kFirstHostTarget) ++bucket_starts_[raw(tag.shooter) % kShooterBuckets + 2];
+  }
+  std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
+  by_shooter_.resize(bucket_starts_.back());
+  for (std::size_t index = 0; index < states_.size() && !by_shooter_.empty(); ++index) {
+    const TargetId shooter = states_[index].tag.shooter;
+    if (shooter < kFirstHostTarget)
+      by_shooter_[bucket_starts_[raw(shooter) % kShooterBuckets + 1]++] =
+          static_cast<std::uint32_t>(sightings_.size() + index);
+  }
 }
 
-std::span<const InterestIndex::Owned> InterestIndex::states_of(TargetId shooter) const {
-  return {std::ranges::lower_bound(owned_, shooter, {}, &Owned::shooter),
-          std::ranges::upper_bound(owned_, shooter, {}, &Owned::shooter)};
+std::span<const std::uint32_t> InterestIndex::states_by(TargetId shooter) const {
+  const std::size_t bucket = raw(shooter) % kShooterBuckets;
+  return {by_shooter_.begin() + bucket_starts_[bucket],
+          by_shooter_.begin() + bucket_starts_[bucket + 1]};
 }
 
 }  // namespace truearc

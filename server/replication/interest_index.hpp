@@ -20,62 +20,88 @@ inline void hide_target(Event& event) {
   event.damage = {};
 }
 
-/// What a room has to show since its last snapshots, arranged once for all of its players.
+/// What a room has to show: a log of its recent events, and its projectiles as they are now. It is
+/// arranged once for all the players that are sent snapshots in one tick.
 class InterestIndex {
  public:
-  /// An event or a state, and the stretch of path that led to it.
-  struct Item {
-    Tag tag;
-    bool is_state;
-    bool is_withheld;     ///< From somebody.
-    std::uint32_t index;  ///< Among the states, or the events.
-    TargetId victim;
+  /// An event, and the stretch of path that led to it.
+  struct Sighting {
+    Event event;
     ShotRecord* shot;
+    ViewerMask withheld_from;  ///< The players that may not see the target that it is at.
     Vec3 from;
     Vec3 to;
+    bool is_open;  ///< It is a launch that nothing has followed, so it takes the flight so far.
+    bool is_last;  ///< Of its shot.
   };
-  struct Owned {
-    TargetId shooter;
-    std::uint32_t item;
+  /// One of the two. Items are numbered with the sightings first.
+  struct Item {
+    const Sighting* sighting;
+    const ProjectileState* state;
 
-    friend auto operator<=>(const Owned&, const Owned&) = default;
+    [[nodiscard]] const Tag& tag() const {
+      return state != nullptr ? state->tag : sighting->event.tag;
+    }
   };
-  /// The items, by how much they matter at a given distance.
+  /// The items, by how much they matter to a thin player at a given distance.
   struct Trees {
     ProximityTree launches;  ///< One for each shot.
     ProximityTree events;
-    ProximityTree
-        favoured_states;  ///< A few by chance, so that a distant one is still sent at times.
+    /// A few by chance, so that a distant one is still sent at times.
+    ProximityTree favoured_states;
     ProximityTree states;
-    ProximityTree guided_states;  ///< These are in one of the other two as well.
+    ProximityTree guided_states;  ///< For simulating players. They are in another tree as well.
   };
 
-  /// The event is at a target that is withheld from those players, if there are any.
-  void add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from);
-  /// Adds the match's projectiles as they are now, and builds the trees.
-  void arrange(const Match& match, ShotRegistry& shots);
-  void clear();
+  /// The rules and the registry must outlive it. `interval` is a player's between snapshots.
+  InterestIndex(const Rules& rules, ShotRegistry& shots, Duration interval)
+      : rules_(rules), shots_(shots), interval_(to_seconds(interval)) {}
 
-  [[nodiscard]] Instant time() const { return time_; }
-  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
-  [[nodiscard]] const Event& event(const Item& item) const { return events_[item.index]; }
-  [[nodiscard]] bool is_withheld(const Item& item, std::size_t viewer) const {
-    return item.is_withheld && withheld_from_[item.index].has(viewer);
+  /// The number that the next sighting will have.
+  [[nodiscard]] std::uint32_t next_sighting() const {
+    return first_sighting_ + static_cast<std::uint32_t>(log_.size());
   }
-  [[nodiscard]] const ProjectileState& state(const Item& item) const { return states_[item.index]; }
+  /// The event must be the last that the shot has noted.
+  void add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from);
+  /// Makes the items of the sightings from number `since` on, and of the match's projectiles.
+  void arrange(const Match& match, std::uint32_t since);
+  /// Drops the oldest sightings, up to that number. The registry may then forget their shots.
+  void forget_before(std::uint32_t sighting);
+
+  [[nodiscard]] std::uint32_t item_count() const {
+    return static_cast<std::uint32_t>(sightings_.size() + states_.size());
+  }
+  [[nodiscard]] Item item(std::uint32_t number) const {
+    if (number < sightings_.size()) return {&sightings_[number], nullptr};
+    return {nullptr, &states_[number - sightings_.size()]};
+  }
+  [[nodiscard]] ShotRecord& shot_of(const Item& item) const {
+    return item.state != nullptr ? shots_.at(item.state->tag.shot) : *item.sighting->shot;
+  }
+  /// Adds an item's stretch of path to a tree.
+  void add_to(ProximityTree& tree, std::uint32_t number) const;
   [[nodiscard]] const Trees& trees() const { return trees_; }
-  [[nodiscard]] std::span<const Owned> states_of(TargetId shooter) const;
+  /// The items of a player's projectiles. A few other players' may be among them.
+  [[nodiscard]] std::span<const std::uint32_t> states_by(TargetId shooter) const;
 
  private:
-  void add(Item item, const Vec3& position);
-  ProximityTree& tree_for(const Item& item);
+  static constexpr std::size_t kShooterBuckets = 2 * kMaxRoomPlayers;
+
+  /// Null once it has left the log.
+  [[nodiscard]] Sighting* find(std::uint32_t sighting);
+  void sort_by_shooter();
+
+  const Rules& rules_;
+  ShotRegistry& shots_;
+  double interval_;
+  Fifo<Sighting> log_;
+  std::uint32_t first_sighting_ = 0;
 
   Instant time_{};
-  EventLog events_;
-  std::vector<ViewerMask> withheld_from_;  ///< By event.
+  std::span<const Sighting> sightings_;
   std::vector<ProjectileState> states_;
-  std::vector<Item> items_;
-  std::vector<Owned> owned_;
+  std::vector<std::uint32_t> by_shooter_;
+  std::array<std::uint32_t, kShooterBuckets + 2> bucket_starts_{};
   Trees trees_;
   Random random_{1};
 };

@@ -85,7 +85,7 @@ class Outbox {
   }
 
   /// From now on, verdicts are bulletin records and events are packed.
-  void pack(bool has_launch_times) { reports_.pack_events(has_launch_times); }
+  void pack(const Hello& hello) { reports_.pack(hello); }
   /// Sets the serials of its first event and its first reliable game message.
   void start_at(const Serials& serials) {
     reports_.start_at(serials.event);
@@ -132,6 +132,10 @@ class Outbox {
   [[nodiscard]] bool is_overrun() const { return is_overrun_ || waiting_bytes() > kMaxOutboxBytes; }
   [[nodiscard]] Channel& channel() { return channel_; }
   [[nodiscard]] const Channel& channel() const { return channel_; }
+  void list_memory(WorkingSet& memory, bool will_flush) const {
+    channel_.list_memory(memory, will_flush);
+    receipts_.list_memory(memory);
+  }
 
  private:
   struct InputStamp {

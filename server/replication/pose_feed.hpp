@@ -52,6 +52,7 @@ class PoseFeed {
 
   /// Sends the frame of the latest keyframe. It must be called for every keyframe.
   void send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye, Outbox& outbox);
+  void list_memory(WorkingSet& memory) const { memory.add_items(slots_); }
 
  private:
   void send_postures(Outbox& outbox);

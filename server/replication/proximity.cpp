@@ -1,139 +1,197 @@
 #include "server/replication/proximity.hpp"
 
-#include <array>
-#include <cfloat>
+#include <bit>
 #include <utility>
 
 namespace truearc {
 namespace {
 
-constexpr std::uint32_t kLeafSegments = 8;
+using Lanes = std::int32_t __attribute__((vector_size(16)));
 
-double nearest_square(const Bounds& box, const Vec3& eye) {
-  const Vec3 gap = eye - lowest(highest(eye, box.min), box.max);
-  return dot(gap, gap);
+constexpr float kNever = std::numeric_limits<float>::infinity();
+// It keeps a key from being so small that a processor takes it for zero.
+constexpr float kLeastCost = 1e-12F;
+
+float square_of(double radius) {
+  return static_cast<float>(std::min<double>(radius * radius, FLT_MAX));
 }
-
-double furthest_square(const Bounds& box, const Vec3& eye) {
-  const Vec3 gap = highest(eye - box.min, box.max - eye);
-  return dot(gap, gap);
-}
-
-double Vec3::*longest_axis(const Bounds& box) {
-  const Vec3 size = box.max - box.min;
-  if (size.x >= size.y && size.x >= size.z) return &Vec3::x;
-  return size.y > size.z ? &Vec3::y : &Vec3::z;
-}
-
-constexpr auto kIsFurther = [](const auto& a, const auto& b) {
-  return a.cost == b.cost ? a.index > b.index : a.cost > b.cost;  // Only a tie need branch.
-};
 
 }  // namespace
 
+float ProximityTree::Box::nearest_square(Floats eye) const {
+  const Floats gap = eye - lesser(greater(eye, min), max);
+  return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
+}
+
+float ProximityTree::Box::furthest_square(Floats eye) const {
+  const Floats gap = greater(eye - min, max - eye);
+  return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
+}
+
+inline ProximityTree::Floats ProximityTree::Row::square_distances_to(Floats eye) const {
+  const std::array offset{eye[0] - from[0], eye[1] - from[1], eye[2] - from[2]};
+  const Floats along = offset[0] * way[0] + offset[1] * way[1] + offset[2] * way[2];
+  const Floats share = lesser(greater(along * inverse_square, Floats{}), Floats{} + 1);
+  const std::array gap{offset[0] - way[0] * share, offset[1] - way[1] * share,
+                       offset[2] - way[2] * share};
+  return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
+}
+
 void ProximityTree::clear() {
   segments_.clear();
-  nodes_.clear();
+  nodes_.assign(1, {});
+  rows_.clear();
 }
 
-void ProximityTree::add(const Vec3& from, const Vec3& to, std::uint32_t item) {
-  const Vec3 way = to - from;
-  const double square = dot(way, way);
-  segments_.push_back({from, way, square > DBL_MIN ? 1 / square : 0, item});
-}
+// It cuts across the longest axis, at the median of a few segments.
+std::uint32_t ProximityTree::children_of(std::uint32_t node) const {
+  const auto [box, begin, end, content] = nodes_[node];
+  if (content) return *content;
+  const Floats size = box.max - box.min;
+  const int axis = size[0] >= std::max(size[1], size[2]) ? 0 : size[1] > size[2] ? 1 : 2;
+  const auto place_of = [axis](const Segment& segment) {
+    return segment.from[axis] + segment.to[axis];
+  };
+  std::array<float, 7> sample{};
+  for (std::size_t i = 0; i < sample.size(); ++i)
+    sample[i] = place_of(segments_[begin + (end - begin) * i / sample.size()]);
+  std::ranges::sort(sample);
 
-void ProximityTree::build() {
-  nodes_.clear();
-  if (!segments_.empty()) nodes_.push_back({0, static_cast<std::uint32_t>(segments_.size())});
-  for (std::size_t index = 0; index < nodes_.size();
-       ++index) {  // NOLINT(*-loop-convert): it grows.
-    Node& node = nodes_[index];
-    const auto first = segments_.begin() + node.begin;
-    const auto last = segments_.begin() + node.end;
-    for (auto segment = first; segment != last; ++segment) {
-      node.bounds.add(segment->from);
-      node.bounds.add(segment->from + segment->way);
-    }
-    if (node.end - node.begin <= kLeafSegments) continue;
-
-    const std::uint32_t middle = (node.begin + node.end) / 2;
-    std::ranges::nth_element(first, segments_.begin() + middle, last, {},
-                             [axis = longest_axis(node.bounds)](const Segment& s) {
-                               return std::pair(2 * s.from.*axis + s.way.*axis, s.item);
-                             });
-    node.children = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.insert(nodes_.end(), {{node.begin, middle}, {middle, node.end}});
+  std::uint32_t middle = begin;
+  for (std::uint32_t index = begin; index < end; ++index) {  // With no branch to mispredict.
+    const bool is_low = place_of(segments_[index]) < sample[sample.size() / 2];
+    std::swap(segments_[index], segments_[middle]);
+    middle += is_low ? 1 : 0;
   }
+  if (middle == begin) middle = (begin + end) / 2;
+  const auto first = static_cast<std::uint32_t>(nodes_.size());
+  for (Node child : {Node{.begin = begin, .end = middle}, Node{.begin = middle, .end = end}}) {
+    for (std::uint32_t index = child.begin; index < child.end; ++index)
+      child.box.add(segments_[index]);
+    nodes_.push_back(child);
+  }
+  nodes_[node].content = first;
+  return first;
+}
+
+std::span<const ProximityTree::Row> ProximityTree::rows_of(std::uint32_t leaf) const {
+  auto& [box, begin, end, first_row] = nodes_[leaf];
+  const std::uint32_t count = (end - begin + kLanes - 1) / kLanes;
+  if (first_row) return std::span(rows_).subspan(*first_row, count);
+  first_row = static_cast<std::uint32_t>(rows_.size());
+  Row blank{};
+  blank.from[0] += FLT_MAX;
+  rows_.resize(rows_.size() + count, blank);
+  const std::span<Row> rows = std::span(rows_).last(count);
+  for (std::uint32_t place = 0; place < end - begin; ++place) {
+    const auto& [from, to] = segments_[begin + place];
+    for (int axis = 0; axis < 3; ++axis) {
+      rows[place / kLanes].from[axis][place % kLanes] = from[axis];
+      rows[place / kLanes].way[axis][place % kLanes] = to[axis] - from[axis];
+    }
+  }
+  for (auto& [from, way, inverse_square] : rows) {
+    const Floats square = way[0] * way[0] + way[1] * way[1] + way[2] * way[2];
+    inverse_square = square > FLT_MIN ? 1 / square : Floats{};
+  }
+  return rows;
 }
 
 std::size_t ProximityTree::count_within(const Vec3& eye, double radius) const {
-  const double square = radius * radius;
+  const Floats centre = floats_of(eye, 0);
+  const float square = square_of(radius);
   std::size_t count = 0;
-  std::array<std::uint32_t, 34> stack{};  // Halving 2^32 segments goes no deeper.
-  for (std::size_t depth = nodes_.empty() ? 0 : 1; depth > 0;) {
-    const Node& node = nodes_[stack[--depth]];
-    if (nearest_square(node.bounds, eye) > square) continue;
-    if (furthest_square(node.bounds, eye) <= square) {
+  for (stack_.assign(segments_.empty() ? 0 : 1, 0); !stack_.empty();) {
+    const std::uint32_t index = stack_.back();
+    stack_.pop_back();
+    const Node node = nodes_[index];
+    if (node.box.nearest_square(centre) > square) continue;
+    if (node.box.furthest_square(centre) <= square) {
       count += node.end - node.begin;
-    } else if (node.children == 0) {
-      count += std::count_if(segments_.begin() + node.begin, segments_.begin() + node.end,
-                             [&](const Segment& s) { return s.square_distance_to(eye) <= square; });
+    } else if (node.is_leaf()) {
+      Lanes within{};
+      for (const Row& row : rows_of(index)) within -= row.square_distances_to(centre) <= square;
+      count += within[0] + within[1] + within[2] + within[3];
     } else {
-      stack[depth++] = node.children;
-      stack[depth++] = node.children + 1;
+      const std::uint32_t first = children_of(index);
+      stack_.insert(stack_.end(), {first, first + 1});
     }
   }
   return count;
 }
 
 void NearestFirst::start(const Vec3& eye, double radius) {
-  eye_ = eye;
-  square_radius_ = radius * radius;
-  sources_.clear();
-  heap_.clear();
+  eye_ = ProximityTree::floats_of(eye, 0);
+  square_radius_ = square_of(radius);
+  candidates_.clear();
+  keys_.clear();
 }
 
 void NearestFirst::add(const ProximityTree& tree, double weight) {
-  if (tree.nodes_.empty()) return;
-  sources_.push_back({&tree, weight * weight});
-  push_node(static_cast<std::uint32_t>(sources_.size() - 1), 0);
+  if (!tree.segments_.empty()) offer_node({&tree, square_of(weight)}, 0);
 }
 
 std::optional<std::uint32_t> NearestFirst::next() {
-  while (!heap_.empty()) {
-    std::ranges::pop_heap(heap_, kIsFurther);
-    const Candidate candidate = heap_.back();
-    heap_.pop_back();
-    if (candidate.source == Candidate::kItem) return candidate.index;
-    open(candidate);
+  while (!candidates_.empty()) {
+    const Candidate candidate = candidates_.back();
+    candidates_.pop_back();
+    if (!candidate.first_key) {
+      open(candidate);
+      continue;
+    }
+    const std::uint32_t place =
+        std::bit_cast<std::uint32_t>(candidate.cost) % ProximityTree::kLeafSegments;
+    Floats& keys = keys_[*candidate.first_key + place / ProximityTree::kLanes];
+    keys = keys == candidate.cost ? Floats{} + kNever : keys;
+    offer_leaf(candidate);
+    const ProximityTree& tree = *candidate.tree;
+    return static_cast<std::uint32_t>(
+        tree.segments_[tree.nodes_[candidate.node].begin + place].from[3]);
   }
   return std::nullopt;
 }
 
-void NearestFirst::open(const Candidate& candidate) {
-  const auto [tree, weight] = sources_[candidate.source];
-  const ProximityTree::Node& node = tree->nodes_[candidate.index];
-  if (node.children != 0) {
-    push_node(candidate.source, node.children);
-    push_node(candidate.source, node.children + 1);
-    return;
+void NearestFirst::open(Candidate candidate) {
+  const ProximityTree& tree = *candidate.tree;
+  if (!tree.nodes_[candidate.node].is_leaf()) {
+    const std::uint32_t first = tree.children_of(candidate.node);
+    offer_node(candidate, first);
+    return offer_node(candidate, first + 1);
   }
-  for (std::uint32_t index = node.begin; index < node.end; ++index) {
-    const ProximityTree::Segment& segment = tree->segments_[index];
-    const double square = segment.square_distance_to(eye_);
-    if (square <= square_radius_) push({square * weight, segment.item, Candidate::kItem});
+  candidate.first_key = static_cast<std::uint32_t>(keys_.size());
+  Lanes places{0, 1, 2, 3};
+  for (const ProximityTree::Row& row : tree.rows_of(candidate.node)) {
+    const Floats square = row.square_distances_to(eye_);
+    const auto cost = std::bit_cast<Lanes>(square * candidate.square_weight + kLeastCost);
+    const Lanes key = (cost & -std::int32_t{ProximityTree::kLeafSegments}) | places;
+    keys_.push_back(square <= square_radius_ ? std::bit_cast<Floats>(key) : Floats{} + kNever);
+    places += std::int32_t{ProximityTree::kLanes};
   }
+  offer_leaf(candidate);
 }
 
-void NearestFirst::push_node(std::uint32_t source, std::uint32_t node) {
-  const auto [tree, weight] = sources_[source];
-  const double square = nearest_square(tree->nodes_[node].bounds, eye_);
-  if (square <= square_radius_) push({square * weight, node, source});
+void NearestFirst::offer_node(Candidate parent, std::uint32_t node) {
+  const float square = parent.tree->nodes_[node].box.nearest_square(eye_);
+  if (square <= square_radius_)
+    offer({parent.tree, parent.square_weight, square * parent.square_weight, node});
 }
 
-void NearestFirst::push(const Candidate& candidate) {
-  heap_.push_back(candidate);
-  std::ranges::push_heap(heap_, kIsFurther);
+inline void NearestFirst::offer_leaf(Candidate leaf) {
+  const ProximityTree::Node& node = leaf.tree->nodes_[leaf.node];
+  const Floats* keys = &keys_[leaf.first_key.value()];
+  Floats least = keys[0];
+  for (std::uint32_t row = 1; row * ProximityTree::kLanes < node.end - node.begin; ++row)
+    least = ProximityTree::lesser(least, keys[row]);
+  leaf.cost = std::min(std::min(least[0], least[1]), std::min(least[2], least[3]));
+  if (leaf.cost < kNever) offer(leaf);
+}
+
+inline void NearestFirst::offer(const Candidate& candidate) {
+  std::size_t place = candidates_.size();
+  candidates_.push_back(candidate);
+  for (; place > 0 && candidates_[place - 1].cost < candidate.cost; --place)
+    candidates_[place] = candidates_[place - 1];
+  candidates_[place] = candidate;
 }
 
 }  // namespace truearc

@@ -34,27 +34,47 @@ void Subscriber::post_fix(Event fix) const {
 
 void Subscriber::follow(ShotRecord& shot) const {
   shot.followers.set(slot);
-  outbox.post(shot.launched);
-  for (const ShotRecord::Pellet& pellet : shot.pellets) {
-    if (pellet.is_diverted && pellet.latest) post_fix(*pellet.latest);
+  Shot launched = shot.launched;
+  if (!shot.scatters) launched.seed = 0;
+  outbox.post(launched);
+  for (const std::optional<Event>& latest : shot.latest) {
+    if (latest && shot.pellets[latest->tag.pellet].is_diverted) post_fix(*latest);
   }
   if (shot.flying == 0) outbox.post(shot.ended());
 }
+
+Replicator::Replicator(const ServerGame& game, ShotRegistry& shots, ServerCounters& counters,
+                       WithheldFrom withheld_from)
+    : shots_(shots),
+      counters_(counters),
+      interest_radius_(game.server.interest_radius),
+      withheld_from_(std::move(withheld_from)),
+      schedule_(game.tick_rate, game.server.send_rate),
+      interest_(game.rules, shots, schedule_.interval()) {}
 
 Subscriber& Replicator::add_player(TargetId id, Outbox& outbox) {
   ensure(!taken_.all(), "a joined room has space");
   std::size_t slot = 0;
   while (taken_[slot]) ++slot;
   taken_.set(slot);
-  return players_.emplace(id, Subscriber{id, slot, outbox, withheld_from_}).first->second;
+  Subscriber& player =
+      players_.emplace(id, Subscriber{id, slot, outbox, withheld_from_}).first->second;
+  Group& group = groups_[schedule_.group_of(slot)];
+  if (group.players.empty()) group.next_sighting = interest_.next_sighting();
+  group.players.push_back(&player);
+  return player;
 }
 
 void Replicator::remove(TargetId id) {
   hosts_.erase(id);
   const auto player = players_.extract(id);
   if (!player) return;
-  taken_.reset(player.mapped().slot);
-  shots_.free_slot(player.mapped().slot);
+  const std::size_t slot = player.mapped().slot;
+  Group& group = groups_[schedule_.group_of(slot)];
+  std::erase(group.players, &player.mapped());
+  group.simulating.reset(slot);
+  taken_.reset(slot);
+  shots_.free_slot(slot);
 }
 
 Subscriber* Replicator::find_player(TargetId id) {
@@ -91,7 +111,7 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
                          event.damage.exposure == 0 &&
                          withheld_from_(event.damage.target).has(shooter->slot);
   if (shooter != nullptr && !is_secret &&
-      (is_damage || (!shooter->is_simulating && shot.damage_only.none()))) {
+      (is_damage || (!shooter->is_simulating && !shot.damage_only_for))) {
     shooter->outbox.report(event, shot.launched.time);
   }
   Subscriber* victim = is_damage ? find_player(event.damage.target) : nullptr;
@@ -101,53 +121,70 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
 void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable) {
   const bool is_fix = shot.note(event, is_unforeseeable);
   const bool is_last = event.is_ending() && shot.flying == 0;
-  if (is_last) shots_.note_ended(event.tag.shot);
   if ((!is_fix && !is_last) || shot.followers.none()) return;
   for (auto& [id, player] : players_) {
-    if (!player.follows(shot) || shot.damage_only[player.slot]) continue;
+    if (!player.follows(shot) || shot.damage_only_for == player.slot) continue;
     if (is_fix) player.post_fix(event);
     if (is_last) player.outbox.post(shot.ended());
   }
 }
 
 // A room makes nothing dearer than a datagram, so a player's news waits to share a snapshot's.
-void Replicator::flush_hosts(Instant now) {
-  for (auto& [id, outbox] : hosts_) outbox->flush(nullptr, now);
-}
-
-void Replicator::send_snapshots(const Match& match, Instant now) {
-  interest_.arrange(match, shots_);
-  find_unfollowed();
-  for (auto& [id, player] : players_) {
-    if (player.is_simulating) send_launches(player, now);
-    builder_.begin(interest_,
-                   {id, player.eye, interest_radius_, player.is_simulating, player.slot});
-    player.outbox.flush(&builder_, now);
-  }
+void Replicator::send(const Match& match, Instant now) {
+  const std::optional<std::size_t> due = schedule_.group_due(match.tick());
+  if (due && !groups_[*due].players.empty()) send_snapshots(groups_[*due], match, now);
   for (auto& [id, outbox] : hosts_) {
-    builder_.begin(interest_,
-                   {.id = id, .is_simulating = true});  // Its snapshots only carry the clock.
-    outbox->flush(&builder_, now);
+    builder_.begin_empty(match.now());
+    outbox->flush(due == 0 ? &builder_ : nullptr, now);
   }
-  interest_.clear();
-  shots_.forget(match.now());
+  if (due) forget_sightings(match.now());
 }
 
-void Replicator::find_unfollowed() {
+void Replicator::send_snapshots(Group& group, const Match& match, Instant now) {
+  interest_.arrange(match, std::exchange(group.next_sighting, interest_.next_sighting()));
+  find_unfollowed(group);
+  for (Subscriber* player : group.players) {
+    if (player->is_simulating) send_launches(*player, now);
+    builder_.begin(
+        match.now(), interest_,
+        {player->id, player->eye, interest_radius_, player->is_simulating, player->slot});
+    player->outbox.flush(&builder_, now);
+  }
+}
+
+void Replicator::forget_sightings(Instant time) {
+  std::uint32_t needed = interest_.next_sighting();
+  for (const Group& group : groups_) {
+    if (!group.players.empty() && lead(group.next_sighting, needed) < 0)
+      needed = group.next_sighting;
+  }
+  interest_.forget_before(needed);
+  shots_.forget(time);
+}
+
+void Replicator::find_unfollowed(Group& group) {
   PlayerMask simulating;
-  for (const auto& [id, player] : players_) simulating[player.slot] = player.is_simulating;
+  for (const Subscriber* player : group.players) simulating[player->slot] = player->is_simulating;
+  const bool has_newcomer = std::exchange(group.simulating, simulating) != simulating;
+  const ShotId first = has_newcomer ? ShotId{} : group.first_unfollowed;
+  group.first_unfollowed = shots_.next_id();
   unfollowed_.clear();
-  for (std::uint32_t index = 0; index < interest_.items().size() && simulating.any(); ++index) {
-    const InterestIndex::Item& item = interest_.items()[index];
-    ShotRecord& shot = *item.shot;
+  for (std::uint32_t number = 0; number < interest_.item_count() && simulating.any(); ++number) {
+    const InterestIndex::Item item = interest_.item(number);
+    if (item.state != nullptr && item.tag().shot < first) continue;
+    ShotRecord& shot = interest_.shot_of(item);
     if ((simulating & ~shot.followers).none()) continue;
-    unfollowed_.add(item.from, item.to, index);
+    group.first_unfollowed = std::min(group.first_unfollowed, item.tag().shot);
+    interest_.add_to(unfollowed_, number);
     // A host fired it in the player's name, or the player did over an earlier connection.
     Subscriber* shooter = find_player(shot.launched.shooter);
-    if (shooter != nullptr && shooter->is_simulating && !shooter->follows(shot))
+    if (shooter != nullptr && simulating[shooter->slot] && !shooter->follows(shot))
       shooter->follow(shot);
   }
-  unfollowed_.build();
+}
+
+void Replicator::list_memory(WorkingSet& memory) const {
+  for (const auto& entry : players_) memory.add_node(entry);
 }
 
 // What the budget does not cover is offered again with the next snapshot, if it is still in the
@@ -156,7 +193,7 @@ void Replicator::send_launches(const Subscriber& player, Instant now) {
   walk_.start(player.eye, interest_radius_);
   walk_.add(unfollowed_);
   while (const auto index = walk_.next()) {
-    ShotRecord& shot = *interest_.items()[*index].shot;
+    ShotRecord& shot = interest_.shot_of(interest_.item(*index));
     if (player.follows(shot)) continue;
     if (player.outbox.spare_bytes(now) <
         static_cast<double>(record_size(shot.launched) + record_size(Ended{}))) {

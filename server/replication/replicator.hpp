@@ -4,6 +4,7 @@
 #include <map>
 
 #include "server/replication/outbox.hpp"
+#include "server/replication/snapshot_schedule.hpp"
 
 namespace truearc {
 
@@ -28,12 +29,9 @@ struct Subscriber {
 /// Decides who in a room hears of each event, shot and change to the world.
 class Replicator {
  public:
-  Replicator(ShotRegistry& shots, ServerCounters& counters, double interest_radius,
-             WithheldFrom withheld_from)
-      : shots_(shots),
-        counters_(counters),
-        interest_radius_(interest_radius),
-        withheld_from_(std::move(withheld_from)) {}
+  /// The game, the registry and the counters must outlive it.
+  Replicator(const ServerGame& game, ShotRegistry& shots, ServerCounters& counters,
+             WithheldFrom withheld_from);
 
   /// The room must not be full. The result and the outbox last until `remove`.
   Subscriber& add_player(TargetId id, Outbox& outbox);
@@ -46,15 +44,26 @@ class Replicator {
   /// Queues the world changes and events of the tick that the match has just run.
   /// `is_reset` is whether that tick began a new round.
   void announce(const Match& match, std::span<const Event> events, bool is_reset);
-  /// Sends hosts what is due between snapshots.
-  void flush_hosts(Instant now);
-  /// Sends everyone what is due, and what has been in the air since the last call.
-  void send_snapshots(const Match& match, Instant now);
+  [[nodiscard]] const SnapshotSchedule& schedule() const { return schedule_; }
+  /// Ends a tick. Sends hosts what waits for them, and the group that is due its snapshots.
+  void send(const Match& match, Instant now);
+  void list_memory(WorkingSet& memory) const;
 
  private:
+  /// The players that are sent their snapshots in the same tick.
+  struct Group {
+    std::vector<Subscriber*> players;
+    std::uint32_t next_sighting = 0;
+    PlayerMask simulating;
+    ShotId
+        first_unfollowed{};  ///< Each of those follows every earlier shot that has been in the air.
+  };
+
+  void send_snapshots(Group& group, const Match& match, Instant now);
+  void forget_sightings(Instant time);
   void route(const Event& event, const ShotRecord& shot);
   void tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable);
-  void find_unfollowed();
+  void find_unfollowed(Group& group);
   void send_launches(const Subscriber& player, Instant now);
   [[nodiscard]] Subscriber* find_player(TargetId id);
 
@@ -66,6 +75,8 @@ class Replicator {
   std::map<TargetId, Outbox*> hosts_;
   PlayerMask taken_;
 
+  SnapshotSchedule schedule_;
+  std::array<Group, SnapshotSchedule::kMaxGroups> groups_;
   InterestIndex interest_;
   SnapshotBuilder builder_;
   ProximityTree unfollowed_;  ///< The items that some simulating player has not been told of.

@@ -18,15 +18,21 @@ Bytes RecordBatch::take(Encoder& encoder) {
   return message;
 }
 
-void ReportQueue::pack_events(bool has_launch_times) {
-  close_events();
-  is_packed_ = true;
-  packs_launch_times_ = has_launch_times;
+void ReportQueue::pack(const Hello& hello) {
+  close_batches();
+  packer_ = std::make_unique<EventPacker>();
+  packs_launch_times_ = hello.wants_launch_times;
+  if (hello.wants_packed_shots) record_packer_ = std::make_unique<BulletinPacker>();
+}
+
+void ReportQueue::pack_record(const BulletinRecord& record) {
+  if (record_packer_->bytes() + BulletinPacker::kMaxRecordBytes > kFullPackedBytes) close_batches();
+  record_packer_->add(record);
 }
 
 void ReportQueue::add(const Event& event, Instant launch_time) {
-  if (is_packed_) {
-    if (!packer_) packer_.emplace(next_serial_);
+  if (packer_) {
+    if (packer_->bytes().empty()) packer_->begin(next_serial_);
     packer_->add(event, packs_launch_times_ ? std::optional(launch_time) : std::nullopt);
   } else {
     events_.events.push_back(event);
@@ -39,9 +45,8 @@ void ReportQueue::add(const Event& event, Instant launch_time) {
 }
 
 void ReportQueue::close_events() {
-  if (packer_) close(packer_->bytes());
+  if (packer_ && !packer_->bytes().empty()) close(packer_->take());
   if (!events_.events.empty()) close(encoder_.encode(events_));
-  packer_.reset();
   events_.events.clear();
   events_.launch_times.clear();
   events_.serial = next_serial_;
@@ -51,6 +56,7 @@ void ReportQueue::close_events() {
 void ReportQueue::close_batches() {
   close_events();
   if (records_.bytes() > 0) close(records_.take(encoder_));
+  if (record_packer_ && record_packer_->bytes() > 0) close(record_packer_->take());
 }
 
 void ReportQueue::close(Bytes message) {
@@ -69,8 +75,8 @@ void ReportQueue::pop() {
 }
 
 std::size_t ReportQueue::bytes() const {
-  return closed_bytes_.size() + records_.bytes() + (packer_ ? packer_->bytes().size() : 0) +
-         events_.events.size() * kUsualEventTableBytes;
+  return closed_bytes_.size() + records_.bytes() + (record_packer_ ? record_packer_->bytes() : 0) +
+         (packer_ ? packer_->bytes().size() : 0) + events_.events.size() * kUsualEventTableBytes;
 }
 
 }  // namespace truearc

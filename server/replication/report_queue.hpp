@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "protocol/messages/codec.hpp"
+#include "protocol/messages/packed_bulletin.hpp"
 #include "protocol/messages/packed_events.hpp"
 #include "protocol/transport/fifo.hpp"
 
@@ -44,12 +46,13 @@ class ReportQueue {
 
   /// Sets the serial of the next event. Nothing may be waiting.
   void start_at(std::uint32_t serial) { events_.serial = next_serial_ = serial; }
-  /// From now on, events are written in packed form.
-  void pack_events(bool has_launch_times);
+  /// From now on, events are written in packed form, and records too if the peer wants that.
+  void pack(const Hello& hello);
 
   void add(const Event& event, Instant launch_time);
   template <typename Record>
   void add_record(const Record& record) {
+    if (record_packer_) return pack_record(record);
     if (!records_.has_space_for(record)) close_batches();
     records_.add(record);
   }
@@ -58,7 +61,7 @@ class ReportQueue {
   [[nodiscard]] Message front();
   void pop();
 
-  [[nodiscard]] bool is_packed() const { return is_packed_; }
+  [[nodiscard]] bool is_packed() const { return packer_ != nullptr; }
   /// About how many wait. It is 0 only if nothing does.
   [[nodiscard]] std::size_t bytes() const;
 
@@ -68,17 +71,18 @@ class ReportQueue {
     std::uint32_t next_serial;
   };
 
+  void pack_record(const BulletinRecord& record);
   void close_events();
   void close_batches();
   void close(Bytes message);
 
   Encoder& encoder_;
-  bool is_packed_ = false;
   bool packs_launch_times_ = false;
   std::uint32_t next_serial_ = 0;
   Events events_;
-  std::optional<EventPacker> packer_;
+  std::unique_ptr<EventPacker> packer_;  ///< Once events are packed.
   RecordBatch records_;
+  std::unique_ptr<BulletinPacker> record_packer_;
   Fifo<Closed> closed_;
   Fifo<std::byte> closed_bytes_;
 };

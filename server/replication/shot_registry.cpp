@@ -1,5 +1,7 @@
 #include "server/replication/shot_registry.hpp"
 
+#include "sim/flight/launch.hpp"
+
 namespace truearc {
 
 Ended ShotRecord::ended() const {
@@ -15,15 +17,21 @@ bool ShotRecord::note(const Event& event, bool is_unforeseeable) {
   pellet.is_diverted = pellet.is_diverted || diverts;
   const bool flies_on = event.kind == EventKind::kExit || event.kind == EventKind::kDeflect;
   if (!event.is_ending() && !(diverts && flies_on)) return false;
-  pellet.latest = event;
+  latest.resize(pellets.size());
+  latest[event.tag.pellet] = event;
   if (event.is_ending()) --flying;
   return pellet.is_diverted;
 }
 
 ShotRecord& ShotRegistry::add(const Shot& shot, const Weapon& weapon) {
   const bool is_guided = weapon.homing > 0 && shot.launch.lock != kNobody;
-  const ShotRecord::Pellet pellet{.position = shot.launch.from, .is_diverted = is_guided};
-  ShotRecord record{shot, {weapon.pellets, pellet, &memory_}, weapon.pellets, is_guided};
+  const ShotRecord::Pellet pellet{.is_diverted = is_guided};
+  ShotRecord record{shot,
+                    {weapon.pellets, pellet, &memory_},
+                    std::pmr::vector<std::optional<Event>>(&memory_),
+                    weapon.pellets,
+                    is_guided,
+                    spread_of(shot, weapon) != 0};
   next_id_ = ShotId{raw(shot.id) + 1};
   return records_.emplace(shot.id, std::move(record)).first->second;
 }
@@ -52,7 +60,8 @@ void ShotRegistry::forget(Instant now) {
 
 void ShotRegistry::free_slot(std::size_t slot) {
   for (auto& [shot, record] : records_) {
-    record.followers[slot] = record.repaired[slot] = record.damage_only[slot] = false;
+    record.followers.reset(slot);
+    if (record.damage_only_for == slot) record.damage_only_for.reset();
   }
 }
 

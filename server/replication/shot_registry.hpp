@@ -21,21 +21,23 @@ using PlayerMask = std::bitset<kMaxRoomPlayers>;
 /// What it takes to tell a player of a shot at any time.
 struct ShotRecord {
   struct Pellet {
-    Vec3 position;  ///< At its last event or sample.
     std::uint64_t digest = 0;
-    bool is_diverted =
-        false;  ///< By a target, a moving object, a reset or homing, which no client can foresee.
-    std::optional<Event> latest;               ///< Its ending, or until then its last Fix.
-    std::optional<std::uint32_t> open_launch;  ///< Its launch's item in the InterestIndex.
+    std::uint32_t last_sighting = 0;  ///< Its number in the InterestIndex.
+    /// By a target, a moving object, a reset or homing, which no client can foresee.
+    bool is_diverted = false;
   };
 
   Shot launched;
   std::pmr::vector<Pellet> pellets;
-  std::size_t flying = 0;
+  /// By pellet: its ending, or until then its last Fix. It is empty until one of them has either.
+  std::pmr::vector<std::optional<Event>> latest;
+  std::uint16_t flying = 0;
   bool is_guided = false;
-  PlayerMask followers;  ///< Simulating players that have been told of it.
-  PlayerMask repaired;
-  PlayerMask damage_only;  ///< Its shooter, if that is sent only its hits and blasts.
+  bool scatters = false;  ///< Its seed matters.
+  /// Its shooter's slot, if that is sent only its hits and blasts.
+  std::optional<std::uint16_t> damage_only_for;
+  PlayerMask
+      followers;  ///< Simulating players that have been told of it, and may have it repaired.
 
   [[nodiscard]] Ended ended() const;
   /// Takes one of its events, and returns whether followers need that as a Fix. Besides a contact
@@ -54,7 +56,7 @@ class ShotRegistry {
   /// The shot must have the next id.
   ShotRecord& add(const Shot& shot, const Weapon& weapon);
   [[nodiscard]] ShotRecord* find(ShotId shot);
-  /// The shot must be in the air, or have ended since the last `forget`.
+  /// The shot must not have been noted as ended before the last `forget`.
   [[nodiscard]] ShotRecord& at(ShotId shot) { return records_.at(shot); }
 
   void note_ended(ShotId shot) { just_ended_.push_back(shot); }

@@ -12,11 +12,18 @@ constexpr double kFavouredWeight = 0.1;
 
 }  // namespace
 
-void SnapshotBuilder::begin(const InterestIndex& interest, const Recipient& recipient) {
+void SnapshotBuilder::begin_empty(Instant time) {
+  snapshot_.time = time;
+  next_.reset();
+}
+
+void SnapshotBuilder::begin(Instant time, const InterestIndex& interest,
+                            const Recipient& recipient) {
+  snapshot_.time = time;
   interest_ = &interest;
   recipient_ = recipient;
   events_reached_ = 0;
-  own_ = interest.states_of(recipient.id);
+  own_ = interest.states_by(recipient.id);
   own_left_ = own_.size();
   own_start_ = random_.below(own_.size() + 1);
   enter(Phase::kFirstOwn);
@@ -24,20 +31,20 @@ void SnapshotBuilder::begin(const InterestIndex& interest, const Recipient& reci
 }
 
 bool SnapshotBuilder::fill(ByteBudget budget) {
-  snapshot_.time = interest_->time();
   snapshot_.echo.reset();
   snapshot_.states.clear();
   snapshot_.sightings.clear();
-  for (std::size_t used = 0; next_ != nullptr; advance()) {
-    used += next_->is_state ? Snapshot::kStateBytes : Snapshot::kSightingBytes;
+  for (std::size_t used = 0; next_; advance()) {
+    const auto [sighting, state] = *next_;
+    used += state != nullptr ? Snapshot::kStateBytes : Snapshot::kSightingBytes;
     const bool is_urgent = phase_ <= Phase::kLaunches;
     if (static_cast<double>(used) > (is_urgent ? budget.urgent : budget.other)) return false;
     if (used > budget.space) return true;
-    if (next_->is_state) {
-      snapshot_.states.push_back(interest_->state(*next_));
+    if (state != nullptr) {
+      snapshot_.states.push_back(*state);
     } else {
-      snapshot_.sightings.push_back(interest_->event(*next_));
-      if (interest_->is_withheld(*next_, recipient_.slot)) hide_target(snapshot_.sightings.back());
+      snapshot_.sightings.push_back(sighting->event);
+      if (sighting->withheld_from.has(recipient_.slot)) hide_target(snapshot_.sightings.back());
       ++events_reached_;
     }
   }
@@ -47,7 +54,7 @@ bool SnapshotBuilder::fill(ByteBudget budget) {
 void SnapshotBuilder::advance() {
   while (phase_ != Phase::kDone) {
     next_ = phase_ == Phase::kFirstOwn || phase_ == Phase::kMoreOwn ? next_own() : next_near();
-    if (next_ != nullptr) return;
+    if (next_) return;
     enter(id_at<Phase>(raw(phase_) + 1U));
   }
 }
@@ -68,43 +75,48 @@ void SnapshotBuilder::enter(Phase phase) {
   }
 }
 
-const InterestIndex::Item* SnapshotBuilder::next_own() {
+std::optional<InterestIndex::Item> SnapshotBuilder::next_own() {
   while (own_left_ > 0 && own_quota_ > 0) {
-    const InterestIndex::Item& item =
-        interest_->items()[own_[(own_start_ + --own_left_) % own_.size()].item];
-    if (recipient_.is_simulating && !item.shot->is_guided) continue;
+    const InterestIndex::Item item =
+        interest_->item(own_[(own_start_ + --own_left_) % own_.size()]);
+    if (item.tag().shooter != recipient_.id ||
+        (recipient_.is_simulating && !interest_->shot_of(item).is_guided))
+      continue;
     --own_quota_;
-    return &item;
+    return item;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 // Damage by it or to it comes reliably, and so do its own shots' flights unless they are left out.
 // The states of its own shots have phases to themselves.
 bool SnapshotBuilder::is_told_otherwise(const InterestIndex::Item& item) const {
-  if (item.tag.shooter != recipient_.id) return item.victim == recipient_.id;
-  return item.is_state || item.victim != kNobody || item.shot->damage_only.none();
+  const bool is_own = item.tag().shooter == recipient_.id;
+  if (item.state != nullptr) return is_own;
+  const TargetId victim = item.sighting->event.damage.target;
+  return is_own ? victim != kNobody || !item.sighting->shot->damage_only_for
+                : victim == recipient_.id;
 }
 
 // An explosion can be seen and heard from far around, so it is sent, but without what set it off.
-bool SnapshotBuilder::is_secret(const InterestIndex::Item& item) const {
-  return interest_->is_withheld(item, recipient_.slot) &&
-         interest_->event(item).kind != EventKind::kDetonate;
+bool SnapshotBuilder::is_secret(const InterestIndex::Sighting& sighting) const {
+  return sighting.withheld_from.has(recipient_.slot) && sighting.event.kind != EventKind::kDetonate;
 }
 
-const InterestIndex::Item* SnapshotBuilder::next_near() {
-  while (const auto index = walk_.next()) {
-    const InterestIndex::Item& item = interest_->items()[*index];
-    if (!is_told_otherwise(item) && !is_secret(item)) return &item;
-    if (!item.is_state) ++events_reached_;
+std::optional<InterestIndex::Item> SnapshotBuilder::next_near() {
+  while (const auto number = walk_.next()) {
+    const InterestIndex::Item item = interest_->item(*number);
+    if (!is_told_otherwise(item) && (item.state != nullptr || !is_secret(*item.sighting)))
+      return item;
+    if (item.state == nullptr) ++events_reached_;
   }
-  if (phase_ != Phase::kRest) return nullptr;
+  if (phase_ != Phase::kRest) return std::nullopt;
   own_quota_ = 1;  // Budget that is left goes to the last of its own.
   return next_own();
 }
 
 std::size_t SnapshotBuilder::unseen_events() const {
-  if (next_ == nullptr || recipient_.is_simulating) return 0;
+  if (!next_ || recipient_.is_simulating) return 0;
   const std::size_t near =
       interest_->trees().launches.count_within(recipient_.eye, recipient_.radius) +
       interest_->trees().events.count_within(recipient_.eye, recipient_.radius);

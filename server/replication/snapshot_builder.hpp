@@ -25,7 +25,9 @@ struct ByteBudget {
 class SnapshotBuilder {
  public:
   /// The index must last until the final `fill`.
-  void begin(const InterestIndex& interest, const Recipient& recipient);
+  void begin(Instant time, const InterestIndex& interest, const Recipient& recipient);
+  /// For snapshots that carry only the clock.
+  void begin_empty(Instant time);
 
   /// Makes a snapshot of the next items. Returns true if it was only the payload that ran out.
   bool fill(ByteBudget budget);
@@ -39,20 +41,20 @@ class SnapshotBuilder {
 
   void advance();
   void enter(Phase phase);
-  const InterestIndex::Item* next_own();
-  const InterestIndex::Item* next_near();
-  [[nodiscard]] bool is_secret(const InterestIndex::Item& item) const;
+  std::optional<InterestIndex::Item> next_own();
+  std::optional<InterestIndex::Item> next_near();
+  [[nodiscard]] bool is_secret(const InterestIndex::Sighting& sighting) const;
   [[nodiscard]] bool is_told_otherwise(const InterestIndex::Item& item) const;
 
   const InterestIndex* interest_ = nullptr;
   Recipient recipient_;
   Phase phase_ = Phase::kDone;
-  const InterestIndex::Item* next_ = nullptr;
+  std::optional<InterestIndex::Item> next_;
   NearestFirst walk_;
   Snapshot snapshot_;
   std::size_t events_reached_ = 0;
 
-  std::span<const InterestIndex::Owned> own_;
+  std::span<const std::uint32_t> own_;
   std::size_t own_left_ = 0;  ///< Not yet looked at.
   std::size_t own_quota_ = 0;
   Random random_{1};

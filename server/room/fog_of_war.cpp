@@ -1,7 +1,6 @@
 #include "server/room/fog_of_war.hpp"
 
 #include "server/visibility/precompute.hpp"
-#include "sim/math/prefetch.hpp"
 
 namespace truearc {
 namespace {
@@ -57,7 +56,6 @@ void FogOfWar::note_changes(std::span<const ObjectChange> changes) {
 void FogOfWar::update(Instant time, std::span<const ObjectMove> moves,
                       std::span<const Viewer> viewers, std::span<TrackedTarget* const> targets) {
   ++keyframes_;
-  for (const FoggedTarget* target : shown_) prefetch(*target);
   for (const ObjectMove& move : moves) table_->occluders().move(move);
   slots_.clear();
   teams_.clear();
@@ -220,6 +218,13 @@ bool FogOfWar::has_long_withheld(TargetId target, std::size_t slot) const {
   return found != targets_.end() && found->second.withheld_from.has(slot) &&
          std::ranges::none_of(found->second.sent_to,
                               [slot](const ViewerMask& viewers) { return viewers.has(slot); });
+}
+
+void FogOfWar::list_memory(WorkingSet& memory) const {
+  if (!is_on()) return;
+  for (const auto& entry : targets_) memory.add_node(entry);
+  memory.add_items(motions_);
+  table_->list_memory(memory, subjects_);
 }
 
 }  // namespace truearc

@@ -51,6 +51,7 @@ class FogOfWar {
   /// Whether a target has been withheld for too long to have been on a viewer's screen when a shot
   /// that arrives now was fired.
   [[nodiscard]] bool has_long_withheld(TargetId target, std::size_t slot) const;
+  void list_memory(WorkingSet& memory) const;
 
  private:
   /// The longest that a target is sent for after it has gone out of sight, in keyframes.

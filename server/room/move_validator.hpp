@@ -56,6 +56,7 @@ class MoveValidator {
   [[nodiscard]] Instant last_pose_by(Instant time) const;
 
   [[nodiscard]] const Vec3& eye() const { return trail_.back().eye; }
+  void list_memory(WorkingSet& memory) const { trail_.list_memory(memory, 2); }
 
  private:
   struct PathPose {

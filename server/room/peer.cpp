@@ -94,7 +94,7 @@ bool Peer::greet(const Hello& hello, const PoseFeed& feed) {
   if (hello.simulates) dismissal_ = difference_between(*hello.simulates, room_.options.fingerprint);
   if (dismissal_) return false;
   feed_ = feed;
-  if (hello.is_packed || hello.simulates) outbox_.pack(hello.wants_launch_times);
+  if (hello.is_packed || hello.simulates) outbox_.pack(hello);
   return true;
 }
 
@@ -130,6 +130,11 @@ void Peer::refuse(RequestId request, Refusal refusal) {
 
 std::optional<Dismissal> Peer::dismissal() const {
   return outbox_.is_overrun() ? Dismissal::kTooSlow : dismissal_;
+}
+
+void Peer::list_memory(WorkingSet& memory, bool will_send) const {
+  outbox_.list_memory(memory, will_send);
+  if (feed_ && will_send) feed_->list_memory(memory);
 }
 
 }  // namespace truearc

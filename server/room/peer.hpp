@@ -22,6 +22,8 @@ class Peer {
   /// Why the connection cannot go on, if it cannot.
   [[nodiscard]] std::optional<Dismissal> dismissal() const;
   [[nodiscard]] Outbox& outbox() { return outbox_; }
+  /// `will_send` is whether it is about to be sent poses or a snapshot.
+  virtual void list_memory(WorkingSet& memory, bool will_send) const;
 
  protected:
   /// `message_rate` is the bytes a second of game messages that it may send.

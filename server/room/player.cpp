@@ -214,12 +214,10 @@ std::optional<Refusal> Player::check_weapon(const Launch& launch) const {
 // Only once, and only for a shot that it was told of, or asking would be a way to spy or to flood.
 void Player::repair(ShotId id) {
   ShotRecord* shot = room().shots.find(id);
-  if (shot != nullptr && shot->flying == 0 && subscriber_.follows(*shot) &&
-      !shot->repaired[subscriber_.slot]) {
-    shot->repaired.set(subscriber_.slot);
+  if (shot != nullptr && shot->flying == 0 && subscriber_.follows(*shot)) {
+    shot->followers.reset(subscriber_.slot);
     ++room().counters.repairs_sent;
-    for (const ShotRecord::Pellet& pellet : shot->pellets)
-      subscriber_.post_fix(pellet.latest.value());
+    for (const std::optional<Event>& ending : shot->latest) subscriber_.post_fix(ending.value());
   }
   if (subscriber_.is_simulating) outbox().post(Ended{id});
 }
@@ -243,6 +241,12 @@ void Player::send_arc(Arc& arc, const Preview& preview, Instant now) {
                       kWorkPerEvent * static_cast<double>(preview.events.size());
   arc_work_.charge(work, kInfinity);
   outbox().send_arc(arc);
+}
+
+void Player::list_memory(WorkingSet& memory, bool will_send) const {
+  Peer::list_memory(memory, will_send);
+  inputs_.list_memory(memory);
+  if (will_send) origins_.list_memory(memory);
 }
 
 }  // namespace truearc

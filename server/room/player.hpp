@@ -40,10 +40,12 @@ class Player final : public Peer {
   void send_arc(Arc& arc, const Preview& preview, Instant now);
 
   [[nodiscard]] TrackedTarget& tracked() const { return tracked_; }
+  [[nodiscard]] std::size_t slot() const { return subscriber_.slot; }
   /// Where it looks from. Without a body, that is wherever it says.
   [[nodiscard]] Vec3 viewpoint() const { return camera_ ? *camera_ : tracked_.eye(); }
   /// For the latest keyframe. Call it once for each.
   [[nodiscard]] FogOfWar::Viewer as_viewer();
+  void list_memory(WorkingSet& memory, bool will_send) const override;
 
  private:
   struct Aim {

@@ -120,7 +120,7 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
   const bool is_damage_only = !outbox().can_report_flight(now);
   room().counters.shots_damage_only += is_damage_only ? 1 : 0;
   shot->followers[subscriber_.slot] = subscriber_.is_simulating;
-  shot->damage_only[subscriber_.slot] = is_damage_only;
+  if (is_damage_only) shot->damage_only_for = static_cast<std::uint16_t>(subscriber_.slot);
   const Shot& launched = shot->launched;
   send_verdict(
       {fire.request, std::nullopt, launched.id, launched.time, launched.seed, is_damage_only});

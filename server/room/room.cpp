@@ -79,9 +79,9 @@ void Room::step(Instant now) {
   for (auto& [id, player] : players_) player.catch_up(now);
   advance_match();
   commit_keyframes(now);
-  if (!is_snapshot_tick()) return services_.replicator.flush_hosts(now);
-  predict_arcs(now);
-  services_.replicator.send_snapshots(match_, now);
+  if (const auto group = services_.replicator.schedule().group_due(match_.tick()))
+    predict_arcs(*group, now);
+  services_.replicator.send(match_, now);
 }
 
 void Room::advance_match() {
@@ -127,17 +127,19 @@ void Room::update_fog(std::span<const ObjectMove> moves) {
   targets_.list_revealed();
 }
 
-void Room::predict_arcs(Instant now) {
+void Room::predict_arcs(std::size_t group, Instant now) {
   aims_.clear();
   aimers_.clear();
   shooters_.clear();
   for (auto& [id, player] : players_) {
+    if (services_.replicator.schedule().group_of(player.slot()) != group) continue;
     if (const Launch* aim = player.wanted_arc(now)) {
       aims_.push_back(*aim);
       aimers_.push_back(&player);
       shooters_.push_back(id);
     }
   }
+  if (aims_.empty()) return;
   const PreviewOptions options{
       .interval = 1 / kStepsPerSecond, .points = SIZE_MAX, .horizon = kArcHorizon};
   const auto previews = previewer_.preview(aims_, options, shooters_);
@@ -148,8 +150,23 @@ void Room::predict_arcs(Instant now) {
 }
 
 bool Room::is_snapshot_tick() const {
-  const ServerSettings& settings = services_.game.server;
-  return match_.tick() * settings.send_rate % services_.game.tick_rate < settings.send_rate;
+  return services_.replicator.schedule().group_due(match_.tick()) == 0;
+}
+
+void Room::list_memory(WorkingSet& memory) const {
+  const bool commits =
+      targets_.keyframe_time() < tick_end(match_.tick() + 2, services_.game.tick_rate);
+  const SnapshotSchedule& schedule = services_.replicator.schedule();
+  const std::optional<std::size_t> due = schedule.group_due(match_.tick() + 1);
+  for (const auto& entry : players_) {
+    memory.add_node(entry);
+    entry.second.list_memory(memory, commits || due == schedule.group_of(entry.second.slot()));
+  }
+  services_.replicator.list_memory(memory);
+  targets_.list_memory(memory, commits);
+  match_.list_memory(memory);
+  memory.add_items(services_.next_tick.commands.poses);
+  if (commits) services_.fog.list_memory(memory);
 }
 
 }  // namespace truearc

@@ -45,7 +45,9 @@ class Room {
   }
 
   void step(Instant now);
-  /// Whether the last step sent snapshots. No other sends players anything.
+  /// Lists what the next payloads and step are sure to use.
+  void list_memory(WorkingSet& memory) const;
+  /// Whether the last step sent snapshots to hosts, and to the first 64 players.
   [[nodiscard]] bool is_snapshot_tick() const;
   /// While it sheds, every new shot is refused. Those in the air fly on.
   void set_shedding(bool is_shedding) { services_.is_shedding = is_shedding; }
@@ -66,7 +68,7 @@ class Room {
   void advance_match();
   void commit_keyframes(Instant now);
   void update_fog(std::span<const ObjectMove> moves);
-  void predict_arcs(Instant now);
+  void predict_arcs(std::size_t group, Instant now);
 
   Match match_;
   BvhSweeper sweeper_;

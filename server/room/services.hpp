@@ -37,7 +37,7 @@ struct RoomServices {
   ServerCounters& counters;
   RayCaster rays;
   FogOfWar fog;
-  Replicator replicator{shots, counters, game.server.interest_radius,
+  Replicator replicator{game, shots, counters,
                         [this](TargetId target) { return fog.withheld_from(target); }};
   MoverRegistry movers{game.world};
   TickRecord next_tick{};

@@ -80,7 +80,6 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
     shown_.places.add(pose.eye, pose.eye, index);
     shown_.has_had_postures = shown_.has_had_postures || !pose.posture.is_blank();
   }
-  shown_.places.build();
   return true;
 }
 
@@ -155,6 +154,13 @@ bool TargetRegistry::is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, 
     });
   });
   return is_seen;
+}
+
+void TargetRegistry::list_memory(WorkingSet& memory, bool will_commit) const {
+  for (const auto& entry : tracked_) {
+    memory.add_node(entry);
+    entry.second.list_memory(memory, will_commit);
+  }
 }
 
 }  // namespace truearc

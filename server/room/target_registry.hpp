@@ -44,6 +44,7 @@ class TargetRegistry {
   [[nodiscard]] std::span<TrackedTarget* const> in_match() { return in_match_; }
   /// Those of them that have not left.
   [[nodiscard]] const ShownTargets& shown() const { return shown_; }
+  void list_memory(WorkingSet& memory, bool will_commit) const;
 
  private:
   void forget_absent(Instant now);

@@ -141,6 +141,10 @@ class TrackedTarget {
             has_jumped_, departure_.has_value(), posture_};
   }
   [[nodiscard]] const ReplicatedPose& replicated() const { return replicated_; }
+  void list_memory(WorkingSet& memory, bool will_commit) const {
+    path_.list_memory(memory);
+    playback_.list_memory(memory, will_commit);
+  }
 
  private:
   struct Departure {

@@ -90,9 +90,6 @@ void SightTable::set_viewer(std::size_t slot, const Viewer& viewer) {
 }
 
 void SightTable::update(std::span<Subject* const> subjects, Instant now) {
-  for (const ViewerState& viewer : viewers_) {
-    for (const Reach::Part& part : viewer.reach.parts) __builtin_prefetch(&part);
-  }
   ViewerMask viewers;
   double pairs = 0;
   for (const Subject* subject : subjects) {
@@ -318,6 +315,15 @@ bool SightTable::resolve(Subject& subject, std::size_t slot) {
   subject.own_.add(set);
   test(subject);
   return true;
+}
+
+void SightTable::list_memory(WorkingSet& memory, std::span<Subject* const> subjects) const {
+  memory.add_items(viewers_);
+  for (const ViewerState& viewer : viewers_) memory.add_items(viewer.reach.parts);
+  for (const Subject* subject : subjects) {
+    memory.add_items(subject->swept_.sets);
+    if (!subject->swept_.sets.empty()) memory.add(*subject->swept_.sets[0]);
+  }
 }
 
 }  // namespace truearc::visibility

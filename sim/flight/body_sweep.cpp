@@ -28,6 +28,14 @@ bool passes_upright(const Target& target, const Vec3& a, const Vec3& b, double r
   return dot(nearest, nearest) > clear * clear;
 }
 
+/// Whether a sphere surely passes everywhere that a target has been, which spares reading its
+/// poses.
+bool misses_trail(const Target& target, const Ray& move, double radius) {
+  if (target.has_ridden()) return false;
+  const auto chord = chord_through(target.trail().widened(radius + kBoundsMargin), move);
+  return !chord || chord->enter > 1 || chord->leave < 0;
+}
+
 /// Searches one path against one target.
 template <typename Path>
 class TargetSearch {
@@ -224,6 +232,9 @@ std::optional<BodyTouch> sweep_path(const Projectile& projectile, const Path& pa
   std::optional<BodyTouch> first;
   projectile.scene.state.visit_near(bounds, origin + from.age, [&](const Target& target) {
     if (target.arrival() > origin + to.age || is_spared(projectile, target)) return;
+    if (Path::kIsSteady && misses_trail(target, {from.position, to.position - from.position},
+                                        projectile.weapon.collision_radius()))
+      return;
     const bool arrives = target.arrival() > origin + from.age;
     keep_earlier(first,
                  TargetSearch(projectile, target, path, matter)

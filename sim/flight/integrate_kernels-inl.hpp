@@ -9,17 +9,13 @@
 #include <hwy/highway.h>
 
 #include "sim/flight/integrate.hpp"
+#include "sim/math/doubles-inl.hpp"
 #include "sim/math/packed_lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace truearc::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using DoubleTag = hn::CappedTag<double, SegmentBuffer::kRowGroup>;
-using Doubles = hn::Vec<DoubleTag>;
-using RowMask = hn::Mask<DoubleTag>;
-constexpr auto kRowsAtOnce = static_cast<std::uint32_t>(hn::MaxLanes(DoubleTag{}));
+static_assert(kRowsAtOnce <= SegmentBuffer::kRowGroup);
 
 constexpr double kLeastLength = 1e-100;
 
@@ -27,29 +23,11 @@ constexpr double kLeastLength = 1e-100;
 // to overlap with the next. So it is cut into short passes, each over this many row groups.
 constexpr std::size_t kStripGroups = 8;
 
-struct Doubles3 {
-  Doubles x;
-  Doubles y;
-  Doubles z;
-};
-
 struct Motions {
   Doubles age;
   Doubles3 position;
   Doubles3 velocity;
 };
-
-HWY_INLINE Doubles all(double value) { return hn::Set(DoubleTag{}, value); }
-HWY_INLINE Doubles3 all(const Vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
-
-HWY_INLINE Doubles3 operator+(const Doubles3& a, const Doubles3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE Doubles3 operator-(const Doubles3& a, const Doubles3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE Doubles3 operator*(const Doubles3& v, Doubles k) { return {v.x * k, v.y * k, v.z * k}; }
-HWY_INLINE Doubles length(const Doubles3& v) { return hn::Sqrt(v.x * v.x + v.y * v.y + v.z * v.z); }
 
 /// `rows` is the first cell of the first row to read.
 HWY_INLINE Doubles read(const double* rows, std::size_t column) {
@@ -78,14 +56,6 @@ HWY_INLINE Motions read_motions(const double* rows, std::size_t column) {
   return {read(rows, column), read3(rows, column + SegmentBuffer::kPosition),
           read3(rows, column + SegmentBuffer::kVelocity)};
 }
-
-HWY_INLINE std::uint32_t bits_of(RowMask mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(DoubleTag{}, mask, bytes.data());
-  return bytes[0];
-}
-
-HWY_INLINE double sum(Doubles lanes) { return hn::GetLane(hn::SumOfLanes(DoubleTag{}, lanes)); }
 
 /// The unit vector along `v` times `size`, or zero if `v` is.
 HWY_INLINE Doubles3 toward(const Doubles3& v, Doubles size) {

@@ -5,20 +5,6 @@
 
 namespace truearc {
 
-std::optional<LaunchFault> check_launch(const Rules& rules, const Launch& launch) {
-  if (raw(launch.weapon) >= rules.weapons.size()) return LaunchFault::kUnknownWeapon;
-  if (!is_within(launch.from, kMaxCoordinate)) return LaunchFault::kBadOrigin;
-  if (!is_finite(launch.direction) || launch.direction == Vec3{}) return LaunchFault::kBadDirection;
-  if (!is_within(launch.shooter_velocity, kMaxSpeed)) return LaunchFault::kBadShooterVelocity;
-  // A launch that came over the network is rounded to float, and 0.7F is less than 0.7.
-  const double min_power = rules.weapon(launch.weapon).min_power;
-  const double least = std::min<double>(min_power, static_cast<float>(min_power));
-  const bool is_in_range = launch.power >= least && launch.power <= 1;
-  if (!is_in_range) return LaunchFault::kBadPower;
-  if (!std::isfinite(launch.cook) || launch.cook < 0) return LaunchFault::kBadCook;
-  return std::nullopt;
-}
-
 std::string_view describe(LaunchFault fault) {
   switch (fault) {
     case LaunchFault::kUnknownWeapon: return "there is no such weapon";
@@ -31,8 +17,8 @@ std::string_view describe(LaunchFault fault) {
   return "unknown fault";
 }
 
-Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed,
-                     std::uint16_t pellet) {
+[[gnu::noinline]] Launch pellet_launch(const Launch& launch, double spread, std::uint64_t seed,
+                                       std::uint16_t pellet) {
   if (spread == 0) return launch;
   Random random(Random(seed).next() + pellet);
   // A cap's area is in proportion to its depth, 1 - cos(angle), which is 2·sin²(angle/2).

@@ -13,7 +13,6 @@
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
 #include "sim/flight/wedging.hpp"
-#include "sim/math/huge_pages.hpp"
 
 namespace truearc {
 namespace {
@@ -21,8 +20,6 @@ namespace {
 // Rows taken through every phase together: enough to fill the sweeper's waves, and few enough to
 // stay in the second-level cache from one phase to the next.
 constexpr std::uint32_t kChunkRows = 1024;
-// Records come and go at the end, so the one this far beyond it is fetched early.
-constexpr std::size_t kSlotsAhead = 8;
 // A slide seldom leaves the line of its free flight by more than this many metres.
 constexpr double kUsualBend = 0.01;
 
@@ -35,18 +32,6 @@ Pool::Pool(const Weapon& weapon, CollisionScene& scene, Reports& reports)
       reports_(reports),
       segments_(forces_.is_powered()),
       found_rows_(kChunkRows) {}
-
-void Pool::add(const ProjectileRecord& record, const Motion& start, double launch_time,
-               double end_age) {
-  segments_.add(start, launch_time, end_age);
-  if (slots_.size() == slots_.capacity()) reallocate(slots_, 2 * slots_.size() + kSlotsAhead);
-  if (slots_.size() + kSlotsAhead < slots_.capacity()) {
-    prefetch(slots_.data()[slots_.size() + kSlotsAhead]);
-  }
-  slots_.emplace_back(record);
-  is_leaving_.push_back(record.tag.shooter != kNobody && !record.has_left_shooter ? 1 : 0);
-  is_catching_up_ |= weapon_.rewind == Rewind::kCatchUp && record.lag.count() > 0;
-}
 
 void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
                                TargetId lock) {
@@ -81,14 +66,13 @@ void Pool::check_last_for_burial(EventLog& events) {
 void Pool::drop(const Tag& tag) {
   const auto found = std::ranges::find(slots_, tag, [](auto& r) { return r.record.tag; });
   if (found == slots_.end()) return;
-  release(*found);
-  ended_.push_back(static_cast<std::uint32_t>(found - slots_.begin()));
+  retire(static_cast<std::uint32_t>(found - slots_.begin()));
   erase_ended();
   summed_velocity_.reset();
 }
 
 void Pool::clear() {
-  while (segments_.size() > 0) segments_.remove(segments_.size() - 1);
+  segments_.shrink_to(0);
   for (Slot& slot : slots_) release(slot);
   slots_.clear();
   is_leaving_.clear();
@@ -156,7 +140,7 @@ bool Pool::resolve_due_events(RowRange rows) {
         if (const auto& face = encounter_of(due[i]).face)
           prefetch_corners(scene_.world.mesh(), face->triangle);
       },
-      [&](std::size_t i) { has_survivors |= resolve(due[i], false); });
+      [&](std::size_t i) { has_survivors |= resolve_due(due[i]); });
   return has_survivors;
 }
 
@@ -282,17 +266,7 @@ SweepBatch Pool::batch_of(RowRange range, std::span<const std::uint32_t> rows) c
 void Pool::sweep_world(RowRange range, std::span<const std::uint32_t> rows) {
   hits_.clear();
   scene_.sweeper.sweep(batch_of(range, rows), hits_);
-  for (const RowCrossing& hit : hits_) prefetch(slots_[hit.row]);
-  const bool is_plain = weapon_.on_hit == OnHit::kStop && weapon_.radius == 0 &&
-                        !weapon_.impact_fuse && !reports_.callback && !scene_.state.has_colliders();
-  for (const auto& [row, crossing] : hits_) {
-    if (!is_plain || !stop_plainly(row, crossing)) await_crossing(row, crossing);
-  }
-}
-
-inline void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
-  open_encounter(row).face = crossing;
-  segments_.await_event(row, segments_.age_at(row, crossing.fraction));
+  take_hits();
 }
 
 template <typename Visitor>
@@ -344,19 +318,25 @@ void Pool::sweep_targets(std::uint32_t row) {
   schedule(row);
 }
 
-// From the back, so that no row still on the list is ever the one moved.
+// Each hole that is below the new end takes the last row that lives.
 void Pool::erase_ended() {
-  if (!std::ranges::is_sorted(ended_, std::greater())) std::ranges::sort(ended_, std::greater());
+  if (ended_.empty()) return;
+  std::uint32_t last = segments_.size();
+  const auto size = static_cast<std::uint32_t>(last - ended_.size());
   for (const std::uint32_t row : ended_) {
-    if (slots_.size() > kSlotsAhead) prefetch(slots_[slots_.size() - kSlotsAhead]);
-    segments_.remove(row);
-    slots_[row] = slots_.back();
-    slots_.pop_back();
-    is_leaving_[row] = is_leaving_.back();
-    is_leaving_.pop_back();
+    if (row >= size) continue;
+    while (segments_.is_retired(--last)) {
+    }
+    if (last > kSlotsAhead) prefetch(slots_[last - kSlotsAhead]);
+    segments_.move(last, row);
+    slots_[row] = slots_[last];
+    is_leaving_[row] = is_leaving_[last];
   }
+  segments_.shrink_to(size);
+  slots_.erase(slots_.begin() + size, slots_.end());
+  is_leaving_.resize(size);
   ended_.clear();
-  advanced_rows_ = segments_.size();
+  advanced_rows_ = size;
 }
 
 void Pool::resolve_deferred() {
@@ -442,5 +422,13 @@ Vec3 Pool::momentum() const {
 }
 
 Vec3 Pool::take_force_impulse() { return std::exchange(forced_change_, {}) * weapon_.mass; }
+
+// A large pool fetches its own rows as it goes.
+void Pool::list_memory(WorkingSet& memory) const {
+  memory.add(*this);
+  if (size() > kChunkRows) return;
+  memory.add_items(slots_);
+  memory.add_items(segments_.all_cells());
+}
 
 }  // namespace truearc

@@ -9,6 +9,7 @@
 #include "sim/flight/integrate.hpp"
 #include "sim/flight/penetration_state.hpp"
 #include "sim/flight/segment_buffer.hpp"
+#include "sim/math/huge_pages.hpp"
 #include "sim/math/slab.hpp"
 
 namespace truearc {
@@ -78,8 +79,12 @@ class Pool {
   /// Fills an empty pool. Its pending hits go to `reports`, which is to replace the pool's own.
   void restore(StateReader& in, WeaponId weapon, double now, Reports& reports,
                const SavedLevel& saved);
+  void list_memory(WorkingSet& memory) const;
 
  private:
+  /// Slots come and go at the end, so the one this far from it is fetched early.
+  static constexpr std::size_t kSlotsAhead = 8;
+
   /// What a row is about to meet, or the matter that it is in. Few rows have one at any time.
   struct Encounter {
     std::optional<Crossing> face;              ///< That its segment runs into.
@@ -123,7 +128,10 @@ class Pool {
 
   // pool_events.cpp: one projectile's event.
   bool resolve(std::uint32_t row, bool is_released);
-  bool stop_plainly(std::uint32_t row, const Crossing& face);
+  [[nodiscard]] bool may_stop_plainly() const;
+  void take_hits();
+  bool stop_plainly(std::uint32_t row, const Crossing& face, const std::optional<Vec3>& normal);
+  bool resolve_due(std::uint32_t row);
   Outcome finish_segment(std::uint32_t row);
   std::size_t find_next_face(std::uint32_t row, const Crossing& face);
   /// `met` is the hit's Crossing or BodyTouch.
@@ -134,6 +142,7 @@ class Pool {
   void schedule(std::uint32_t row);
   void rest(std::uint32_t row);
   void remove(std::uint32_t row);
+  void retire(std::uint32_t row);
   void release(Slot& slot);
   [[nodiscard]] bool must_defer(const Encounter& encounter) const;
   [[nodiscard]] double due_age(std::uint32_t row) const;
@@ -212,5 +221,17 @@ class Pool {
   std::vector<RowCrossing> hits_;
   std::vector<Neighbour> neighbours_;
 };
+
+inline void Pool::add(const ProjectileRecord& record, const Motion& start, double launch_time,
+                      double end_age) {
+  segments_.add(start, launch_time, end_age);
+  if (slots_.size() == slots_.capacity()) reallocate(slots_, 2 * slots_.size() + kSlotsAhead);
+  if (slots_.size() + kSlotsAhead < slots_.capacity()) {
+    prefetch(slots_.data()[slots_.size() + kSlotsAhead]);
+  }
+  slots_.emplace_back(record);
+  is_leaving_.push_back(record.tag.shooter != kNobody && !record.has_left_shooter ? 1 : 0);
+  is_catching_up_ |= weapon_.rewind == Rewind::kCatchUp && record.lag.count() > 0;
+}
 
 }  // namespace truearc

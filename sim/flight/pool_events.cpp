@@ -23,24 +23,58 @@ constexpr std::size_t kCrossingsPerFace = 4;
 
 }  // namespace
 
-/// The commonest event, without the detours of `resolve`: a point that stops at a face as soon as
-/// it has been swept. Returns false if that is not yet due, or if the face could rule otherwise.
-bool Pool::stop_plainly(std::uint32_t row, const Crossing& face) {
+bool Pool::may_stop_plainly() const {
+  return weapon_.on_hit == OnHit::kStop && weapon_.radius == 0 && !weapon_.impact_fuse &&
+         !reports_.callback;
+}
+
+/// The commonest event, without the detours of `resolve`: a point that stops at a face. Returns
+/// false if the face could rule otherwise. The event must be due, with nothing ahead of it.
+[[gnu::always_inline]] inline bool Pool::stop_plainly(std::uint32_t row, const Crossing& face,
+                                                      const std::optional<Vec3>& normal) {
   const World& world = scene_.world;
-  const PathSegment segment = segments_.segment(row);
-  const Motion arrival = segment.at(face.fraction);
-  const Projectile projectile = projectile_at(row);
   const auto [object, material] = world.surface(face.triangle);
-  const double age = segment.age_at(face.fraction);
-  if (age > age_now(row) || !projectile.can_meet(object, age) ||
-      (world.has_breakables() && world.objects().is_breakable(object)) ||
-      world.material(material).is_medium())
+  const ProjectileRecord& record = slots_[row].record;
+  const PathSegment segment = segments_.segment(row);
+  if ((world.has_breakables() && world.objects().is_breakable(object)) ||
+      (!world.media_bounds().empty() && world.material(material).is_medium()) ||
+      record.has_pending_hits() ||
+      !can_meet(scene_, record, object, segments_.launch_time(row) + segment.age_at(face.fraction)))
     return false;
-  projectile.stop(StopReason::kBlocked, arrival, arrival.velocity,
-                  projectile.contact_at(face, arrival.position));
+  const Motion arrival = segment.at(face.fraction);
+  Event& event = append_event(*events_, record.tag, EventKind::kStop,
+                              {arrival.age, arrival.position, {}}, arrival.velocity * weapon_.mass);
+  event.reason = StopReason::kBlocked;
+  event.contact.emplace(Contact{
+      normal_of_side(normal ? *normal : world.triangle(face.triangle).normal(), face.is_front),
+      {object},
+      {},
+      material});
   forced_change_ = forced_change_ + (arrival.velocity - segment.to.velocity);
-  remove(row);
+  retire(row);
   return true;
+}
+
+// With nothing else to meet, a hit that is due need not wait for the others to be found.
+[[gnu::flatten]] void Pool::take_hits() {
+  for (const RowCrossing& hit : hits_) prefetch(slots_[hit.row]);
+  const bool is_plain = may_stop_plainly() && !scene_.state.has_colliders();
+  for (const auto& [row, crossing, normal] : hits_) {
+    const bool is_due = segments_.age_at(row, crossing.fraction) <= age_now(row);
+    if (!is_plain || !is_due || !stop_plainly(row, crossing, normal)) await_crossing(row, crossing);
+  }
+}
+
+void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
+  open_encounter(row).face = crossing;
+  segments_.await_event(row, segments_.age_at(row, crossing.fraction));
+}
+
+/// Returns whether it flies on.
+bool Pool::resolve_due(std::uint32_t row) {
+  const auto& [face, touch, penetration] = encounter_of(row);
+  if (face && !touch && may_stop_plainly() && stop_plainly(row, *face, std::nullopt)) return false;
+  return resolve(row, false);
 }
 
 /// Returns whether it flies on.
@@ -247,6 +281,10 @@ void Pool::expire_all(EventLog& events) {
 
 void Pool::remove(std::uint32_t row) {
   report_final_damage(projectile_at(row));
+  retire(row);
+}
+
+void Pool::retire(std::uint32_t row) {
   release(slots_[row]);
   segments_.retire(row);
   ended_.push_back(row);

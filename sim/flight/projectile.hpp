@@ -64,6 +64,9 @@ extern const Event kBlankEvent;
 /// and then copying it is much slower.
 inline Event& append_event(EventLog& events, const Tag& tag, EventKind kind, const Motion& motion,
                            const Vec3& impulse) {
+  constexpr std::size_t kEventsAhead = 8;
+  if (events.size() + kEventsAhead < events.capacity())
+    prefetch(events.data()[events.size() + kEventsAhead]);
   Event& event = events.emplace_back(kBlankEvent);
   event.tag = tag;
   event.kind = kind;
@@ -112,6 +115,13 @@ struct ProjectileRecord {
   [[nodiscard]] bool is_asleep() const { return is_resting && !is_disturbed; }
   [[nodiscard]] bool has_pending_hits() const { return pending_hits != PendingHitList::kEmpty; }
 };
+
+/// Whether an object exists at a time, for one projectile.
+inline bool can_meet(const CollisionScene& scene, const ProjectileRecord& record, ObjectId object,
+                     double time) {
+  return object != record.ignored_object &&
+         scene.state.is_present(object, time, raw(record.tag.shot));
+}
 
 /// A contact with the level, a mover or a target, and how the other party moves there.
 struct Touch {
@@ -170,8 +180,7 @@ struct Projectile {
 
   /// Whether an object exists at that age, for this projectile.
   [[nodiscard]] bool can_meet(ObjectId object, double age) const {
-    return object != record.ignored_object &&
-           scene.state.is_present(object, launch_time + age, raw(record.tag.shot));
+    return truearc::can_meet(scene, record, object, launch_time + age);
   }
   [[nodiscard]] bool can_meet(TriangleId triangle, double age) const {
     return can_meet(scene.world.surface(triangle).object, age);

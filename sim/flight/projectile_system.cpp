@@ -66,9 +66,28 @@ void ProjectileSystem::launch(const Tag& tag, Team team, const Launch& launch, d
   if (weapon.rewind != Rewind::kNone) record.lag = lag;
   Pool& pool = pools_[raw(launch.weapon)];
   pool.add(record, start, time, end_age_of(weapon, launch));
+  if (pool.is_powered() || weapon.radius > 0 || !scene_->world.media_bounds().empty())
+    finish_launch(pool, launch, events);
+}
+
+[[gnu::noinline]] void ProjectileSystem::finish_launch(Pool& pool, const Launch& launch,
+                                                       EventLog& events) const {
+  const Weapon& weapon = rules_.weapon(launch.weapon);
   if (pool.is_powered()) set_last_propulsion(pool, weapon, launch);
   if (!scene_->world.media_bounds().empty()) pool.start_last_in_medium(events);
   if (weapon.radius >= kLeastBuriedRadius) pool.check_last_for_burial(events);
+}
+
+[[gnu::flatten]] void ProjectileSystem::launch(const Shot& shot, EventLog& events) {
+  const Weapon& weapon = rules_.weapon(shot.launch.weapon);
+  const double time = to_seconds(shot.time);
+  const double spread = spread_of(shot, weapon);
+  for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
+    std::optional<Launch> scattered;
+    if (spread != 0) scattered = pellet_launch(shot.launch, spread, shot.seed, pellet);
+    launch({shot.id, shot.shooter, shot.launch.weapon, pellet}, shot.team,
+           scattered ? *scattered : shot.launch, time, events, shot.lag);
+  }
 }
 
 void ProjectileSystem::resume(const Tag& tag, Team team, const Launch& launch, double time,
@@ -150,6 +169,14 @@ Vec3 ProjectileSystem::take_force_impulse() {
   Vec3 sum = std::exchange(unreported_impulse_, {});
   for (Pool& pool : pools_) sum = sum + pool.take_force_impulse();
   return sum;
+}
+
+void ProjectileSystem::list_memory(WorkingSet& memory) const {
+  memory.add(*scene_);
+  scene_->state.targets.list_memory(memory);
+  for (const Pool& pool : pools_) {
+    if (pool.size() > 0) pool.list_memory(memory);
+  }
 }
 
 }  // namespace truearc

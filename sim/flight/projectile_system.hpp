@@ -24,6 +24,8 @@ class ProjectileSystem {
   /// `check_launch`. `lag`, up to kHistory, is how old the poses were that its shooter saw.
   void launch(const Tag& tag, Team team, const Launch& launch, double time, EventLog& events,
               Duration lag = {});
+  /// The same for each of a shot's pellets.
+  void launch(const Shot& shot, EventLog& events);
   /// From now on `launch` reports nothing, and its impulse counts as a force's.
   void mute_launches() { has_muted_launches_ = true; }
   /// Takes up, from `motion` on, a projectile that was launched at `time`. It is for showing a
@@ -70,8 +72,11 @@ class ProjectileSystem {
   /// changed, at a fault or at more than `most` projectiles.
   void restore(StateReader& in, double now, std::size_t most, const SavedLevel& saved,
                std::span<const Body> bodies);
+  void list_memory(WorkingSet& memory) const;
 
  private:
+  /// Sees to what only some launches need.
+  void finish_launch(Pool& pool, const Launch& launch, EventLog& events) const;
   [[nodiscard]] Pool* pool_with_next_deferred();
 
   const Rules& rules_;

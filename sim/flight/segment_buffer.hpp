@@ -48,6 +48,9 @@ class SegmentBuffer {
   [[nodiscard]] const double* column(std::size_t column) const {
     return &cells_[column * kRowGroup];
   }
+  [[nodiscard]] std::span<const double> all_cells() const {
+    return {cells_.get(), (size_ + kRowGroup - 1) / kRowGroup * group_stride()};
+  }
   /// A row's first number. The rest follow at steps of kRowGroup.
   [[nodiscard]] double* cells(std::uint32_t row) { return &cells_[first_cell(row)]; }
   [[nodiscard]] const double* cells(std::uint32_t row) const { return &cells_[first_cell(row)]; }
@@ -72,7 +75,18 @@ class SegmentBuffer {
     return {at(first, row), at(first + 1, row), at(first + 2, row)};
   }
 
-  void add(const Motion& start, double launch_time, double end_age);
+  [[nodiscard]] bool is_retired(std::uint32_t row) const { return at(kTo, row) == kInfinity; }
+
+  void add(const Motion& start, double launch_time, double end_age) {
+    if (size_ % kRowGroup == 0) open_group();
+    double* const row = cells(size_++);
+    set_motion(row, kFrom, start);
+    set_motion(row, kTo, start);
+    row[kLaunchTime * kRowGroup] = launch_time;
+    row[kEventAge * kRowGroup] = kInfinity;
+    row[kEndAge * kRowGroup] = end_age;
+    for (std::size_t i = kAnchor; i < columns_; ++i) row[i * kRowGroup] = 0;
+  }
   void set_segment(std::uint32_t row, const PathSegment& segment);
   /// Makes the row's next segment begin at `start`.
   void restart(std::uint32_t row, const Motion& start);
@@ -82,9 +96,15 @@ class SegmentBuffer {
   /// Holds the row's segment until an event at `age`.
   void await_event(std::uint32_t row, double age) { cells(row)[kEventAge * kRowGroup] = age; }
   /// Makes nothing fall due for a row again, and leaves it no momentum.
-  void retire(std::uint32_t row);
-  /// Moves the last row into this one's place.
-  void remove(std::uint32_t row);
+  void retire(std::uint32_t row) {
+    cells(row)[kTo * kRowGroup] = kInfinity;
+    write_vector(cells(row), kTo + kVelocity, {});
+    await_event(row, kInfinity);
+  }
+  /// Copies a row that is near the end into another's place.
+  void move(std::uint32_t from, std::uint32_t to);
+  /// Drops the rows from `size` on.
+  void shrink_to(std::uint32_t size);
 
  private:
   [[nodiscard]] std::size_t first_cell(std::uint32_t row) const {
@@ -93,7 +113,20 @@ class SegmentBuffer {
   [[nodiscard]] Motion motion(std::size_t first, std::uint32_t row) const {
     return {at(first, row), vector(first + kPosition, row), vector(first + kVelocity, row)};
   }
-  void add_group();
+  static void write_vector(double* row, std::size_t first, const Vec3& v) {
+    row[first * kRowGroup] = v.x;
+    row[(first + 1) * kRowGroup] = v.y;
+    row[(first + 2) * kRowGroup] = v.z;
+  }
+  static void set_motion(double* row, std::size_t first, const Motion& motion) {
+    row[first * kRowGroup] = motion.age;
+    write_vector(row, first + kPosition, motion.position);
+    write_vector(row, first + kVelocity, motion.velocity);
+  }
+  /// Readies the group that begins at `size_`, with every row retired.
+  void open_group();
+  void grow();
+  void prefetch_group(std::uint32_t row) const;
 
   static constexpr std::align_val_t kAlignment{kCacheLineBytes};
   struct Free {

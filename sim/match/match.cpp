@@ -51,18 +51,22 @@ const WorldState& Match::objects() const { return state_->system.scene().state; 
 std::uint64_t Match::imbalances() const { return state_->ledger.imbalances(); }
 std::uint64_t Match::limits_reached() const { return state_->system.reports().limits_reached; }
 
-FireResult Match::fire(const Shot& shot) {
+[[gnu::flatten]] FireResult Match::fire(const Shot& shot) {
   if (!is_valid(shot, state_->game.rules)) return FireResult::kBadLaunch;
   const std::size_t pellets = state_->game.rules.weapon(shot.launch.weapon).pellets;
   if (projectiles() + pellets > state_->options.max_projectiles) return FireResult::kFull;
   state_->unlaunched += pellets;
-  state_->waiting.push_back(shot);
-  Shot& taken = state_->waiting.back();
+  std::vector<Shot>& waiting = state_->waiting;
+  if (waiting.size() + kShotsAhead < waiting.capacity())
+    prefetch(waiting.data()[waiting.size() + kShotsAhead]);
+  Shot& taken = waiting.emplace_back(shot);
   taken.lag = std::clamp(shot.lag, Duration{}, kHistory);
   if (objects().targets.has_had_riders())
     taken.launch.shooter_velocity = inherited_velocity(objects(), taken);
   return FireResult::kFired;
 }
+
+void Match::list_memory(WorkingSet& memory) const { state_->system.list_memory(memory); }
 
 void Match::expire_shots() { state_->expiring = state_->waiting.size(); }
 
@@ -200,19 +204,8 @@ void MatchState::settle(EventLog& events) {
 }
 
 void MatchState::launch(const Shot& shot, EventLog& events) {
-  const Weapon& weapon = game.rules.weapon(shot.launch.weapon);
-  unlaunched -= weapon.pellets;
-  const double time = to_seconds(shot.time);
-  const double spread = spread_of(shot, weapon);
-  for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
-    const Tag tag{shot.id, shot.shooter, shot.launch.weapon, pellet};
-    if (spread == 0) {
-      system.launch(tag, shot.team, shot.launch, time, events, shot.lag);
-    } else {
-      const Launch scattered = pellet_launch(shot.launch, spread, shot.seed, pellet);
-      system.launch(tag, shot.team, scattered, time, events, shot.lag);
-    }
-  }
+  unlaunched -= game.rules.weapon(shot.launch.weapon).pellets;
+  system.launch(shot, events);
 }
 
 }  // namespace truearc

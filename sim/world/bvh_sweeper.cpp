@@ -19,6 +19,9 @@ constexpr Vec3 kNudge{3e-6, 9e-6, 4e-6};
 // In metres. Around a wider fan there are more triangles than its rays would meet one by one.
 constexpr double kWidestFan = 2;
 
+// Fewer tests than this are quicker one by one.
+constexpr std::size_t kShortestStrip = 3;
+
 /// Orders a query's candidates by how early they may be. Floats from 0 up sort as their bits do.
 std::uint64_t key_of(const Candidate& candidate, std::size_t index) {
   const std::int32_t bits = std::max(std::bit_cast<std::int32_t>(candidate.earliest), 0);
@@ -75,77 +78,94 @@ CeilingSieve::LowRows CeilingSieve::sift(const SweepBatch& batch) {
 }
 
 BvhSweeper::BvhSweeper(const World& world)
-    : world_(world), sieve_(world.ceiling()), culler_(world.bvh()), chosen_(kUsualCandidates) {
+    : world_(world), sieve_(world.ceiling()), culler_(world.bvh()), rivals_(kUsualCandidates) {
   favourite_.fill(kNoFavourite);
 }
 
 void BvhSweeper::sweep(const SweepBatch& batch, std::vector<RowCrossing>& hits) {
+  hits_ = &hits;
   for_each_wave(batch, sieve_.sift(batch),
-                [&](const SweepBatch& wave, auto entries) { sweep_wave(wave, entries, hits); });
+                [&](const SweepBatch& wave, auto entries) { sweep_wave(wave, entries); });
 }
 
-void BvhSweeper::sweep_wave(const SweepBatch& wave, std::span<const std::uint16_t> entries,
-                            std::vector<RowCrossing>& hits) {
+void BvhSweeper::sweep_wave(const SweepBatch& wave, std::span<const std::uint16_t> entries) {
   for (std::uint32_t query = 0; query < wave.rows.size(); ++query) {
-    rays_[query] = wave.ray(wave.rows[query]);
-    culler_.set(query, rays_[query], entries[query]);
-    first_[query].rank = kInfinity;
+    culler_.set(query, wave.ray(wave.rows[query]), entries[query]);
+    first_rank_[query] = kInfinity;
   }
   culler_.start(wave.rows.size(), wave.radius);
   while (culler_.has_work()) decide(wave, culler_.next_candidates());
-
-  std::array<std::uint8_t, kWaveSize> struck;
-  std::size_t count = 0;
-  for (std::uint32_t query = 0; query < wave.rows.size(); ++query) {
-    struck[count] = static_cast<std::uint8_t>(query);
-    count += static_cast<std::size_t>(first_[query].rank < kInfinity);
-  }
-  for (const std::uint8_t query : std::span(struck).first(count)) {
-    RowCrossing& hit = hits.emplace_back();
-    hit.row = wave.rows[query];
-    hit.crossing = first_[query];
-  }
 }
 
-// Each query's earliest candidate is tested first. It usually wins, and then rules out the rest
-// without a test.
+// Each query's earliest candidate is tested first. It usually wins, and then rules out its rivals
+// without a test. A candidate is written to each list, and counts in one, so that nothing branches.
 void BvhSweeper::decide(const SweepBatch& wave, std::span<const Candidate> candidates) {
-  const auto is_favourite = [&](std::size_t i) {
-    return static_cast<std::uint32_t>(favourite_[candidates[i].query]) == i;
-  };
-  const auto is_rival = [&](std::size_t i) {
-    const bool may_win = candidates[i].earliest <= first_[candidates[i].query].rank;
-    return static_cast<int>(may_win) > static_cast<int>(is_favourite(i));
-  };
+  if (rivals_.size() < candidates.size()) rivals_.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     std::uint64_t& favourite = favourite_[candidates[i].query];
     favourite = std::min(favourite, key_of(candidates[i], i));
   }
-  test(wave, choose(candidates, is_favourite));
-  test(wave, choose(candidates, is_rival));
-  for (const Candidate& candidate : candidates) favourite_[candidate.query] = kNoFavourite;
+  std::size_t favourites = 0;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    favourites_[favourites] = rivals_[i - favourites] = candidates[i];
+    favourites +=
+        static_cast<std::size_t>(static_cast<std::uint32_t>(favourite_[candidates[i].query]) == i);
+  }
+  for (const Candidate& chosen : std::span(favourites_).first(favourites))
+    favourite_[chosen.query] = kNoFavourite;
+  test(wave, std::span(favourites_).first(favourites));
+
+  std::size_t rivals = 0;
+  for (const Candidate& rival : std::span(rivals_).first(candidates.size() - favourites)) {
+    const bool may_win = rival.earliest <= first_rank_[rival.query];
+    rivals_[rivals] = rival;
+    rivals += static_cast<std::size_t>(may_win);
+  }
+  test(wave, std::span(rivals_).first(rivals));
 }
 
-template <typename Test>
-std::span<const Candidate> BvhSweeper::choose(std::span<const Candidate> candidates,
-                                              Test is_chosen) {
-  if (chosen_.size() < candidates.size()) chosen_.resize(candidates.size());
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    chosen_[count] = candidates[i];
-    count += static_cast<std::size_t>(is_chosen(i));
+inline void BvhSweeper::offer(std::uint32_t query, const RowCrossing& hit) {
+  if (first_rank_[query] == kInfinity) {
+    hit_[query] = static_cast<std::uint32_t>(hits_->size());
+    hits_->push_back(hit);
+  } else if (is_earlier(hit.crossing, (*hits_)[hit_[query]].crossing)) {
+    (*hits_)[hit_[query]] = hit;
+  } else {
+    return;
   }
-  return std::span(chosen_).first(count);
+  first_rank_[query] = hit.crossing.rank;
 }
 
 void BvhSweeper::test(const SweepBatch& wave, std::span<const Candidate> candidates) {
+  if (wave.radius == 0 && candidates.size() >= kShortestStrip) return test_points(wave, candidates);
   for_each_fetched(world_, candidates, [&](const Candidate& candidate) {
-    Crossing& first = first_[candidate.query];
-    if (candidate.earliest > first.rank) return;
-    const auto crossing =
-        world_.sweep(rays_[candidate.query], wave.radius, wave.layer, candidate.triangle);
-    if (crossing && is_earlier(*crossing, first)) first = *crossing;
+    if (candidate.earliest > first_rank_[candidate.query]) return;
+    const std::uint32_t row = wave.rows[candidate.query];
+    if (const auto crossing =
+            world_.sweep(wave.ray(row), wave.radius, wave.layer, candidate.triangle))
+      offer(candidate.query, {row, *crossing});
   });
+}
+
+void BvhSweeper::test_points(const SweepBatch& wave, std::span<const Candidate> candidates) {
+  const Mesh& mesh = world_.mesh();
+  for (const Candidate& candidate : candidates) prefetch_face(mesh, candidate.triangle);
+  for (const Candidate& candidate : candidates) prefetch_corners(mesh, candidate.triangle);
+  while (!candidates.empty()) {
+    const std::size_t count = std::min(candidates.size(), PointStrip::kCapacity);
+    for (std::size_t pair = 0; pair < count; ++pair) {
+      const auto& [a, b, c] = mesh.faces[raw(candidates[pair].triangle)].corners;
+      strip_.set(pair, wave.ray(wave.rows[candidates[pair].query]), mesh.vertices[a],
+                 mesh.vertices[b], mesh.vertices[c]);
+    }
+    for (std::uint64_t crosses = strip_.sweep(count); crosses != 0; crosses &= crosses - 1) {
+      const int pair = std::countr_zero(crosses);
+      const auto& [triangle, query, earliest] = candidates[pair];
+      if (world_.blocks(triangle, wave.layer))
+        offer(query, {wave.rows[query], strip_.crossing(pair, triangle), strip_.normal(pair)});
+    }
+    candidates = candidates.subspan(count);
+  }
 }
 
 void BvhSweeper::start_one(const Ray& ray, double radius) {

@@ -8,6 +8,7 @@
 
 #include "sim/world/ceiling.hpp"
 #include "sim/world/cull.hpp"
+#include "sim/world/point_strip.hpp"
 #include "sim/world/sweeper.hpp"
 #include "sim/world/world.hpp"
 
@@ -53,20 +54,23 @@ class BvhSweeper final : public Sweeper {
 
  private:
   void start_one(const Ray& ray, double radius);
-  void sweep_wave(const SweepBatch& wave, std::span<const std::uint16_t> entries,
-                  std::vector<RowCrossing>& hits);
+  void sweep_wave(const SweepBatch& wave, std::span<const std::uint16_t> entries);
   void decide(const SweepBatch& wave, std::span<const Candidate> candidates);
-  template <typename Test>
-  std::span<const Candidate> choose(std::span<const Candidate> candidates, Test is_chosen);
   void test(const SweepBatch& wave, std::span<const Candidate> candidates);
+  void test_points(const SweepBatch& wave, std::span<const Candidate> candidates);
+  /// Keeps a query's crossing if it is the earliest so far.
+  void offer(std::uint32_t query, const RowCrossing& hit);
 
   const World& world_;
   CeilingSieve sieve_;
   Culler culler_;
-  std::vector<Candidate> chosen_;
+  PointStrip strip_;
+  std::array<Candidate, kWaveSize + 1> favourites_{};
+  std::vector<Candidate> rivals_;
+  std::vector<RowCrossing>* hits_ = nullptr;  ///< Of the sweep in hand.
   // By query.
-  std::array<Ray, kWaveSize> rays_{};
-  std::array<Crossing, kWaveSize> first_{};  ///< Of infinite rank, until there is one.
+  std::array<double, kWaveSize> first_rank_{};  ///< Infinite until it has a hit.
+  std::array<std::uint32_t, kWaveSize> hit_{};  ///< Its place in `hits_`.
   std::array<std::uint64_t, kWaveSize> favourite_{};
 };
 

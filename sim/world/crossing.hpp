@@ -75,6 +75,11 @@ inline std::optional<Crossing> sweep_triangle(const Ray& ray, double radius,
 
 Vec3 nearest_on_triangle(const Vec3& point, const Triangle& triangle);
 
+/// A face's normal, turned toward what has met that side. It has no negative zero.
+inline Vec3 normal_of_side(const Vec3& normal, bool is_front) {
+  return normal * (is_front ? 1.0 : -1.0) + Vec3{};
+}
+
 /// The unit normal of a contact, facing the point or sphere whose centre is at `centre`.
 inline Vec3 contact_normal_on(const Triangle& face, bool is_front, const Vec3& centre,
                               double radius) {
@@ -82,8 +87,7 @@ inline Vec3 contact_normal_on(const Triangle& face, bool is_front, const Vec3& c
     const Vec3 offset = centre - nearest_on_triangle(centre, face);
     if (largest_component(offset) > kOnFace) return normalized(offset);
   }
-  // Adding zero turns a negative zero into a plain one.
-  return is_front ? face.normal() + Vec3{} : -face.normal();
+  return normal_of_side(face.normal(), is_front);
 }
 
 }  // namespace truearc

@@ -43,6 +43,7 @@ struct SweepBatch {
 struct RowCrossing {
   std::uint32_t row;
   Crossing crossing;
+  std::optional<Vec3> normal;  ///< The triangle's, if the sweeper came by it.
 };
 
 /// A triangle that is near a row's point.

@@ -69,9 +69,9 @@ Vec3 PoseInterval::velocity_of(const Vec3& point, double time) const {
 }
 
 Target::Target(TargetId target_id, Body target_body, const Keyframe& pose)
-    : id_(target_id), body_(std::move(target_body)) {
+    : id_(target_id), body_(std::make_shared<const Body>(std::move(target_body))) {
   Bounds middles;
-  for (const auto& [name, shape, material, bone] : body_.parts) {
+  for (const auto& [name, shape, material, bone] : body_->parts) {
     const Capsule* capsule = shape.capsule();
     const auto& [low, high] = shape.bounds();
     for (const Vec3& end : {capsule ? capsule->from : low, capsule ? capsule->to : high}) {
@@ -84,14 +84,14 @@ Target::Target(TargetId target_id, Body target_body, const Keyframe& pose)
     reach_ = std::max(reach_, shape.reach_from({}));
     const double carried = bone == kBodyFrame
                                ? 0
-                               : body_.skeleton->reach(bone) +
-                                     shape.reach_from(body_.skeleton->rest_transform(bone).origin);
+                               : body_->skeleton->reach(bone) +
+                                     shape.reach_from(body_->skeleton->rest_transform(bone).origin);
     animated_reach_ = std::max({animated_reach_, reach_, carried});
   }
   centre_ = lerp(middles.min, middles.max, 0.5);
-  if (body_.skeleton) {
-    bones_.emplace(*body_.skeleton);
-    centre_bone_ = std::ranges::min_element(body_.parts, {}, [this](const Part& part) {
+  if (body_->skeleton) {
+    bones_.emplace(*body_->skeleton);
+    centre_bone_ = std::ranges::min_element(body_->parts, {}, [this](const Part& part) {
                      return part.shape.distance_to(centre_);
                    })->bone;
   }
@@ -108,7 +108,10 @@ Target::Target(const Mover& mover)
 bool Target::add_pose(Keyframe keyframe) {
   if (!is_valid(keyframe) || (!keys_.empty() && keyframe.time < last_pose().time)) return false;
   if (!is_mover_) keyframe.pivot = {};
-  if (!keys_.empty() && keyframe.time == last_pose().time) keys_.pop_back();
+  if (!keys_.empty() && keyframe.time == last_pose().time) {
+    keys_.pop_back();
+    key_times_.pop_back();
+  }
   if (keys().size() == kMaxKeyframes) return false;
   // Normalising a rotation again can change its last bits, and a pose that is held must not move.
   if (keys_.empty() || keyframe.rotation != last_pose().rotation)
@@ -124,8 +127,9 @@ void Target::push(const Keyframe& keyframe) {
                              : is_same_pose(keyframe, last_pose()) ? keys_.back().still_since
                                                                    : seconds_of(keyframe);
   const bool is_animated =
-      body_.skeleton && (!body_.skeleton->rests_at_zero() || keyframe.animation != Animation{});
+      body_->skeleton && (!body_->skeleton->rests_at_zero() || keyframe.animation != Animation{});
   keys_.push_back({keyframe, still_since, is_animated});
+  key_times_.push_back(seconds_of(keyframe));
   has_been_animated_ = has_been_animated_ || is_animated;
   extend_trail(keys_.size() - 1);
 }
@@ -146,6 +150,7 @@ void Target::extend_trail(std::size_t key) {
 
 void Target::set_keyframes(std::span<const Keyframe> keyframes) {
   keys_.clear();
+  key_times_.clear();
   first_key_ = 0;
   trail_ = {};
   has_ridden_ = false;
@@ -161,9 +166,11 @@ void Target::revise_poses(const std::function<void(Keyframe&)>& change) {
 }
 
 void Target::forget_before(Instant time) {
-  while (keys().size() > 1 && keys()[1].pose.time <= time) ++first_key_;
+  first_key_ += std::max<std::size_t>(key_after(to_seconds(time)), 1) - 1;
   if (2 * first_key_ < keys_.size()) return;
   keys_.erase(keys_.begin(), keys_.begin() + static_cast<std::ptrdiff_t>(first_key_));
+  key_times_.erase(key_times_.begin(),
+                   key_times_.begin() + static_cast<std::ptrdiff_t>(first_key_));
   first_key_ = 0;
   trail_ = {};
   has_ridden_ = false;
@@ -180,11 +187,17 @@ void Target::note_teleports(double time) {
 // Most questions are about the last tick, so the last few keyframes are tried before any search.
 std::size_t Target::key_after(double time) const {
   constexpr std::size_t kRecent = 3;
-  const auto time_of = [](const Key& key) { return seconds_of(key.pose); };
-  std::span<const Key> searched = keys();
-  if (searched.size() > kRecent && time_of(searched.last(kRecent).front()) <= time)
-    searched = searched.last(kRecent - 1);
-  return keys().size() - (searched.end() - std::ranges::upper_bound(searched, time, {}, time_of));
+  const std::span<const double> times = std::span(key_times_).subspan(first_key_);
+  const bool is_recent = times.size() > kRecent && times.last(kRecent).front() <= time;
+  return std::upper_bound(is_recent ? times.end() - kRecent + 1 : times.begin(), times.end(),
+                          time) -
+         times.begin();
+}
+
+void Target::list_memory(WorkingSet& memory) const {
+  constexpr std::size_t kUsualKeys = 64;
+  memory.add_tail(keys_, 3);
+  memory.add_tail(std::span(key_times_).subspan(first_key_), kUsualKeys);
 }
 
 PoseInterval Target::between(const Key& from, const Key& to, double end) {
@@ -227,7 +240,7 @@ SkeletonInterval& Target::bones_in(const PoseInterval& interval) const {
 }
 
 double Target::reach_in(const PoseInterval& interval) const {
-  if (is_mover_) return body_.parts[0].shape.reach_from(interval.pivot());
+  if (is_mover_) return body_->parts[0].shape.reach_from(interval.pivot());
   return (interval.is_animated() ? animated_reach_ : reach_);
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/math/working_set.hpp"
 #include "sim/world/body.hpp"
 #include "sim/world/crossing.hpp"
 #include "sim/world/skeleton_interval.hpp"
@@ -128,7 +129,7 @@ class Target {
   }
 
   [[nodiscard]] TargetId id() const { return id_; }
-  [[nodiscard]] const Body& body() const { return body_; }
+  [[nodiscard]] const Body& body() const { return *body_; }
   [[nodiscard]] bool is_mover() const { return is_mover_; }
   /// No part is further from an interval's pivot.
   [[nodiscard]] double reach_in(const PoseInterval& interval) const;
@@ -143,6 +144,12 @@ class Target {
   [[nodiscard]] const Bounds& extent() const { return extent_; }
   /// The middle of its parts.
   [[nodiscard]] const Vec3& centre() const { return centre_; }
+
+  /// If the other has an equal body, they keep one between them.
+  void share_body_with(const Target& other) {
+    if (body() == other.body()) body_ = other.body_;
+  }
+  void list_memory(WorkingSet& memory) const;
 
   // All but its id and body.
   void save(StateWriter& out) const;
@@ -164,7 +171,7 @@ class Target {
   void set_keyframes(std::span<const Keyframe> keyframes);
 
   TargetId id_;
-  Body body_;
+  std::shared_ptr<const Body> body_;
   bool is_mover_ = false;
   bool has_been_animated_ = false;
   bool has_ridden_ = false;
@@ -180,6 +187,7 @@ class Target {
   Bounds trail_;  ///< Around the positions in `keys_`, or for a mover, around its faces.
   /// Those before `first_key_` are forgotten, and their memory is used again once they are half.
   std::vector<Key> keys_;
+  std::vector<double> key_times_;  ///< Of `keys_`, close together for searching.
   std::size_t first_key_ = 0;
   mutable std::optional<SkeletonInterval> bones_;
 };

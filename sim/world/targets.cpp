@@ -30,6 +30,7 @@ bool Targets::add(Target target) {
   const TargetId id = target.id();
   if (id == kNobody || targets_.size() == kMaxTargets || targets_.contains(id)) return false;
   invalidate();
+  if (!targets_.empty()) target.share_body_with(targets_.rbegin()->second);
   const Target& added = targets_.emplace(id, std::move(target)).first->second;
   latest_pose_ = std::max(latest_pose_, added.last_pose().time);
   note_seat(added, added.last_pose().seat);
@@ -229,6 +230,14 @@ void Targets::build(Index& index, double from) const {
   }
   std::ranges::sort(index.boxes, {},
                     [](const Box& b) { return std::pair(b.bounds.min.x, b.target->id()); });
+}
+
+void Targets::list_memory(WorkingSet& memory) const {
+  if (tick_.from == -kInfinity) return;
+  for (const auto& entry : targets_) {
+    memory.add_node(entry);
+    entry.second.list_memory(memory);
+  }
 }
 
 }  // namespace truearc

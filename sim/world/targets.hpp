@@ -81,6 +81,7 @@ class Targets {
   /// Adds the saved targets, and gives the movers that it has their saved poses.
   void restore(StateReader& in, std::span<const Body> known, std::size_t materials,
                std::uint32_t format);
+  void list_memory(WorkingSet& memory) const;
 
  private:
   struct Box {

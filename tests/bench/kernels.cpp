@@ -50,7 +50,7 @@ class Recorder final : public FirstHitSweeper {
       }
       moves.rows.push_back(static_cast<std::uint32_t>(moves.rows.size()));
     }
-    for (const auto& [row, crossing] : std::span(hits).subspan(earlier)) {
+    for (const auto& [row, crossing, normal] : std::span(hits).subspan(earlier)) {
       moves.hits.emplace_back(batch.ray(row), crossing.triangle);
     }
   }
@@ -91,7 +91,7 @@ void integrate(benchmark::State& state, const Workload* workload, std::size_t we
   while (state.KeepRunning()) {
     if (now > 2) {
       state.PauseTiming();
-      while (segments.size() > 0) segments.remove(0);
+      segments.shrink_to(0);
       for (const Launch& launch : std::span(workload->launches[weapon_index]).first(kRows)) {
         segments.add(launch_motion(weapon, launch), 0, weapon.usual_lifetime());
       }

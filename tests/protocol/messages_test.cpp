@@ -355,7 +355,8 @@ TEST(Codec, RefusesNewsOfARoundThatIsOutOfRange) {
 
 TEST(Codec, RefusesAnEventWhoseTimeIsPastTheClocksEnd) {
   const Event ancient{.motion = {.age = 1e10}};
-  EventPacker packer(0);
+  EventPacker packer;
+  packer.begin(0);
   packer.add(ancient, 1s);
   EXPECT_FALSE(decode_server_message(packer.bytes()));
   EXPECT_FALSE(decode_server_message(Encoder().encode(Events{0, {ancient}, {1s}})));
@@ -414,7 +415,8 @@ EventLog varied_events() {
 }
 
 std::vector<std::byte> packed(const EventLog& events) {
-  EventPacker packer(12);
+  EventPacker packer;
+  packer.begin(12);
   for (const Event& event : events) packer.add(event);
   return {packer.bytes().begin(), packer.bytes().end()};
 }
@@ -430,7 +432,8 @@ TEST(Codec, PackedEventsKeepEveryBitAndARepeatCostsAFewBytes) {
 
 TEST(Codec, PackedEventsHaveALaunchTimeOnlyWhereItChanges) {
   const Events sent{12, varied_events(), {0s, 0s, -1ns, kMaxWireTime, kMaxWireTime, 0s}};
-  EventPacker packer(sent.serial);
+  EventPacker packer;
+  packer.begin(sent.serial);
   for (std::size_t i = 0; i < sent.events.size(); ++i)
     packer.add(sent.events[i], sent.launch_times[i]);
   const Events read = std::get<Events>(decode_server_message(packer.bytes()).value());
@@ -440,7 +443,8 @@ TEST(Codec, PackedEventsHaveALaunchTimeOnlyWhereItChanges) {
 }
 
 TEST(Codec, RefusesPackedEventsOfWhichOnlySomeHaveLaunchTimes) {
-  EventPacker packer(0);
+  EventPacker packer;
+  packer.begin(0);
   packer.add({});
   packer.add({}, 1s);
   EXPECT_FALSE(decode_server_message(packer.bytes()));
@@ -453,7 +457,8 @@ TEST(Codec, ThePackedEventWithTheMostChangesKeepsToItsBound) {
   event.motion = {0.1, inexact, inexact};
   event.impulse = inexact;
   event.contact = {inexact, {ObjectId{INT32_MAX}, TargetId{INT32_MAX}}, PartId{255}, kNoMaterial};
-  EventPacker packer(0);
+  EventPacker packer;
+  packer.begin(0);
   const std::size_t head = packer.bytes().size();
   packer.add(event, 1s);
   EXPECT_LE(packer.bytes().size() - head, EventPacker::kMaxEventBytes);
