@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "protocol/transport/channel.hpp"
 #include "sim/flight/event.hpp"
@@ -40,8 +39,6 @@ class EventPacker {
   /// Either all of a message's events have a `launch_time`, or none has.
   void add(const Event& event, std::optional<Instant> launch_time = {});
   [[nodiscard]] Bytes bytes() const { return std::span(bytes_).first(size_); }
-  /// Leaves it with no bytes. The message lasts until the next `begin`.
-  [[nodiscard]] Bytes take() { return std::span(bytes_).first(std::exchange(size_, 0)); }
 
  private:
   std::size_t size_ = 0;

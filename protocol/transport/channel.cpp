@@ -222,14 +222,12 @@ void Channel::settle() {
   while (settled_ != sequence_ && sent_[(settled_ + 1) % kPayloadsKept].sequence == 0) ++settled_;
 }
 
-void Channel::list_memory(WorkingSet& memory, bool will_send) const {
-  constexpr std::size_t kUsualMessageBytes = 320;
-  for (const std::uint32_t sequence : {sequence_ + 1, sequence_ - 2, judged_ + 1})
-    memory.add(sent_[sequence % kPayloadsKept]);
-  sent_messages_.list_memory(memory, 8);
-  for (const Lane lane : {Lane::kMain, Lane::kExpress})
-    backlogs_[raw(lane)].list_memory(memory, will_send ? kUsualMessageBytes : 0);
-  memory.add_tail(frames_, 1);
+void Channel::prefetch(std::size_t new_bytes) const {
+  for (const std::uint32_t sequence : {sequence_ + 1, sequence_ - 1, judged_ + 1})
+    truearc::prefetch(sent_[sequence % kPayloadsKept]);
+  sent_messages_.prefetch(6);
+  for (const Lane lane : {Lane::kMain, Lane::kExpress}) backlogs_[raw(lane)].prefetch(new_bytes);
+  prefetch_tail(frames_, 2);
 }
 
 }  // namespace truearc

@@ -91,8 +91,8 @@ class Channel {
   [[nodiscard]] std::size_t unsent_bytes() const {
     return backlogs_[0].unsent_bytes() + backlogs_[1].unsent_bytes();
   }
-  /// `will_send` is whether a payload is about to be made, and not only taken.
-  void list_memory(WorkingSet& memory, bool will_send) const;
+  /// Starts to fetch what the next payload will use, and space for messages of `new_bytes`.
+  void prefetch(std::size_t new_bytes = 0) const;
 
  private:
   static constexpr std::uint32_t kPayloadsKept = 256;

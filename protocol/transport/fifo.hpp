@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/math/working_set.hpp"
+#include "sim/math/prefetch.hpp"
 
 namespace truearc {
 
@@ -36,11 +36,8 @@ class Fifo {
   [[nodiscard]] const Item& front() const { return items_[head_]; }
   [[nodiscard]] const Item& back() const { return items_.back(); }
 
-  /// Lists its first item, its last `count` and the place of the next.
-  void list_memory(WorkingSet& memory, std::size_t count = 1) const {
-    if (size() > count) memory.add(front());
-    memory.add_tail(items(), count);
-  }
+  /// Starts to fetch its last `count` items, and the place of the next.
+  void prefetch(std::size_t count = 1) const { prefetch_tail(items(), count); }
 
  private:
   std::vector<Item> items_;

@@ -44,9 +44,9 @@ class Backlog {
   [[nodiscard]] std::uint32_t next_number() const { return next_number_; }
   /// Of messages that have not gone out even once.
   [[nodiscard]] std::size_t unsent_bytes() const { return unsent_bytes_; }
-  void list_memory(WorkingSet& memory, std::size_t new_bytes) const {
-    entries_.list_memory(memory, 4);
-    if (new_bytes > 0) memory.add_spare(bytes_.items(), new_bytes);
+  void prefetch(std::size_t new_bytes) const {
+    entries_.prefetch(3);
+    prefetch_items(bytes_.items().last(0), new_bytes);
   }
 
  private:

@@ -92,7 +92,7 @@ void Gateway::count_sent() {
 
 void Gateway::shut_down(Instant now) {
   now_ = now;
-  while (!players_.empty()) dismiss(players_.begin()->first, Dismissal::kShuttingDown);
+  while (!players_.empty()) dismiss(players_.ids().back(), Dismissal::kShuttingDown);
   while (!rooms_.open_rooms().empty()) {
     rooms_.close(rooms_.open_rooms().begin()->first, describe(Dismissal::kShuttingDown));
   }
@@ -145,7 +145,7 @@ void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   if (is_host) netcode_.extend_timeout(slot, kHostAbsence);
   ++room.count_of(identity->role);
   ++counters_.joins;
-  players_.emplace(slot, PlayerSlot{id, *identity, &room, TokenBucket(rate, rate, now_)});
+  players_.add(slot, PlayerSlot{id, &room, TokenBucket(rate, rate, now_), *identity});
   announce(*identity, is_host ? "joined as a host" : "joined");
 }
 
@@ -184,14 +184,15 @@ void Gateway::dismiss(ClientSlot slot, Dismissal reason) {
 
 template <typename Test>
 void Gateway::dismiss_if(Dismissal reason, Test is_meant) {
-  for (auto next = players_.begin(); next != players_.end();) {
-    const auto& [slot, player] = *next++;
-    if (is_meant(player)) dismiss(slot, reason);
+  std::vector<ClientSlot> meant;
+  for (const auto& [slot, player] : players_) {
+    if (is_meant(player)) meant.push_back(slot);
   }
+  for (const ClientSlot slot : meant) dismiss(slot, reason);
 }
 
 void Gateway::free_slot(ClientSlot slot, std::string_view why, std::optional<Dismissal> reason) {
-  const PlayerSlot player = std::move(players_.extract(slot).mapped());
+  const PlayerSlot player = std::move(players_.take(slot)->second);
   player.room->runner->remove_connection(player.id, reason);
   --player.room->count_of(player.identity.role);
   announce(player.identity, why);

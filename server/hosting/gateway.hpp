@@ -4,11 +4,11 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "protocol/transport/netcode_server.hpp"
 #include "server/hosting/room_manager.hpp"
 #include "server/hosting/spawn_points.hpp"
+#include "sim/math/id_map.hpp"
 
 namespace truearc {
 
@@ -72,9 +72,9 @@ class Gateway {
  private:
   struct PlayerSlot {
     ConnectionId id;
-    Identity identity;
     OpenRoom* room;
     TokenBucket payloads;  ///< So that one sender cannot fill its room's inbox.
+    Identity identity;
   };
   struct Rejection {
     Dismissal reason;
@@ -109,7 +109,7 @@ class Gateway {
   RouteSink sink_;
   NetcodeServer netcode_;
   RoomManager rooms_;
-  std::unordered_map<ClientSlot, PlayerSlot> players_;
+  IdMap<ClientSlot, PlayerSlot> players_;
   std::uint64_t last_connection_ = 0;
   Instant now_{};
   Instant ticked_at_{};

@@ -82,24 +82,13 @@ RoomRunner::Status RoomRunner::collect(ServerCounters& totals, std::vector<Depar
 
 bool RoomRunner::tick(Instant now) {
   now_ = now;
-  memory_.fetch();
   read_inbox();
   if (!is_open_) return false;
   room_.step(now);
   ++ticks_;
   ++counters_.room_ticks;
   if (room_.is_snapshot_tick()) check_connections();
-  list_memory();
   return true;
-}
-
-void RoomRunner::list_memory() {
-  memory_.clear();
-  memory_.add_items(connections_);
-  room_.list_memory(memory_);
-  if (!room_.is_snapshot_tick()) {
-    for (const Connection& connection : connections_) memory_.add(*connection.sender);
-  }
 }
 
 std::vector<RoomRunner::Connection>::iterator RoomRunner::find(ConnectionId id) {
@@ -126,15 +115,22 @@ void RoomRunner::read_inbox() {
     const std::scoped_lock lock(shared_.mutex);
     std::swap(reading_, shared_.inbox);
   }
-  for (const Message& message : reading_.messages) {
+  const auto is_delivery = [](const Message& message) {
+    return std::holds_alternative<Delivery>(message);
+  };
+  for (auto next = reading_.messages.cbegin(); next != reading_.messages.cend();) {
+    const auto first = next++;
     std::visit(Overloaded{
                    [this](const Arrival& arrival) { admit(arrival); },
-                   [this](const Delivery& delivery) { handle(delivery); },
+                   [&](const Delivery& /*delivery*/) {
+                     next = std::find_if_not(next, reading_.messages.cend(), is_delivery);
+                     handle({first, next});
+                   },
                    [this](const Leaving& leaving) { disconnect(leaving); },
                    [this](const Task& task) { task(room_); },
                    [this](const Closing& /*closing*/) { is_open_ = false; },
                },
-               message);
+               *first);
   }
   reading_.messages.clear();
   reading_.payloads.clear();
@@ -148,20 +144,35 @@ void RoomRunner::admit(const Arrival& arrival) {
                           ? room_.join_as_host(arrival.info.name, sink, time)
                           : room_.join(arrival.info, sink, time);
   connections_.insert(std::ranges::upper_bound(connections_, arrival.id, {}, &Connection::id),
-                      {arrival.id, id, &room_.peer(id), arrival.sender});
+                      {arrival.id, id, &room_.peer(id),
+                       arrival.role == Role::kHost ? nullptr : &room_.player(id), arrival.sender});
 }
 
-void RoomRunner::handle(const Delivery& delivery) {
-  const auto connection = find(delivery.id);
-  if (connection == connections_.end()) return;  // Dismissed, and the gateway had not yet heard.
-  const Bytes payload = std::span(reading_.payloads).subspan(delivery.offset, delivery.size);
-  connection->peer->handle_payload(payload, std::min(delivery.time, now_));
+// A connection may have been dismissed before the gateway heard.
+void RoomRunner::handle(std::span<const Message> deliveries) {
+  senders_.clear();
+  for (const Message& delivery : deliveries) {
+    const auto connection = find(std::get<Delivery>(delivery).id);
+    senders_.push_back(connection == connections_.end() ? nullptr : &*connection);
+  }
+  const auto fetch = [this](void (Player::*step)() const) {
+    return [this, step](std::size_t i) {
+      if (senders_[i] != nullptr && senders_[i]->player != nullptr) (senders_[i]->player->*step)();
+    };
+  };
+  pipeline<1>(deliveries.size(), fetch(&Player::prefetch), fetch(&Player::prefetch_links),
+              fetch(&Player::prefetch_path), [&](std::size_t i) {
+                const auto& [id, offset, size, time] = std::get<Delivery>(deliveries[i]);
+                if (senders_[i] != nullptr)
+                  senders_[i]->peer->handle_payload(
+                      std::span(reading_.payloads).subspan(offset, size), std::min(time, now_));
+              });
 }
 
 void RoomRunner::disconnect(const Leaving& leaving) {
   const auto connection = find(leaving.id);
   if (connection == connections_.end()) return;
-  const auto [id, target, peer, sender] = *connection;
+  const auto [id, target, peer, player, sender] = *connection;
   connections_.erase(connection);
   if (leaving.reason) {
     send_dismissal(*leaving.reason, peer->outbox().channel(), sink_for(*sender), now_);

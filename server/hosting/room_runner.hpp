@@ -132,16 +132,16 @@ class RoomRunner {
     ConnectionId id;
     TargetId target;
     Peer* peer;
+    const Player* player;  ///< Null for a host.
     std::shared_ptr<PacketSender> sender;
   };
 
   void send(Message message);
   void read_inbox();
   void admit(const Arrival& arrival);
-  void handle(const Delivery& delivery);
+  void handle(std::span<const Message> deliveries);
   void disconnect(const Leaving& leaving);
   void check_connections();
-  void list_memory();
   [[nodiscard]] std::vector<Connection>::iterator find(ConnectionId id);
   [[nodiscard]] PayloadSink sink_for(PacketSender& sender);
 
@@ -149,8 +149,8 @@ class RoomRunner {
   ServerCounters counters_;
   Room room_;
   std::vector<Connection> connections_;  ///< In order of id.
-  WorkingSet memory_;
   Inbox reading_;
+  std::vector<const Connection*> senders_;  ///< Of the deliveries in hand, or null.
   LoadMeter meter_;
   Instant now_;
   std::int64_t ticks_ = 0;

@@ -8,10 +8,6 @@
 namespace truearc {
 namespace {
 
-Vec3 within_world(const Vec3& point) {
-  return Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(point);
-}
-
 /// A clip starts over at its end, so a phase goes the short way round.
 double phase_between(const Body& body, ClipId clip, double from, double to, double share) {
   const double period = clip == kRestPose ? 0 : body.clips()[raw(clip)].length;

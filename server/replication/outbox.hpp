@@ -132,9 +132,12 @@ class Outbox {
   [[nodiscard]] bool is_overrun() const { return is_overrun_ || waiting_bytes() > kMaxOutboxBytes; }
   [[nodiscard]] Channel& channel() { return channel_; }
   [[nodiscard]] const Channel& channel() const { return channel_; }
-  void list_memory(WorkingSet& memory, bool will_flush) const {
-    channel_.list_memory(memory, will_flush);
-    receipts_.list_memory(memory);
+  /// Starts to fetch what a flush will use.
+  void prefetch() const {
+    constexpr std::size_t kUsualMessageBytes = 256;
+    channel_.prefetch(kUsualMessageBytes);
+    reports_.prefetch();
+    receipts_.prefetch();
   }
 
  private:

@@ -9,6 +9,10 @@ namespace {
 // Who is nearest changes slowly, unless somebody jumps.
 constexpr int kKeyframesPerChoice = 8;
 
+// It stands in for an empty slot's. Which slots are empty is anyone's guess, so nothing branches on
+// it.
+const ReplicatedPose kNoPose{};
+
 }  // namespace
 
 void ReplicatedPose::advance(const QuantisedPose& place, Team team, bool jumps) {
@@ -31,25 +35,43 @@ void ReplicatedPose::advance(const QuantisedPose& place, Team team, bool jumps) 
 
 void PoseFeed::send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye,
                     Outbox& outbox) {
-  for (Slot& slot : slots_) {
-    if (slot.pose != nullptr && !may_have(*slot.pose)) slot.pose = nullptr;
-  }
+  for (Slot& slot : slots_)
+    slot.pose = may_have(slot.pose != nullptr ? *slot.pose : kNoPose) ? slot.pose : nullptr;
   if (--keyframes_to_next_choice_ <= 0 || shown.has_jumps) {
     choose(shown, eye);
   } else if (viewer_) {
     add_revealed(shown, eye);
   }
   send_movers(movers, outbox);
-  if (shown.has_had_postures) send_postures(outbox);
-  PoseFrameWriter message(shown.keyframe);
+  send_postures(outbox);
+  send_tracks(shown.keyframe, outbox);
+}
+
+void PoseFeed::send_tracks(std::int64_t keyframe, Outbox& outbox) {
+  static const PackedChange kClear({.kind = TrackChange::Kind::kClear});
+  std::array<std::uint16_t, kMaxTracks + 1> changed;
+  std::size_t count = 0;
   for (std::size_t index = 0; index < slots_.size(); ++index) {
-    const PackedChange* news = slots_[index].take_news();
-    if (news == nullptr) continue;
-    if (!message.has_space_for(*news)) {
+    const Slot& slot = slots_[index];
+    const bool is_used = slot.pose != nullptr;
+    const bool swerves = (is_used ? slot.pose : &kNoPose)->change.has_value();
+    changed[count] = static_cast<std::uint16_t>(index);
+    count += (static_cast<std::size_t>(swerves) | static_cast<std::size_t>(slot.is_new && is_used) |
+              static_cast<std::size_t>(slot.is_known != is_used));
+  }
+  PoseFrameWriter message(keyframe);
+  for (const std::uint16_t index : std::span(changed).first(count)) {
+    Slot& slot = slots_[index];
+    slot.is_known = slot.pose != nullptr;
+    const bool is_new = std::exchange(slot.is_new, false);
+    const PackedChange& news = slot.pose == nullptr ? kClear
+                               : is_new             ? slot.pose->introduction
+                                                    : slot.pose->change.value();
+    if (!message.has_space_for(news)) {
       outbox.send_express(message.finish(false));
-      message = PoseFrameWriter(shown.keyframe);
+      message = PoseFrameWriter(keyframe);
     }
-    message.add(index, *news);
+    message.add(index, news);
   }
   outbox.send_express(message.finish(true));
 }
@@ -59,7 +81,8 @@ void PoseFeed::send_postures(Outbox& outbox) {
   DeltaFrameWriter frame(DeltaFrame::Subject::kPostures, sink);
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     Slot& slot = slots_[index];
-    if (slot.pose == nullptr) continue;
+    const bool has_news = (slot.pose != nullptr ? slot.pose : &kNoPose)->has_posture_news;
+    if ((!has_news && !slot.has_posture) || slot.pose == nullptr) continue;
     const DeltaTrack& posture = slot.pose->posture;
     const bool had_posture = std::exchange(slot.has_posture, !posture.is_blank());
     if (had_posture || slot.has_posture)
@@ -80,14 +103,6 @@ void PoseFeed::send_movers(const ShownMovers& movers, Outbox& outbox) {
     if (!movers.tracks[slot].is_blank()) frame.add(slot, movers.tracks[slot].introduction());
   }
   frame.finish();
-}
-
-const PackedChange* PoseFeed::Slot::take_news() {
-  static const PackedChange kClear({.kind = TrackChange::Kind::kClear});
-  const bool was_known = std::exchange(is_known, pose != nullptr);
-  if (pose == nullptr) return was_known ? &kClear : nullptr;
-  if (std::exchange(is_new, false)) return &pose->introduction;
-  return pose->change ? &*pose->change : nullptr;
 }
 
 void PoseFeed::choose(const ShownTargets& shown, const Vec3& eye) {

@@ -10,13 +10,16 @@ namespace truearc {
 
 /// One target's track at the latest keyframe, packed once for every client that follows it.
 struct ReplicatedPose {
+  // Each client's frame reads these for each of its tracks.
+  ViewerMask withheld_from;
+  bool is_shown = false;
+  bool has_posture_news = false;  ///< Its posture is not blank, or was not until this keyframe.
+  std::optional<PackedChange> change;  ///< For a client that has followed it, if it needs any.
+
+  PackedChange introduction;  ///< For any other.
   Track track;
   Vec3 eye;                ///< Where it is now, which decides who follows it.
   ViewerMask revealed_to;  ///< Those that it was withheld from until this keyframe.
-  ViewerMask withheld_from;
-  bool is_shown = false;
-  std::optional<PackedChange> change;  ///< For a client that has followed it, if it needs any.
-  PackedChange introduction;           ///< For any other.
   DeltaTrack posture;
 
   /// Moves the track on to the next keyframe.
@@ -29,9 +32,8 @@ struct ShownTargets {
   std::vector<const ReplicatedPose*> poses;
   /// Those of them that fog of war has just stopped withholding from some players.
   std::vector<std::pair<const ReplicatedPose*, ViewerMask>> revealed;
-  ProximityTree places;           ///< By index in `poses`.
-  bool has_jumps = false;         ///< One of them appeared or teleported at that keyframe.
-  bool has_had_postures = false;  ///< Until one has had a posture, no feed need look for any.
+  ProximityTree places;    ///< By index in `poses`.
+  bool has_jumps = false;  ///< One of them appeared or teleported at that keyframe.
 };
 
 /// The movers at the latest keyframe. Every client follows them all, so each frame is packed once.
@@ -52,10 +54,11 @@ class PoseFeed {
 
   /// Sends the frame of the latest keyframe. It must be called for every keyframe.
   void send(const ShownTargets& shown, const ShownMovers& movers, const Vec3& eye, Outbox& outbox);
-  void list_memory(WorkingSet& memory) const { memory.add_items(slots_); }
+  void prefetch() const { prefetch_items(slots_); }
 
  private:
   void send_postures(Outbox& outbox);
+  void send_tracks(std::int64_t keyframe, Outbox& outbox);
   void send_movers(const ShownMovers& movers, Outbox& outbox);
   void choose(const ShownTargets& shown, const Vec3& eye);
   void find_wanted(const ShownTargets& shown, const Vec3& eye);
@@ -64,7 +67,8 @@ class PoseFeed {
   /// Gives a target the first free slot from `free` on.
   void add(const ReplicatedPose* pose, std::size_t& free);
   [[nodiscard]] bool may_have(const ReplicatedPose& pose) const {
-    return pose.is_shown && !(viewer_ && pose.withheld_from.has(*viewer_));
+    return static_cast<int>(pose.is_shown) >
+           static_cast<int>(viewer_ && pose.withheld_from.has(*viewer_));
   }
 
   struct Wanted {
@@ -76,9 +80,6 @@ class PoseFeed {
     bool is_known = false;     ///< The client holds a track here.
     bool is_new = false;       ///< That is not this target's.
     bool has_posture = false;  ///< The client holds a posture here that is not blank.
-
-    /// What the client needs to hear of it at the latest keyframe, if anything.
-    const PackedChange* take_news();
   };
 
   std::size_t max_tracks_;

@@ -57,8 +57,7 @@ Subscriber& Replicator::add_player(TargetId id, Outbox& outbox) {
   std::size_t slot = 0;
   while (taken_[slot]) ++slot;
   taken_.set(slot);
-  Subscriber& player =
-      players_.emplace(id, Subscriber{id, slot, outbox, withheld_from_}).first->second;
+  Subscriber& player = players_.add(id, Subscriber{id, slot, outbox, withheld_from_});
   Group& group = groups_[schedule_.group_of(slot)];
   if (group.players.empty()) group.next_sighting = interest_.next_sighting();
   group.players.push_back(&player);
@@ -67,19 +66,14 @@ Subscriber& Replicator::add_player(TargetId id, Outbox& outbox) {
 
 void Replicator::remove(TargetId id) {
   hosts_.erase(id);
-  const auto player = players_.extract(id);
+  const auto player = players_.take(id);
   if (!player) return;
-  const std::size_t slot = player.mapped().slot;
+  const std::size_t slot = player->second.slot;
   Group& group = groups_[schedule_.group_of(slot)];
-  std::erase(group.players, &player.mapped());
+  std::erase(group.players, &player->second);
   group.simulating.reset(slot);
   taken_.reset(slot);
   shots_.free_slot(slot);
-}
-
-Subscriber* Replicator::find_player(TargetId id) {
-  const auto found = players_.find(id);
-  return found == players_.end() ? nullptr : &found->second;
 }
 
 void Replicator::announce(const Match& match, std::span<const Event> events, bool is_reset) {
@@ -105,7 +99,7 @@ void Replicator::announce(const Match& match, std::span<const Event> events, boo
 // flies the shot itself or its budget cannot carry more.
 void Replicator::route(const Event& event, const ShotRecord& shot) {
   const bool is_damage = event.damage.target != kNobody;
-  Subscriber* shooter = find_player(event.tag.shooter);
+  Subscriber* shooter = players_.find(event.tag.shooter);
   // A blast lists every target in range, even one that it did nothing to.
   const bool is_secret = shooter != nullptr && event.kind == EventKind::kBlast &&
                          event.damage.exposure == 0 &&
@@ -114,7 +108,7 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
       (is_damage || (!shooter->is_simulating && !shot.damage_only_for))) {
     shooter->outbox.report(event, shot.launched.time);
   }
-  Subscriber* victim = is_damage ? find_player(event.damage.target) : nullptr;
+  Subscriber* victim = is_damage ? players_.find(event.damage.target) : nullptr;
   if (victim != nullptr && victim != shooter) victim->outbox.report(event, shot.launched.time);
 }
 
@@ -143,13 +137,18 @@ void Replicator::send(const Match& match, Instant now) {
 void Replicator::send_snapshots(Group& group, const Match& match, Instant now) {
   interest_.arrange(match, std::exchange(group.next_sighting, interest_.next_sighting()));
   find_unfollowed(group);
-  for (Subscriber* player : group.players) {
-    if (player->is_simulating) send_launches(*player, now);
-    builder_.begin(
-        match.now(), interest_,
-        {player->id, player->eye, interest_radius_, player->is_simulating, player->slot});
-    player->outbox.flush(&builder_, now);
-  }
+  const std::span<Subscriber* const> players = group.players;
+  pipeline<1>(
+      players.size(), [&](std::size_t i) { prefetch(players[i]->outbox); },
+      [&](std::size_t i) { players[i]->outbox.prefetch(); },
+      [&](std::size_t i) {
+        const Subscriber& player = *players[i];
+        if (player.is_simulating) send_launches(player, now);
+        builder_.begin(
+            match.now(), interest_,
+            {player.id, player.eye, interest_radius_, player.is_simulating, player.slot});
+        player.outbox.flush(&builder_, now);
+      });
 }
 
 void Replicator::forget_sightings(Instant time) {
@@ -177,14 +176,10 @@ void Replicator::find_unfollowed(Group& group) {
     group.first_unfollowed = std::min(group.first_unfollowed, item.tag().shot);
     interest_.add_to(unfollowed_, number);
     // A host fired it in the player's name, or the player did over an earlier connection.
-    Subscriber* shooter = find_player(shot.launched.shooter);
+    Subscriber* shooter = players_.find(shot.launched.shooter);
     if (shooter != nullptr && simulating[shooter->slot] && !shooter->follows(shot))
       shooter->follow(shot);
   }
-}
-
-void Replicator::list_memory(WorkingSet& memory) const {
-  for (const auto& entry : players_) memory.add_node(entry);
 }
 
 // What the budget does not cover is offered again with the next snapshot, if it is still in the

@@ -5,6 +5,7 @@
 
 #include "server/replication/outbox.hpp"
 #include "server/replication/snapshot_schedule.hpp"
+#include "sim/math/id_map.hpp"
 
 namespace truearc {
 
@@ -38,7 +39,7 @@ class Replicator {
   /// A host is sent changes to objects and the clock. Its events come from the room's journal.
   void add_host(TargetId id, Outbox& outbox) { hosts_.emplace(id, &outbox); }
   void remove(TargetId id);
-  [[nodiscard]] const std::map<TargetId, Subscriber>& players() const { return players_; }
+  [[nodiscard]] const IdMap<TargetId, Subscriber>& players() const { return players_; }
   [[nodiscard]] const std::map<TargetId, Outbox*>& hosts() const { return hosts_; }
 
   /// Queues the world changes and events of the tick that the match has just run.
@@ -47,7 +48,6 @@ class Replicator {
   [[nodiscard]] const SnapshotSchedule& schedule() const { return schedule_; }
   /// Ends a tick. Sends hosts what waits for them, and the group that is due its snapshots.
   void send(const Match& match, Instant now);
-  void list_memory(WorkingSet& memory) const;
 
  private:
   /// The players that are sent their snapshots in the same tick.
@@ -65,13 +65,12 @@ class Replicator {
   void tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable);
   void find_unfollowed(Group& group);
   void send_launches(const Subscriber& player, Instant now);
-  [[nodiscard]] Subscriber* find_player(TargetId id);
 
   ShotRegistry& shots_;
   ServerCounters& counters_;
   double interest_radius_;
   WithheldFrom withheld_from_;
-  std::map<TargetId, Subscriber> players_;
+  IdMap<TargetId, Subscriber> players_;
   std::map<TargetId, Outbox*> hosts_;
   PlayerMask taken_;
 

@@ -1,5 +1,7 @@
 #include "server/replication/report_queue.hpp"
 
+#include <utility>
+
 namespace truearc {
 namespace {
 
@@ -32,20 +34,21 @@ void ReportQueue::pack_record(const BulletinRecord& record) {
 
 void ReportQueue::add(const Event& event, Instant launch_time) {
   if (packer_) {
-    if (packer_->bytes().empty()) packer_->begin(next_serial_);
+    if (packed_event_bytes_ == 0) packer_->begin(next_serial_);
     packer_->add(event, packs_launch_times_ ? std::optional(launch_time) : std::nullopt);
+    packed_event_bytes_ = packer_->bytes().size();
   } else {
     events_.events.push_back(event);
     events_.launch_times.push_back(launch_time);
   }
   ++next_serial_;
-  const bool is_full = packer_ ? packer_->bytes().size() >= kFullPackedBytes
+  const bool is_full = packer_ ? packed_event_bytes_ >= kFullPackedBytes
                                : events_.events.size() == kMaxEventsPerMessage;
   if (is_full) close_events();
 }
 
 void ReportQueue::close_events() {
-  if (packer_ && !packer_->bytes().empty()) close(packer_->take());
+  if (std::exchange(packed_event_bytes_, 0) > 0) close(packer_->bytes());
   if (!events_.events.empty()) close(encoder_.encode(events_));
   events_.events.clear();
   events_.launch_times.clear();
@@ -76,7 +79,7 @@ void ReportQueue::pop() {
 
 std::size_t ReportQueue::bytes() const {
   return closed_bytes_.size() + records_.bytes() + (record_packer_ ? record_packer_->bytes() : 0) +
-         (packer_ ? packer_->bytes().size() : 0) + events_.events.size() * kUsualEventTableBytes;
+         packed_event_bytes_ + events_.events.size() * kUsualEventTableBytes;
 }
 
 }  // namespace truearc

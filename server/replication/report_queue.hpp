@@ -64,6 +64,11 @@ class ReportQueue {
   [[nodiscard]] bool is_packed() const { return packer_ != nullptr; }
   /// About how many wait. It is 0 only if nothing does.
   [[nodiscard]] std::size_t bytes() const;
+  void prefetch() const {
+    if (packed_event_bytes_ > 0) prefetch_items(std::span(packer_.get(), 0), packed_event_bytes_);
+    closed_.prefetch();
+    prefetch_items(closed_bytes_.items(), packed_event_bytes_);
+  }
 
  private:
   struct Closed {
@@ -81,6 +86,7 @@ class ReportQueue {
   std::uint32_t next_serial_ = 0;
   Events events_;
   std::unique_ptr<EventPacker> packer_;  ///< Once events are packed.
+  std::size_t packed_event_bytes_ = 0;   ///< What the packer has, which is far from here in memory.
   RecordBatch records_;
   std::unique_ptr<BulletinPacker> record_packer_;
   Fifo<Closed> closed_;

@@ -115,6 +115,10 @@ void BodyPlacer::lower(Posture& posture, const Transform& turn, double clearance
 
 double BodyPlacer::fit(Pose& pose, const Transform& turn, double clearance, const Times& times,
                        bool is_hosts) {
+  if (pose.posture == Posture{} && standing_depth_ <= clearance + kSinkTolerance) {
+    hovers_since_.reset();
+    return 0;
+  }
   const Vec3 lowest = lowest_point(pose.posture, turn);
   const double depth = -lowest.y;
   const auto hovers = [&] {

@@ -60,7 +60,12 @@ void FogOfWar::update(Instant time, std::span<const ObjectMove> moves,
   slots_.clear();
   teams_.clear();
   fogged_ = with_eyes_ = new_ = left_place_ = {};
-  for (const Viewer& viewer : viewers) add_viewer(viewer);
+  table_->prefetch_viewers();
+  prefetch_items(motions_);
+  for (std::size_t index = 0; index < viewers.size(); ++index) {
+    if (index < shown_.size()) prefetch(*shown_[index]);
+    add_viewer(viewers[index]);
+  }
   std::ranges::sort(slots_);
   list_targets(time, targets);
   for (FoggedTarget* target : shown_) place(*target, time);
@@ -119,11 +124,9 @@ void FogOfWar::list_targets(Instant time, std::span<TrackedTarget* const> target
   for (FoggedTarget* target : shown_) target->tracked = nullptr;
   shown_.clear();
   subjects_.clear();
-  auto entry = targets_.begin();
   for (TrackedTarget* tracked : targets) {
     if (!tracked->is_shown()) continue;
-    entry = targets_.try_emplace(entry, tracked->id(), tracked->body());
-    FoggedTarget& target = entry++->second;
+    FoggedTarget& target = targets_.add(tracked->id(), tracked->body());
     target.tracked = tracked;
     shown_.push_back(&target);
     subjects_.push_back(&target.subject);
@@ -133,8 +136,8 @@ void FogOfWar::list_targets(Instant time, std::span<TrackedTarget* const> target
     target->vehicle = vehicle == kNobody ? nullptr : &targets_.at(vehicle);
   }
   if (targets_.size() == shown_.size()) return;
-  std::erase_if(targets_, [time](const auto& gone) {
-    return gone.second.tracked == nullptr && time - gone.second.shown_at > 2 * kHistory;
+  targets_.erase_if([time](const FoggedTarget& gone) {
+    return gone.tracked == nullptr && time - gone.shown_at > 2 * kHistory;
   });
 }
 
@@ -209,22 +212,15 @@ void FogOfWar::publish(FoggedTarget& target, bool is_new_period) {
 }
 
 ViewerMask FogOfWar::withheld_from(TargetId target) const {
-  const auto found = targets_.find(target);
-  return found == targets_.end() ? ViewerMask{} : found->second.withheld_from;
+  const FoggedTarget* found = targets_.find(target);
+  return found == nullptr ? ViewerMask{} : found->withheld_from;
 }
 
 bool FogOfWar::has_long_withheld(TargetId target, std::size_t slot) const {
-  const auto found = targets_.find(target);
-  return found != targets_.end() && found->second.withheld_from.has(slot) &&
-         std::ranges::none_of(found->second.sent_to,
+  const FoggedTarget* found = targets_.find(target);
+  return found != nullptr && found->withheld_from.has(slot) &&
+         std::ranges::none_of(found->sent_to,
                               [slot](const ViewerMask& viewers) { return viewers.has(slot); });
-}
-
-void FogOfWar::list_memory(WorkingSet& memory) const {
-  if (!is_on()) return;
-  for (const auto& entry : targets_) memory.add_node(entry);
-  memory.add_items(motions_);
-  table_->list_memory(memory, subjects_);
 }
 
 }  // namespace truearc

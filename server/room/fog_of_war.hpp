@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <stop_token>
 
@@ -8,6 +7,7 @@
 #include "server/room/body_bounds.hpp"
 #include "server/room/tracked_target.hpp"
 #include "server/visibility/sight_table.hpp"
+#include "sim/math/id_map.hpp"
 
 namespace truearc {
 
@@ -51,7 +51,6 @@ class FogOfWar {
   /// Whether a target has been withheld for too long to have been on a viewer's screen when a shot
   /// that arrives now was fired.
   [[nodiscard]] bool has_long_withheld(TargetId target, std::size_t slot) const;
-  void list_memory(WorkingSet& memory) const;
 
  private:
   /// The longest that a target is sent for after it has gone out of sight, in keyframes.
@@ -101,7 +100,7 @@ class FogOfWar {
   std::size_t hold_;
   std::size_t keyframes_ = 0;
   Instant time_{};
-  std::map<TargetId, FoggedTarget> targets_;
+  IdMap<TargetId, FoggedTarget> targets_;
   std::vector<ViewerMotion> motions_;  ///< By slot.
 
   // For the present keyframe.

@@ -42,9 +42,9 @@ class InputQueue {
   [[nodiscard]] Instant heard_until(Instant now) const {
     return std::max(heard_until_, now - kLongestDelay);
   }
-  void list_memory(WorkingSet& memory) const {
-    poses_.list_memory(memory, 0);
-    inputs_.list_memory(memory, 0);
+  void prefetch() const {
+    poses_.prefetch(0);
+    inputs_.prefetch(0);
   }
 
  private:

@@ -52,14 +52,13 @@ void MoveValidator::note_carriers(const Vec3& eye, Instant now) {
 }
 
 void MoveValidator::restart(const Vec3& eye, Instant now) {
-  const PathPose start{eye, now, now};
   trail_.clear();
-  trail_.push(start);
+  add({eye, now, now});
   has_clock_ = false;
 }
 
 std::optional<PoseFault> MoveValidator::move_to(const Vec3& eye, Instant now, Instant clock) {
-  const PathPose last = trail_.back();
+  const PathPose last = last_;
   // What a silence has earned fades over a moment, so that the poses which follow it share it all.
   const double elapsed = to_seconds(std::clamp(now - last.time, Duration{}, kLongestSilence));
   const double saved =
@@ -79,7 +78,10 @@ std::optional<PoseFault> MoveValidator::move_to(const Vec3& eye, Instant now, In
 }
 
 void MoveValidator::add(const PathPose& pose) {
+  constexpr std::size_t kPosesPerTrim = 16;
+  last_ = pose;
   trail_.push(pose);
+  if (trail_.size() % kPosesPerTrim != 0) return;
   while (trail_.size() > kMaxTrailPoses || pose.time - trail_[1].time > kTrailDuration)
     trail_.pop();
 }
@@ -114,7 +116,7 @@ Instant MoveValidator::last_pose_by(Instant time) const {
 bool MoveValidator::has_moved_at(const Vec3& velocity, Instant since) const {
   // A host's poses are too coarse to show what the player did in its last frame.
   if (settings_->poses == PoseSource::kHost) return true;
-  const double tolerance = kVelocityTolerance + kVelocityToleranceShare * length(velocity);
+  const double tolerance = tolerance_around(velocity);
   const auto bears_out = [&](const Vec3& shown) {
     return distance(velocity, nearest_on_segment(velocity, {}, shown)) <= tolerance;
   };

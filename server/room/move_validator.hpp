@@ -20,6 +20,11 @@ inline constexpr double kHostStepTolerance = 0.25;
 inline constexpr double kVelocityTolerance = 1.5;
 inline constexpr double kVelocityToleranceShare = 0.2;
 
+/// How far a claimed velocity may be from `velocity`, in m/s.
+inline double tolerance_around(const Vec3& velocity) {
+  return kVelocityTolerance + kVelocityToleranceShare * length(velocity);
+}
+
 /// Where a player is, and where it has lately been, as far as the server believes it. Times are
 /// on the steady clock. The settings and the LevelQuery must outlive it.
 class MoveValidator {
@@ -55,8 +60,8 @@ class MoveValidator {
   /// When it took the last of its poses up to `time`.
   [[nodiscard]] Instant last_pose_by(Instant time) const;
 
-  [[nodiscard]] const Vec3& eye() const { return trail_.back().eye; }
-  void list_memory(WorkingSet& memory) const { trail_.list_memory(memory, 2); }
+  [[nodiscard]] const Vec3& eye() const { return last_.eye; }
+  void prefetch() const { trail_.prefetch(0); }
 
  private:
   struct PathPose {
@@ -76,6 +81,7 @@ class MoveValidator {
   const ServerSettings* settings_;
   const LevelQuery* level_;
   Fifo<PathPose> trail_;
+  PathPose last_{};  ///< The trail's, kept at hand.
   SpeedLimits limits_;
   double reach_ = 0;         ///< Of its body, from its eye.
   Instant carried_until_{};  ///< By what it may be riding on, or has just jumped off.

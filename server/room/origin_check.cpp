@@ -92,8 +92,7 @@ bool OriginCheck::has_seat_velocity(const Launch& launch, const Window& window) 
                            ? state.vehicle_velocity(tracked_.id(), launch.from, window.view_time)
                            : state.seat_velocity(tracked_.seat(), launch.from, window.view_time);
   const auto is_like = [&](const Vec3& velocity) {
-    return distance(launch.shooter_velocity, velocity) <=
-           kVelocityTolerance + kVelocityToleranceShare * length(velocity);
+    return distance(launch.shooter_velocity, velocity) <= tolerance_around(velocity);
   };
   const auto lost_seat = tracked_.lost_seat_at(window.view_time);
   return launch.shooter_velocity == Vec3{} || is_like(carried) ||

@@ -65,7 +65,6 @@ class OriginCheck {
   };
   /// A refusal may be lifted by poses that are still to come.
   [[nodiscard]] Finding check(const Launch& launch, const Window& window) const;
-  void list_memory(WorkingSet& memory) const { arcs_.list_memory(memory); }
 
  private:
   struct SentArc {

@@ -132,9 +132,4 @@ std::optional<Dismissal> Peer::dismissal() const {
   return outbox_.is_overrun() ? Dismissal::kTooSlow : dismissal_;
 }
 
-void Peer::list_memory(WorkingSet& memory, bool will_send) const {
-  outbox_.list_memory(memory, will_send);
-  if (feed_ && will_send) feed_->list_memory(memory);
-}
-
 }  // namespace truearc

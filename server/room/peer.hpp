@@ -22,8 +22,12 @@ class Peer {
   /// Why the connection cannot go on, if it cannot.
   [[nodiscard]] std::optional<Dismissal> dismissal() const;
   [[nodiscard]] Outbox& outbox() { return outbox_; }
-  /// `will_send` is whether it is about to be sent poses or a snapshot.
-  virtual void list_memory(WorkingSet& memory, bool will_send) const;
+  [[nodiscard]] const Outbox& outbox() const { return outbox_; }
+  /// Starts to fetch what `send_poses` will use.
+  void prefetch_feed() const {
+    if (feed_) feed_->prefetch();
+    outbox_.prefetch();
+  }
 
  protected:
   /// `message_rate` is the bytes a second of game messages that it may send.

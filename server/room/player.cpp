@@ -243,10 +243,4 @@ void Player::send_arc(Arc& arc, const Preview& preview, Instant now) {
   outbox().send_arc(arc);
 }
 
-void Player::list_memory(WorkingSet& memory, bool will_send) const {
-  Peer::list_memory(memory, will_send);
-  inputs_.list_memory(memory);
-  if (will_send) origins_.list_memory(memory);
-}
-
 }  // namespace truearc

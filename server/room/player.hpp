@@ -45,7 +45,15 @@ class Player final : public Peer {
   [[nodiscard]] Vec3 viewpoint() const { return camera_ ? *camera_ : tracked_.eye(); }
   /// For the latest keyframe. Call it once for each.
   [[nodiscard]] FogOfWar::Viewer as_viewer();
-  void list_memory(WorkingSet& memory, bool will_send) const override;
+  // The steps of fetching what a payload will use. Each reads what the one before has fetched.
+  void prefetch() const { truearc::prefetch(*this); }
+  void prefetch_links() const {
+    truearc::prefetch(tracked_);
+    truearc::prefetch(subscriber_);
+    outbox().channel().prefetch();
+    inputs_.prefetch();
+  }
+  void prefetch_path() const { tracked_.prefetch_path(); }
 
  private:
   struct Aim {

@@ -31,9 +31,8 @@ class PosePlayback {
   [[nodiscard]] std::optional<Instant> played_to() const {
     return played_to_ == Instant::min() ? std::nullopt : std::optional(played_to_);
   }
-  void list_memory(WorkingSet& memory, bool will_play) const {
-    poses_.list_memory(memory, will_play ? 5 : 0);
-  }
+  /// Starts to fetch the last `count` poses, and the place of the next.
+  void prefetch(std::size_t count) const { poses_.prefetch(count); }
 
  private:
   struct Timed {

@@ -35,7 +35,7 @@ TargetId Room::join(const SpawnInfo& info, const PayloadSink& sink, Instant now)
       services_.next_tick.commands.states.push_back({tracked->id(), newcomer.state});
     services_.next_tick.names.push_back({tracked->id(), info.name});
   }
-  players_.try_emplace(tracked->id(), *tracked, sink, services_, now);
+  players_.add(tracked->id(), *tracked, sink, services_, now);
   for (auto& [id, host] : hosts_) host.tell_of_player(*tracked, true);
   return tracked->id();
 }
@@ -51,9 +51,9 @@ void Room::leave(TargetId id, Instant now) {
   if (const auto host = hosts_.extract(id)) {
     services_.replicator.remove(id);
     host.mapped().leave(now);
-  } else if (const auto player = players_.extract(id)) {
-    player.mapped().leave(now);
-    TrackedTarget& tracked = player.mapped().tracked();
+  } else if (const auto player = players_.take(id)) {
+    player->second.leave(now);
+    TrackedTarget& tracked = player->second.tracked();
     for (auto& [host_id, other] : hosts_) other.tell_of_player(tracked, false);
     services_.journal.note_departure(presence_of(tracked, false));
     tracked.leave(now);
@@ -61,7 +61,7 @@ void Room::leave(TargetId id, Instant now) {
 }
 
 Peer& Room::peer(TargetId id) {
-  if (const auto player = players_.find(id); player != players_.end()) return player->second;
+  if (Player* player = players_.find(id)) return *player;
   return hosts_.at(id);
 }
 
@@ -115,7 +115,8 @@ void Room::commit_keyframes(Instant now) {
     commands.batches.push_back({targets_.keyframe_time(), targets_.in_match().size()});
     for (const TrackedTarget* tracked : targets_.in_match())
       commands.poses.push_back(tracked->keyframe());
-    for (auto& [id, player] : players_) player.send_poses(player.viewpoint());
+    players_.for_each_fetched(std::mem_fn(&Player::prefetch_feed),
+                              [](Player& player) { player.send_poses(player.viewpoint()); });
     for (auto& [id, host] : hosts_) host.send_poses({});
   }
 }
@@ -151,22 +152,6 @@ void Room::predict_arcs(std::size_t group, Instant now) {
 
 bool Room::is_snapshot_tick() const {
   return services_.replicator.schedule().group_due(match_.tick()) == 0;
-}
-
-void Room::list_memory(WorkingSet& memory) const {
-  const bool commits =
-      targets_.keyframe_time() < tick_end(match_.tick() + 2, services_.game.tick_rate);
-  const SnapshotSchedule& schedule = services_.replicator.schedule();
-  const std::optional<std::size_t> due = schedule.group_due(match_.tick() + 1);
-  for (const auto& entry : players_) {
-    memory.add_node(entry);
-    entry.second.list_memory(memory, commits || due == schedule.group_of(entry.second.slot()));
-  }
-  services_.replicator.list_memory(memory);
-  targets_.list_memory(memory, commits);
-  match_.list_memory(memory);
-  memory.add_items(services_.next_tick.commands.poses);
-  if (commits) services_.fog.list_memory(memory);
 }
 
 }  // namespace truearc

@@ -5,6 +5,7 @@
 #include "server/room/host.hpp"
 #include "server/room/player.hpp"
 #include "sim/flight/preview.hpp"
+#include "sim/math/id_map.hpp"
 #include "sim/world/bvh_sweeper.hpp"
 
 namespace truearc {
@@ -45,8 +46,6 @@ class Room {
   }
 
   void step(Instant now);
-  /// Lists what the next payloads and step are sure to use.
-  void list_memory(WorkingSet& memory) const;
   /// Whether the last step sent snapshots to hosts, and to the first 64 players.
   [[nodiscard]] bool is_snapshot_tick() const;
   /// While it sheds, every new shot is refused. Those in the air fly on.
@@ -76,7 +75,7 @@ class Room {
   TargetRegistry targets_;
   ShotRegistry shots_;
   RoomServices services_;
-  std::map<TargetId, Player> players_;
+  IdMap<TargetId, Player> players_;
   std::map<TargetId, Host> hosts_;
   std::uint32_t last_peer_ = 0;
 

@@ -14,14 +14,14 @@ TargetRegistry::TargetRegistry(const ServerGame& game, const Match& match, Sweep
       keyframe_rate_(game.keyframe_rate()) {}
 
 TrackedTarget& TargetRegistry::add(TargetId id, const SpawnInfo& info, Instant now) {
-  return tracked_.try_emplace(id, id, info, game_, level_, now).first->second;
+  return tracked_.add(id, id, info, game_, level_, now);
 }
 
 TrackedTarget* TargetRegistry::find(TargetId id) {
-  const auto found = tracked_.find(id);
-  if (found == tracked_.end()) return nullptr;
-  TrackedTarget& tracked = found->second;
-  return !tracked.left_at() || tracked.can_return(committed_at_) ? &tracked : nullptr;
+  TrackedTarget* tracked = tracked_.find(id);
+  return tracked != nullptr && (!tracked->left_at() || tracked->can_return(committed_at_))
+             ? tracked
+             : nullptr;
 }
 
 TrackedTarget* TargetRegistry::find_absent(const SpawnInfo& info, Instant now) {
@@ -30,13 +30,13 @@ TrackedTarget* TargetRegistry::find_absent(const SpawnInfo& info, Instant now) {
     return tracked.can_return(now) && tracked.name() == info.name &&
            (tracked.state() == TargetState::kSpectator) == (info.state == TargetState::kSpectator);
   });
-  return found == tracked_.end() ? nullptr : &found->second;
+  return found == tracked_.end() ? nullptr : &(*found).second;
 }
 
 TrackedTarget* TargetRegistry::add_for_host(TargetId id, const Vec3& eye, Instant now) {
-  const auto own = tracked_.lower_bound(kFirstHostTarget);
-  const auto count =
-      std::count_if(own, tracked_.end(), [](auto& a) { return !a.second.left_at(); });
+  const auto count = std::ranges::count_if(tracked_, [](const auto& entry) {
+    return entry.first >= kFirstHostTarget && !entry.second.left_at();
+  });
   if (count >= std::ptrdiff_t{kMaxHostTargets}) return nullptr;
   const SpawnInfo info{.spawn = eye};
   TrackedTarget& tracked = add(id, info, now);
@@ -64,21 +64,22 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
   shown_.poses.clear();
   shown_.places.clear();
   shown_.has_jumps = false;
-  for (auto& [id, tracked] : tracked_) {
-    const bool may_linger =
-        id < kFirstHostTarget && in_match_.size() - shown_.poses.size() < kMaxAbsentPlayers;
-    const bool was_shown = tracked.is_shown();
-    tracked.commit(keyframe_time(), keyframe_time() - before, shots, may_linger);
-    if (tracked.is_in_match()) in_match_.push_back(&tracked);
-    if (was_shown && !tracked.is_shown()) vanished_at_[id] = now;
-    if (tracked.is_shown()) shown_.poses.push_back(&tracked.replicated());
-    shown_.has_jumps = shown_.has_jumps || (tracked.is_shown() && tracked.has_appeared());
-  }
+  tracked_.for_each_fetched(
+      std::mem_fn(&TrackedTarget::prefetch_poses), [&](TrackedTarget& tracked) {
+        const TargetId id = tracked.id();
+        const bool may_linger =
+            id < kFirstHostTarget && in_match_.size() - shown_.poses.size() < kMaxAbsentPlayers;
+        const bool was_shown = tracked.is_shown();
+        tracked.commit(keyframe_time(), keyframe_time() - before, shots, may_linger);
+        if (tracked.is_in_match()) in_match_.push_back(&tracked);
+        if (was_shown && !tracked.is_shown()) vanished_at_[id] = now;
+        if (tracked.is_shown()) shown_.poses.push_back(&tracked.replicated());
+        shown_.has_jumps = shown_.has_jumps || (tracked.is_shown() && tracked.has_appeared());
+      });
   for (TrackedTarget* tracked : in_match_) tracked->finish_commit(vehicle_of(*tracked));
   for (std::uint32_t index = 0; index < shown_.poses.size(); ++index) {
     const ReplicatedPose& pose = *shown_.poses[index];
     shown_.places.add(pose.eye, pose.eye, index);
-    shown_.has_had_postures = shown_.has_had_postures || !pose.posture.is_blank();
   }
   return true;
 }
@@ -91,10 +92,9 @@ void TargetRegistry::list_revealed() {
 }
 
 TrackedTarget* TargetRegistry::vehicle_of(const TrackedTarget& rider) {
-  const auto found = rider.seat().is_taken() ? tracked_.find(rider.seat().vehicle) : tracked_.end();
-  return found == tracked_.end() || found->second.left_at() || !has_body(found->second.state())
-             ? nullptr
-             : &found->second;
+  TrackedTarget* vehicle = rider.seat().is_taken() ? tracked_.find(rider.seat().vehicle) : nullptr;
+  return vehicle == nullptr || vehicle->left_at() || !has_body(vehicle->state()) ? nullptr
+                                                                                 : vehicle;
 }
 
 std::optional<Refusal> TargetRegistry::check_seat(TargetId rider, const Seat& seat) {
@@ -105,10 +105,8 @@ std::optional<Refusal> TargetRegistry::check_seat(TargetId rider, const Seat& se
   if (seat.bone != kBodyFrame && raw(seat.bone) >= vehicle->body().bones().size())
     return Refusal::kBadSeat;
   const auto seat_of = [&](TargetId id) {
-    const auto found = tracked_.find(id);
-    return id == rider               ? seat.vehicle
-           : found == tracked_.end() ? kNobody
-                                     : found->second.seat().vehicle;
+    const TrackedTarget* tracked = tracked_.find(id);
+    return id == rider ? seat.vehicle : tracked == nullptr ? kNobody : tracked->seat().vehicle;
   };
   const auto is_grounded = [&](const auto& entry) { return has_ground(entry.first, seat_of); };
   if (!has_ground(rider, seat_of) || !std::ranges::all_of(tracked_, is_grounded))
@@ -129,9 +127,9 @@ void TargetRegistry::forget_absent(Instant now) {
                 [now](const auto& entry) { return now - entry.second > kLongestDelay; });
   const auto is_kept = [now](const auto& entry) { return entry.second.can_return(now); };
   auto surplus = std::ranges::count_if(tracked_, is_kept) - std::ptrdiff_t{kMaxAbsentPlayers};
-  std::erase_if(tracked_, [&](const auto& entry) {
-    const TrackedTarget& tracked = entry.second;
-    return tracked.left_at() && !tracked.is_in_match() && (!is_kept(entry) || surplus-- > 0);
+  tracked_.erase_if([&](const TrackedTarget& tracked) {
+    return tracked.left_at() && !tracked.is_in_match() &&
+           (!tracked.can_return(now) || surplus-- > 0);
   });
 }
 
@@ -154,13 +152,6 @@ bool TargetRegistry::is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, 
     });
   });
   return is_seen;
-}
-
-void TargetRegistry::list_memory(WorkingSet& memory, bool will_commit) const {
-  for (const auto& entry : tracked_) {
-    memory.add_node(entry);
-    entry.second.list_memory(memory, will_commit);
-  }
 }
 
 }  // namespace truearc

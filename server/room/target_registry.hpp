@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/room/tracked_target.hpp"
+#include "sim/math/id_map.hpp"
 
 namespace truearc {
 
@@ -44,7 +45,6 @@ class TargetRegistry {
   [[nodiscard]] std::span<TrackedTarget* const> in_match() { return in_match_; }
   /// Those of them that have not left.
   [[nodiscard]] const ShownTargets& shown() const { return shown_; }
-  void list_memory(WorkingSet& memory, bool will_commit) const;
 
  private:
   void forget_absent(Instant now);
@@ -56,7 +56,7 @@ class TargetRegistry {
   LevelQuery level_;
   int keyframe_rate_;
   Instant committed_at_{};  ///< On the steady clock.
-  std::map<TargetId, TrackedTarget> tracked_;
+  IdMap<TargetId, TrackedTarget> tracked_;
   std::map<TargetId, Instant> vanished_at_;  ///< For those that a shot on its way may have seen.
   std::vector<TrackedTarget*> in_match_;
   ShownTargets shown_;

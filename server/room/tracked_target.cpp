@@ -24,7 +24,7 @@ TrackedTarget::TrackedTarget(TargetId id, const SpawnInfo& info, const ServerGam
       placer_(id, game.player, level),
       state_(info.state),
       stopped_as_(info.state),
-      replicated_{{id}} {
+      replicated_{.track = {id}} {
   path_.set_body(game.player);
   path_.limits() = {game.player.limits.max_speed.value_or(game.server.max_speed),
                     game.server.max_fall_speed};
@@ -117,7 +117,7 @@ void TrackedTarget::dismount(Instant now) {
   if (target != nullptr && posture_.vehicle != kNobody) {
     const double time = to_seconds(target->last_pose().time);
     const Transform place = level_.state().motion_at(*target, time).pose_at(time);
-    pose.eye = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
+    pose.eye = within_world(place.origin);
     turn(pose, place.rotation());
   } else if (ride_.last_eye() && !level_.state().seat_frame(seat_, level_.now())) {
     pose.eye = pose.eye - placer_.eye_in(pose.posture);
@@ -221,7 +221,7 @@ void TrackedTarget::finish_commit(TrackedTarget* vehicle) {
     pose.eye = seat.point(pose.eye);
     turn(pose, product(seat.rotation(), rotation_of(pose)));
   }
-  const Vec3 origin = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(pose.eye);
+  const Vec3 origin = within_world(pose.eye);
   replicated_.advance(quantise(origin, pose.yaw), team_, has_jumped_);
   replicated_.eye = eye();
   posture_ = pose.posture == Posture{}
@@ -229,7 +229,8 @@ void TrackedTarget::finish_commit(TrackedTarget* vehicle) {
                  : quantise(pose.posture.animation, pose.posture.pitch, pose.posture.roll);
   posture_.body = body_id_;
   posture_.vehicle = vehicle == nullptr ? kNobody : vehicle->id();
-  if (posture_ == QuantisedPosture{} && replicated_.posture.is_blank()) return;
+  replicated_.has_posture_news = posture_ != QuantisedPosture{} || !replicated_.posture.is_blank();
+  if (!replicated_.has_posture_news) return;
   replicated_.posture.follow(numbers_of(posture_), periods_of(posture_, body().clips()),
                              has_jumped_);
 }

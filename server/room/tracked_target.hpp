@@ -141,10 +141,12 @@ class TrackedTarget {
             has_jumped_, departure_.has_value(), posture_};
   }
   [[nodiscard]] const ReplicatedPose& replicated() const { return replicated_; }
-  void list_memory(WorkingSet& memory, bool will_commit) const {
-    path_.list_memory(memory);
-    playback_.list_memory(memory, will_commit);
+  // These start to fetch what `move_to` and `commit` will use.
+  void prefetch_path() const {
+    path_.prefetch();
+    playback_.prefetch(0);
   }
+  void prefetch_poses() const { playback_.prefetch(5); }
 
  private:
   struct Departure {

@@ -87,6 +87,7 @@ void SightTable::set_viewer(std::size_t slot, const Viewer& viewer) {
   state.stride = viewer.has_jumped ? Vec3{} : viewer.eye - state.now.eye;
   state.now = viewer;
   if (viewer.has_jumped) state.travel.reset();
+  prefetch_items(state.reach.parts);
 }
 
 void SightTable::update(std::span<Subject* const> subjects, Instant now) {
@@ -127,10 +128,10 @@ void SightTable::update(std::span<Subject* const> subjects, Instant now) {
   const auto fetch_cells = [&](std::size_t at) {
     const Subject& subject = *subjects[at];
     if (!subject.swept_.sets.empty() && subject.viewers.size() >= kViewersPerArenaSweep)
-      subject.swept_.sets[0]->prefetch(subject.has_new_source_);
+      subject.swept_.sets[0]->prefetch();
   };
-  pipeline(subjects.size(), fetch_list, fetch_set, fetch_cells,
-           [&](std::size_t at) { test(*subjects[at]); });
+  pipeline<2>(subjects.size(), fetch_list, fetch_set, fetch_cells,
+              [&](std::size_t at) { test(*subjects[at]); });
   resolve_doubts(subjects, pairs);
 }
 
@@ -315,15 +316,6 @@ bool SightTable::resolve(Subject& subject, std::size_t slot) {
   subject.own_.add(set);
   test(subject);
   return true;
-}
-
-void SightTable::list_memory(WorkingSet& memory, std::span<Subject* const> subjects) const {
-  memory.add_items(viewers_);
-  for (const ViewerState& viewer : viewers_) memory.add_items(viewer.reach.parts);
-  for (const Subject* subject : subjects) {
-    memory.add_items(subject->swept_.sets);
-    if (!subject->swept_.sets.empty()) memory.add(*subject->swept_.sets[0]);
-  }
 }
 
 }  // namespace truearc::visibility

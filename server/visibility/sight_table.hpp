@@ -3,7 +3,7 @@
 #include "server/visibility/sight_sweep.hpp"
 #include "server/visibility/viewer_mask.hpp"
 #include "server/visibility/visibility_cache.hpp"
-#include "sim/math/working_set.hpp"
+#include "sim/math/prefetch.hpp"
 
 namespace truearc::visibility {
 
@@ -71,7 +71,8 @@ class SightTable {
   void update(std::span<Subject* const> subjects, Instant now);
   /// All its work so far.
   [[nodiscard]] Work work() const { return grid_.work(); }
-  void list_memory(WorkingSet& memory, std::span<Subject* const> subjects) const;
+  /// Starts to fetch what `set_viewer` will use.
+  void prefetch_viewers() const { prefetch_items(viewers_); }
 
  private:
   struct ViewerState {

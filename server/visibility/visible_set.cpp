@@ -73,12 +73,9 @@ bool VisibleSet::is_seen_from(const Reach& reach) const {
   return false;
 }
 
-void VisibleSet::prefetch(bool is_for_many) const {
-  const auto fetch = [](Bytes bytes) {
-    for (std::size_t at = 0; at < bytes.size(); at += kCacheLineBytes) truearc::prefetch(bytes[at]);
-  };
-  fetch(std::as_bytes(std::span(entries_)));
-  if (is_for_many) fetch(std::as_bytes(std::span(words_)));
+void VisibleSet::prefetch() const {
+  prefetch_items(entries_);
+  prefetch_items(words_);
 }
 
 // A sweep reads only the blocks that it reaches, so a change elsewhere leaves it as it was.

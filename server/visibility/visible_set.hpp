@@ -30,8 +30,8 @@ class VisibleSet {
     return std::ranges::any_of(changes, [this](const IntBox& blocks) { return reaches(blocks); });
   }
   [[nodiscard]] std::size_t bytes() const;
-  /// Starts to fetch its index, and for many tests its cells too.
-  void prefetch(bool is_for_many) const;
+  /// Starts to fetch its cells, for many tests.
+  void prefetch() const;
 
  private:
   [[nodiscard]] bool has_any_of(const Int3& tile, const TileMask& cells) const;

@@ -423,12 +423,4 @@ Vec3 Pool::momentum() const {
 
 Vec3 Pool::take_force_impulse() { return std::exchange(forced_change_, {}) * weapon_.mass; }
 
-// A large pool fetches its own rows as it goes.
-void Pool::list_memory(WorkingSet& memory) const {
-  memory.add(*this);
-  if (size() > kChunkRows) return;
-  memory.add_items(slots_);
-  memory.add_items(segments_.all_cells());
-}
-
 }  // namespace truearc

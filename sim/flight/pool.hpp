@@ -79,7 +79,6 @@ class Pool {
   /// Fills an empty pool. Its pending hits go to `reports`, which is to replace the pool's own.
   void restore(StateReader& in, WeaponId weapon, double now, Reports& reports,
                const SavedLevel& saved);
-  void list_memory(WorkingSet& memory) const;
 
  private:
   /// Slots come and go at the end, so the one this far from it is fetched early.

@@ -171,12 +171,4 @@ Vec3 ProjectileSystem::take_force_impulse() {
   return sum;
 }
 
-void ProjectileSystem::list_memory(WorkingSet& memory) const {
-  memory.add(*scene_);
-  scene_->state.targets.list_memory(memory);
-  for (const Pool& pool : pools_) {
-    if (pool.size() > 0) pool.list_memory(memory);
-  }
-}
-
 }  // namespace truearc

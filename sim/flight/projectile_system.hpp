@@ -72,7 +72,6 @@ class ProjectileSystem {
   /// changed, at a fault or at more than `most` projectiles.
   void restore(StateReader& in, double now, std::size_t most, const SavedLevel& saved,
                std::span<const Body> bodies);
-  void list_memory(WorkingSet& memory) const;
 
  private:
   /// Sees to what only some launches need.

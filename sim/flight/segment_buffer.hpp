@@ -48,9 +48,6 @@ class SegmentBuffer {
   [[nodiscard]] const double* column(std::size_t column) const {
     return &cells_[column * kRowGroup];
   }
-  [[nodiscard]] std::span<const double> all_cells() const {
-    return {cells_.get(), (size_ + kRowGroup - 1) / kRowGroup * group_stride()};
-  }
   /// A row's first number. The rest follow at steps of kRowGroup.
   [[nodiscard]] double* cells(std::uint32_t row) { return &cells_[first_cell(row)]; }
   [[nodiscard]] const double* cells(std::uint32_t row) const { return &cells_[first_cell(row)]; }

@@ -66,8 +66,6 @@ std::uint64_t Match::limits_reached() const { return state_->system.reports().li
   return FireResult::kFired;
 }
 
-void Match::list_memory(WorkingSet& memory) const { state_->system.list_memory(memory); }
-
 void Match::expire_shots() { state_->expiring = state_->waiting.size(); }
 
 bool Match::add_target(TargetId id, Body body, const Keyframe& pose, Team team) {

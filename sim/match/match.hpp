@@ -15,7 +15,6 @@ namespace truearc {
 
 class Sweeper;
 class Target;
-class WorkingSet;
 class WorldState;
 struct MatchState;
 
@@ -108,8 +107,6 @@ class Match {
   [[nodiscard]] std::uint64_t imbalances() const;
   /// How often a projectile has reached a limit on the work for one step.
   [[nodiscard]] std::uint64_t limits_reached() const;
-  /// Lists memory that the next tick is sure to use, for a caller that fetches it ahead.
-  void list_memory(WorkingSet& memory) const;
 
  private:
   std::unique_ptr<MatchState> state_;

@@ -33,10 +33,14 @@ bool apply_poses(Instant time, std::span<const TargetKeyframe> poses, Match& mat
   const auto keyframe_of = [time](const TargetKeyframe& target) {
     return keyframe_at(target.place, target.posture, time, target.is_teleport);
   };
+  for (const TargetKeyframe& pose : poses) {
+    if (const Target* target = match.find_target(pose.id)) prefetch(*target);
+  }
   const auto give_body = [&](const TargetKeyframe& target) {
     if (raw(target.posture.body) >= match.game().body_count()) return false;
     const Body& body = match.game().body(target.posture.body);
     const Target* known = match.find_target(target.id);
+    if (known != nullptr) known->prefetch_last_pose();
     if (known != nullptr && known->body().name == body.name) return true;
     match.remove_target(target.id);
     return match.add_target(target.id, body, unseated(keyframe_of(target)));

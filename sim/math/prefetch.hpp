@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace truearc {
 
@@ -19,11 +21,26 @@ template <typename T>
   asm volatile("");  // Otherwise GCC drops the calls of a function that only prefetches.
 }
 
+/// Starts to fetch some items, and `more_bytes` that follow them, as for the next to be added.
+template <typename Items>
+[[gnu::always_inline]] inline void prefetch_items(const Items& items, std::size_t more_bytes = 0) {
+  const auto start = reinterpret_cast<std::uintptr_t>(std::data(items));
+  const std::uintptr_t end = start + std::span(items).size_bytes() + more_bytes;
+  for (std::uintptr_t line = start - start % kCacheLineBytes; line < end; line += kCacheLineBytes)
+    __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
+  asm volatile("");
+}
+
+/// The same for the last `count` items, and the place of the next.
+template <typename Items>
+[[gnu::always_inline]] inline void prefetch_tail(const Items& items, std::size_t count) {
+  prefetch_items(std::span(items).last(std::min(count, std::size(items))), sizeof items[0]);
+}
+
 /// Takes `count` items through some stages, each of which runs a few items behind the one before.
 /// What one stage prefetches has then arrived when the next needs it.
-template <typename... Stages>
+template <std::size_t kMostLead = 5, typename... Stages>
 void pipeline(std::size_t count, Stages... stages) {
-  constexpr std::size_t kMostLead = 5;
   const std::size_t lead = std::min(kMostLead, count);
   for (std::size_t front = 0; front < count + (sizeof...(stages) - 1) * lead; ++front) {
     std::size_t item = front + lead;  // Before its first item, a stage's number wraps around.

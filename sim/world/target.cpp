@@ -194,12 +194,6 @@ std::size_t Target::key_after(double time) const {
          times.begin();
 }
 
-void Target::list_memory(WorkingSet& memory) const {
-  constexpr std::size_t kUsualKeys = 64;
-  memory.add_tail(keys_, 3);
-  memory.add_tail(std::span(key_times_).subspan(first_key_), kUsualKeys);
-}
-
 PoseInterval Target::between(const Key& from, const Key& to, double end) {
   const Key& goal = jumps_between(from.pose, to.pose) ? from : to;
   return {from.pose, goal.pose, end, from.is_animated || goal.is_animated};

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/math/working_set.hpp"
+#include "sim/math/prefetch.hpp"
 #include "sim/world/body.hpp"
 #include "sim/world/crossing.hpp"
 #include "sim/world/skeleton_interval.hpp"
@@ -149,7 +149,15 @@ class Target {
   void share_body_with(const Target& other) {
     if (body() == other.body()) body_ = other.body_;
   }
-  void list_memory(WorkingSet& memory) const;
+  // These start to fetch what a search by time, and the next pose, will use.
+  void prefetch_times() const {
+    prefetch_items(
+        std::span(key_times_).subspan(first_key_).first(std::min(keys().size(), kUsualKeys)));
+  }
+  void prefetch_last_pose() const {
+    prefetch_tail(keys_, 1);
+    prefetch_tail(key_times_, 0);
+  }
 
   // All but its id and body.
   void save(StateWriter& out) const;
@@ -161,6 +169,8 @@ class Target {
   bool carries_obstacle = false;  ///< It has had one that is an obstacle, or carries one.
 
  private:
+  static constexpr std::size_t kUsualKeys = 64;
+
   [[nodiscard]] std::span<const Key> keys() const { return std::span(keys_).subspan(first_key_); }
   /// The index in `keys` of the first that is later than `time`.
   [[nodiscard]] std::size_t key_after(double time) const;

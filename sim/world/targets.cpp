@@ -28,10 +28,10 @@ void Targets::note_seat(const Target& rider, Seat seat) {
 
 bool Targets::add(Target target) {
   const TargetId id = target.id();
-  if (id == kNobody || targets_.size() == kMaxTargets || targets_.contains(id)) return false;
+  if (id == kNobody || targets_.size() == kMaxTargets || find(id) != nullptr) return false;
   invalidate();
-  if (!targets_.empty()) target.share_body_with(targets_.rbegin()->second);
-  const Target& added = targets_.emplace(id, std::move(target)).first->second;
+  if (!targets_.empty()) target.share_body_with(*find(targets_.ids().back()));
+  const Target& added = targets_.add(id, std::move(target));
   latest_pose_ = std::max(latest_pose_, added.last_pose().time);
   note_seat(added, added.last_pose().seat);
   obstacle_count_ += added.body().is_obstacle ? 1 : 0;
@@ -69,7 +69,7 @@ void Targets::remove(TargetId id) {
                                                  : Transform{};
     const Transform place = vehicle.pose_at(time).after(seat).after(
         Transform::from_parts(pose.position, pose.rotation));
-    pose.position = Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(place.origin);
+    pose.position = within_world(place.origin);
     pose.rotation = place.rotation();
     pose.seat = vehicle.from().seat;
   };
@@ -79,11 +79,13 @@ void Targets::remove(TargetId id) {
   }
   if (gone->body().is_obstacle || gone->is_vehicle || gone->has_ridden())
     note_obstacle_change(present_);
-  for (auto rider = targets_.begin(); gone->is_vehicle && rider != targets_.end(); ++rider) {
-    if (rider->second.has_ridden() && rider->first != id) rider->second.revise_poses(dismount);
+  if (gone->is_vehicle) {
+    for (auto& [rider_id, rider] : targets_) {
+      if (rider.has_ridden() && rider_id != id) rider.revise_poses(dismount);
+    }
   }
   invalidate();
-  targets_.erase(id);
+  targets_.take(id);
 }
 
 Keyframe Targets::pose_of(const Target& target, double time) {
@@ -110,17 +112,16 @@ void Targets::freeze(const Targets& source) {
     return target.departure() > time &&
            (target.body().is_obstacle || target.is_vehicle || target.has_ridden());
   };
-  std::erase_if(targets_, [&](const auto& entry) {
-    const Target* original = source.find(entry.first);
-    return original == nullptr || !is_wanted(*original) || original->body() != entry.second.body();
+  targets_.erase_if([&](const Target& copy) {
+    const Target* original = source.find(copy.id());
+    return original == nullptr || !is_wanted(*original) || original->body() != copy.body();
   });
   for (const auto& [id, original] : source.targets_) {
     if (!is_wanted(original)) continue;
-    const auto copy = original.is_mover()
-                          ? targets_.find(id)
-                          : targets_.try_emplace(id, id, original.body(), Keyframe{}).first;
-    copy->second.stand_at(pose_of(original, time));
-    copy->second.is_vehicle = original.is_vehicle;
+    Target& copy =
+        original.is_mover() ? targets_.at(id) : targets_.add(id, id, original.body(), Keyframe{});
+    copy.stand_at(pose_of(original, time));
+    copy.is_vehicle = original.is_vehicle;
   }
   obstacle_count_ = source.obstacle_count_;
   has_had_riders_ = source.has_had_riders_;
@@ -180,28 +181,22 @@ Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
 }
 
 void Targets::remove_if(const std::function<bool(TargetId)>& is_gone) {
-  for (auto next = targets_.begin(); next != targets_.end();) {
-    if (const TargetId id = (next++)->first; is_gone(id)) remove(id);
+  for (std::size_t index = 0; index < targets_.size();) {
+    if (const TargetId id = targets_.ids()[index]; is_gone(id)) {
+      remove(id);
+    } else {
+      ++index;
+    }
   }
-}
-
-Target* Targets::find(TargetId id) {
-  const auto found = targets_.find(id);
-  return found == targets_.end() ? nullptr : &found->second;
-}
-
-const Target* Targets::find(TargetId id) const {
-  const auto found = targets_.find(id);
-  return found == targets_.end() ? nullptr : &found->second;
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
   present_ = to;
   if (tick_.from == -kInfinity) return;
-  for (auto& [id, target] : targets_) {
+  targets_.for_each_fetched(std::mem_fn(&Target::prefetch_times), [&](Target& target) {
     target.note_teleports(from);
     target.forget_before(horizon);
-  }
+  });
   trails_.clear();
   for (const auto& [id, target] : targets_) {
     if (const Bounds trail = bounds_of(target, std::nullopt); !trail.empty())
@@ -209,35 +204,30 @@ void Targets::prepare(double from, double to, Instant horizon) {
   }
   has_new_trails_ = true;
   if (has_obstacles()) fine_map_.paint(trails_);
-  build(tick_, from - kTimeTolerance);
+  tick_.from = from - kTimeTolerance;
+  past_.from = to_seconds(horizon);
+  past_.is_built = false;
   // Once every pose is a target's last, the boxes hold for all time, and no tick has any work here.
-  if (latest_pose_ <= horizon) tick_.from = -kInfinity;
-  past_.from = kInfinity;
-  past_horizon_ = to_seconds(horizon);
+  tick_.is_built = latest_pose_ <= horizon;
+  if (!tick_.is_built) return;
+  build(tick_);
+  tick_.from = -kInfinity;
 }
 
-void Targets::build(Index& index, double from) const {
-  index.from = from;
+void Targets::build(Index& index) const {
   index.widest = 0;
   index.boxes.clear();
   index.boxes.reserve(targets_.size());
   for (const auto& [id, target] : targets_) {
     // The trail is looser, but spares a walk through a second of keyframes.
-    const Bounds bounds = bounds_of(target, &index == &past_ ? std::nullopt : std::optional(from));
+    const Bounds bounds =
+        bounds_of(target, &index == &past_ ? std::nullopt : std::optional(index.from));
     if (bounds.empty()) continue;
     index.widest = std::max(index.widest, bounds.max.x - bounds.min.x);
     index.boxes.push_back({bounds, &target});
   }
   std::ranges::sort(index.boxes, {},
                     [](const Box& b) { return std::pair(b.bounds.min.x, b.target->id()); });
-}
-
-void Targets::list_memory(WorkingSet& memory) const {
-  if (tick_.from == -kInfinity) return;
-  for (const auto& entry : targets_) {
-    memory.add_node(entry);
-    entry.second.list_memory(memory);
-  }
 }
 
 }  // namespace truearc

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "sim/math/id_map.hpp"
 #include "sim/world/target.hpp"
 #include "sim/world/target_map.hpp"
 
@@ -27,10 +27,10 @@ class Targets {
   /// present. Their riders and vehicles come too. It costs little while none of them has moved.
   void freeze(const Targets& source);
 
-  [[nodiscard]] Target* find(TargetId id);
-  [[nodiscard]] const Target* find(TargetId id) const;
+  [[nodiscard]] Target* find(TargetId id) { return targets_.find(id); }
+  [[nodiscard]] const Target* find(TargetId id) const { return targets_.find(id); }
   [[nodiscard]] bool empty() const { return targets_.empty(); }
-  [[nodiscard]] const std::map<TargetId, Target>& all() const { return targets_; }
+  [[nodiscard]] const IdMap<TargetId, Target>& all() const { return targets_; }
   [[nodiscard]] bool has_obstacles() const { return obstacle_count_ > 0; }
   /// Whether any has been seated.
   [[nodiscard]] bool has_had_riders() const { return has_had_riders_; }
@@ -81,7 +81,6 @@ class Targets {
   /// Adds the saved targets, and gives the movers that it has their saved poses.
   void restore(StateReader& in, std::span<const Body> known, std::size_t materials,
                std::uint32_t format);
-  void list_memory(WorkingSet& memory) const;
 
  private:
   struct Box {
@@ -90,35 +89,35 @@ class Targets {
   };
   struct Index {
     double from = kInfinity;  ///< Infinite while it is out of date.
+    bool is_built = false;    ///< That waits until a shot asks.
     std::vector<Box> boxes;
     double widest = 0;
   };
 
   [[nodiscard]] bool has_fine_map() const { return is_prepared() && has_obstacles(); }
   [[nodiscard]] const Index& index_for(double since) const {
-    if (since >= tick_.from) return tick_;
-    if (past_.from > past_horizon_) build(past_, past_horizon_);
-    return past_;
+    Index& index = since >= tick_.from ? tick_ : past_;
+    if (index.from < kInfinity && !std::exchange(index.is_built, true)) build(index);
+    return index;
   }
-  void build(Index& index, double from) const;
+  void build(Index& index) const;
   /// Holds a target's parts from `since` to the present, or without that, at all times it
   /// remembers.
   [[nodiscard]] Bounds bounds_of(const Target& target, std::optional<double> since,
                                  std::size_t depth = 0) const;
   void note_seat(const Target& rider, Seat seat);
   void note_obstacle_change(double time);
-  void invalidate() { tick_.from = past_.from = past_horizon_ = kInfinity; }
+  void invalidate() { tick_.from = past_.from = kInfinity; }
   /// A target's pose at `time`, as a keyframe in its seat's frame.
   [[nodiscard]] static Keyframe pose_of(const Target& target, double time);
 
-  std::map<TargetId, Target> targets_;
+  IdMap<TargetId, Target> targets_;
   std::vector<Bounds> trails_;
   bool has_new_trails_ = false;
   /// For grenades, which ask at each step what they might lie on.
   TargetMap fine_map_{kShortReach};
-  Index tick_;
-  mutable Index past_;  ///< Built when a late shot first asks.
-  double past_horizon_ = kInfinity;
+  mutable Index tick_;
+  mutable Index past_;  ///< For late shots.
   double present_ = 0;
   Instant latest_pose_ = kDistantPast;
   bool has_had_riders_ = false;

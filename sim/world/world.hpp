@@ -85,6 +85,9 @@ struct Triangle {
 
 /// Doubles resolve a tenth of a nanometre out here, well under the sweeps' tolerances.
 inline constexpr double kMaxCoordinate = 1e6;
+inline Vec3 within_world(const Vec3& point) {
+  return Bounds{{}, {}}.widened(kMaxCoordinate).nearest_to(point);
+}
 /// Keeps the tree's leaves within the 24 bits that its kernels have for an index.
 inline constexpr std::size_t kMaxTriangles = 30'000'000;
 
