@@ -3,6 +3,7 @@
 # The sizing test: the server on one core, and thin bots that walk LEVEL on another. Each fires 5
 # shots a second, a tenth of them grenades. It fails unless the load was really offered, no event is
 # lost, and under 1% of shots are refused and of ticks overrun. The machine must be idle.
+# TICK_RATE and FOG_OF_WAR set those keys of its game.
 set -euo pipefail
 # shellcheck source=scripts/serving.sh
 source "$(dirname "$0")/serving.sh"
@@ -17,7 +18,9 @@ mesh = '$level'
 default_material = "brick"
 
 [server]
+tick_rate = ${TICK_RATE:-60}
 client_budget = 32000 # About one datagram for each snapshot.
+${FOG_OF_WAR:+fog_of_war = $FOG_OF_WAR}
 
 [material]
 brick.preset = "brick"

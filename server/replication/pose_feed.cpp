@@ -117,13 +117,22 @@ void PoseFeed::choose(const ShownTargets& shown, const Vec3& eye) {
 }
 
 void PoseFeed::add_revealed(const ShownTargets& shown, const Vec3& eye) {
-  std::size_t free = 0;
   for (const auto& [pose, viewers] : shown.revealed) {
     if (!viewers.has(*viewer_) || distance(eye, pose->eye) > distance_) continue;
-    // It may be nearer than one that has a slot.
-    if (shown.poses.size() > max_tracks_) return choose(shown, eye);
-    add(pose, free);
+    std::size_t free = 0;
+    if (slots_.size() < max_tracks_ || make_space(*pose, eye)) add(pose, free);
   }
+}
+
+bool PoseFeed::make_space(const ReplicatedPose& pose, const Vec3& eye) {
+  const auto square_to = [&eye](const ReplicatedPose* other) {
+    return other == nullptr ? kInfinity : dot(other->eye - eye, other->eye - eye);
+  };
+  const auto furthest =
+      std::ranges::max_element(slots_, {}, [&](const Slot& slot) { return square_to(slot.pose); });
+  if (furthest == slots_.end() || square_to(furthest->pose) <= square_to(&pose)) return false;
+  furthest->pose = nullptr;
+  return true;
 }
 
 void PoseFeed::add(const ReplicatedPose* pose, std::size_t& free) {

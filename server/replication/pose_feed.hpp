@@ -64,6 +64,8 @@ class PoseFeed {
   void find_wanted(const ShownTargets& shown, const Vec3& eye);
   void release_unwanted();
   void add_revealed(const ShownTargets& shown, const Vec3& eye);
+  /// Sees that a slot is free for a target, unless every track is nearer than that.
+  bool make_space(const ReplicatedPose& pose, const Vec3& eye);
   /// Gives a target the first free slot from `free` on.
   void add(const ReplicatedPose* pose, std::size_t& free);
   [[nodiscard]] bool may_have(const ReplicatedPose& pose) const {

@@ -40,6 +40,7 @@ void Player::handle_fire(const Fire& fire, Instant now) {
   inputs_.note_request(fire.request);
   if (const auto refusal = check_on_arrival(shot)) return refuse_shot(fire, *refusal);
   shots_.push(shot);
+  ++room().waiting_shots;
   rule_on_shots(now, true);
 }
 
@@ -67,7 +68,7 @@ std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
 }
 
 void Player::rule_on_shots(Instant now, bool may_wait) {
-  for (; !shots_.empty(); shots_.pop()) {
+  for (; !shots_.empty(); shots_.pop(), --room().waiting_shots) {
     const WaitingShot& shot = shots_.front();
     const auto [refusal, eye_offset] = origins_.is_velocity_allowed(shot.fire.launch, shot.window)
                                            ? origins_.check(shot.fire.launch, shot.window)

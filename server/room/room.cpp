@@ -35,7 +35,8 @@ TargetId Room::join(const SpawnInfo& info, const PayloadSink& sink, Instant now)
       services_.next_tick.commands.states.push_back({tracked->id(), newcomer.state});
     services_.next_tick.names.push_back({tracked->id(), info.name});
   }
-  players_.add(tracked->id(), *tracked, sink, services_, now);
+  Player& player = players_.add(tracked->id(), *tracked, sink, services_, now);
+  group_of(player).push_back(&player);
   for (auto& [id, host] : hosts_) host.tell_of_player(*tracked, true);
   return tracked->id();
 }
@@ -52,12 +53,17 @@ void Room::leave(TargetId id, Instant now) {
     services_.replicator.remove(id);
     host.mapped().leave(now);
   } else if (const auto player = players_.take(id)) {
+    std::erase(group_of(player->second), &player->second);
     player->second.leave(now);
     TrackedTarget& tracked = player->second.tracked();
     for (auto& [host_id, other] : hosts_) other.tell_of_player(tracked, false);
     services_.journal.note_departure(presence_of(tracked, false));
     tracked.leave(now);
   }
+}
+
+std::vector<Player*>& Room::group_of(const Player& player) {
+  return groups_[services_.replicator.schedule().group_of(player.slot())];
 }
 
 Peer& Room::peer(TargetId id) {
@@ -76,12 +82,25 @@ std::optional<ShotId> Room::fire(const Launch& launch) {
 void Room::step(Instant now) {
   services_.slip.observe(now, match_.now());
   services_.journal.trim(now);
-  for (auto& [id, player] : players_) player.catch_up(now);
+  catch_up_players(now);
   advance_match();
   commit_keyframes(now);
-  if (const auto group = services_.replicator.schedule().group_due(match_.tick()))
+  if (const auto group = services_.replicator.schedule().group_due(match_.tick())) {
+    send_poses(*group);
     predict_arcs(*group, now);
+  }
   services_.replicator.send(match_, now);
+}
+
+// Each player also catches up after each of its payloads.
+void Room::catch_up_players(Instant now) {
+  const std::int64_t tick = match_.tick() + 1;
+  const bool is_for_all = services_.waiting_shots > 0 ||
+                          targets_.keyframe_time() < tick_end(tick + 1, services_.game.tick_rate);
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
+    if (!is_for_all && services_.replicator.schedule().group_due(tick) != group) continue;
+    for (Player* player : groups_[group]) player->catch_up(now);
+  }
 }
 
 void Room::advance_match() {
@@ -107,18 +126,30 @@ void Room::advance_match() {
 
 void Room::commit_keyframes(Instant now) {
   TickCommands& commands = services_.next_tick.commands;
-  for (Instant before = targets_.keyframe_time(); targets_.commit_next_keyframe(shots_, now);
-       before = targets_.keyframe_time()) {
+  while (targets_.keyframe_time() < match_.next_tick_end()) {
+    for (std::size_t group = 0; group < owed_poses_.size(); ++group) send_poses(group);
+    const Instant before = targets_.keyframe_time();
+    targets_.commit_next_keyframe(shots_, now);
     const std::size_t earlier_moves = commands.moves.size();
     services_.movers.commit(before, targets_.keyframe_time(), commands.moves);
     if (services_.fog.is_on()) update_fog(std::span(commands.moves).subspan(earlier_moves));
     commands.batches.push_back({targets_.keyframe_time(), targets_.in_match().size()});
     for (const TrackedTarget* tracked : targets_.in_match())
       commands.poses.push_back(tracked->keyframe());
-    players_.for_each_fetched(std::mem_fn(&Player::prefetch_feed),
-                              [](Player& player) { player.send_poses(player.viewpoint()); });
+    owed_poses_.set();
     for (auto& [id, host] : hosts_) host.send_poses({});
   }
+}
+
+// They would only wait in its players' outboxes, so a group's frames are made with its snapshots.
+void Room::send_poses(std::size_t group) {
+  if (!owed_poses_[group]) return;
+  owed_poses_.reset(group);
+  const std::span<Player* const> players = groups_[group];
+  pipeline<1>(
+      players.size(), [&](std::size_t i) { players[i]->prefetch(); },
+      [&](std::size_t i) { players[i]->prefetch_feed(); },
+      [&](std::size_t i) { players[i]->send_poses(players[i]->viewpoint()); });
 }
 
 void Room::update_fog(std::span<const ObjectMove> moves) {
@@ -132,12 +163,11 @@ void Room::predict_arcs(std::size_t group, Instant now) {
   aims_.clear();
   aimers_.clear();
   shooters_.clear();
-  for (auto& [id, player] : players_) {
-    if (services_.replicator.schedule().group_of(player.slot()) != group) continue;
-    if (const Launch* aim = player.wanted_arc(now)) {
+  for (Player* player : groups_[group]) {
+    if (const Launch* aim = player->wanted_arc(now)) {
       aims_.push_back(*aim);
-      aimers_.push_back(&player);
-      shooters_.push_back(id);
+      aimers_.push_back(player);
+      shooters_.push_back(player->tracked().id());
     }
   }
   if (aims_.empty()) return;

@@ -64,9 +64,12 @@ class Room {
   }
 
  private:
+  void catch_up_players(Instant now);
   void advance_match();
   void commit_keyframes(Instant now);
   void update_fog(std::span<const ObjectMove> moves);
+  void send_poses(std::size_t group);
+  [[nodiscard]] std::vector<Player*>& group_of(const Player& player);
   void predict_arcs(std::size_t group, Instant now);
 
   Match match_;
@@ -76,6 +79,10 @@ class Room {
   ShotRegistry shots_;
   RoomServices services_;
   IdMap<TargetId, Player> players_;
+  /// The same players, as the SnapshotSchedule groups them.
+  std::array<std::vector<Player*>, SnapshotSchedule::kMaxGroups> groups_;
+  std::bitset<SnapshotSchedule::kMaxGroups>
+      owed_poses_;  ///< The groups that lack the latest keyframe.
   std::map<TargetId, Host> hosts_;
   std::uint32_t last_peer_ = 0;
 

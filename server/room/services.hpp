@@ -42,6 +42,7 @@ struct RoomServices {
   MoverRegistry movers{game.world};
   TickRecord next_tick{};
   std::size_t next_tick_projectiles = 0;  ///< That its shots will launch.
+  std::size_t waiting_shots = 0;  ///< Players' shots that wait for the poses which vouch for them.
   Encoder encoder{};
   HostJournal journal{};
   ClockSlip slip{};

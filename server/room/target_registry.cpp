@@ -53,8 +53,7 @@ std::vector<const TrackedTarget*> TargetRegistry::present() const {
   return targets;
 }
 
-bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now) {
-  if (keyframe_time() >= match_.next_tick_end()) return false;
+void TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now) {
   committed_at_ = now;
   dismount_from_lost_seats(now);
   forget_absent(now);
@@ -81,7 +80,6 @@ bool TargetRegistry::commit_next_keyframe(const ShotRegistry& shots, Instant now
     const ReplicatedPose& pose = *shown_.poses[index];
     shown_.places.add(pose.eye, pose.eye, index);
   }
-  return true;
 }
 
 void TargetRegistry::list_revealed() {

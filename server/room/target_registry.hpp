@@ -31,8 +31,8 @@ class TargetRegistry {
   /// Why a target cannot take a seat, if it cannot. It need not be in the room yet.
   [[nodiscard]] std::optional<Refusal> check_seat(TargetId rider, const Seat& seat);
 
-  /// Fixes the next keyframe if the coming tick needs it, and returns whether it did.
-  bool commit_next_keyframe(const ShotRegistry& shots, Instant now);
+  /// Fixes the poses of the next keyframe.
+  void commit_next_keyframe(const ShotRegistry& shots, Instant now);
   /// Completes `shown`, once fog of war has ruled on that keyframe.
   void list_revealed();
   /// Whether any part of a target could be seen from `viewer`'s `eye`, past the faces that stop

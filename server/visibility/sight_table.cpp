@@ -257,7 +257,8 @@ std::optional<SightTable::Doubt> SightTable::doubt_of(const Subject& subject,
 
 // New pairs come first, and then the nearest, since those matter most to a cheat and cost least.
 void SightTable::resolve_doubts(std::span<Subject* const> subjects, double pairs) {
-  const bool has_savings = work() < work_allowed_ - budget_.reserve;
+  const bool has_savings =
+      work() < work_allowed_ - budget_.reserve && updated_at_ >= next_sweep_at_;
   const double price =
       std::clamp(pairs, kPairsPerSweepCharge, kPairsPerBudget) / kPairsPerSweepCharge;
   doubts_.clear();
@@ -278,12 +279,16 @@ void SightTable::resolve_doubts(std::span<Subject* const> subjects, double pairs
     // A sweep that stops for want of a block must start again, so it may run on into the reserve.
     grid_.set_work_limit(std::min(last_start + budget_.savings, work_allowed_));
     const Work start = work();
-    if (start >= last_start) return;
+    if (start >= last_start || (doubt.can_wait && updated_at_ < next_sweep_at_)) return;
     const bool is_resolved = resolve(*subjects[doubt.subject], doubt.viewer);
     if (doubt.can_wait) {
       const auto surcharge = static_cast<Work>(static_cast<double>(work() - start) * (price - 1));
       work_allowed_ = std::min(work_allowed_,
                                std::max(work_allowed_ - surcharge, work() + budget_.reserve / 2));
+      // A large room's budget grows with its pairs, but its ticks have no more time for sweeps.
+      if (pairs > kPairsPerBudget)
+        next_sweep_at_ = updated_at_ + from_seconds(static_cast<double>(surcharge) /
+                                                    static_cast<double>(budget_.rate));
     }
     if (!is_resolved) return;
     add_doubt(doubt.subject);

@@ -113,7 +113,8 @@ class SightTable {
   SightSweep sweep_{grid_};
   SourceTable own_sources_;  ///< For sets that depend on faces which only this room has.
   Instant updated_at_{};
-  Work work_allowed_;  ///< What `work` may rise to, with the reserve.
+  Instant next_sweep_at_{};  ///< Of those that can wait.
+  Work work_allowed_;        ///< What `work` may rise to, with the reserve.
 
   std::vector<ViewerState> viewers_;
   ViewerMask located_;  ///< The viewers whose reach is known.

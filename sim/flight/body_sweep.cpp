@@ -28,12 +28,13 @@ bool passes_upright(const Target& target, const Vec3& a, const Vec3& b, double r
   return dot(nearest, nearest) > clear * clear;
 }
 
-/// Whether a sphere surely passes everywhere that a target has been, which spares reading its
-/// poses.
-bool misses_trail(const Target& target, const Ray& move, double radius) {
-  if (target.has_ridden()) return false;
-  const auto chord = chord_through(target.trail().widened(radius + kBoundsMargin), move);
-  return !chord || chord->enter > 1 || chord->leave < 0;
+/// Whether the line of a move comes within `margin` of a box, as seen from above. Most boxes that
+/// overlap the box around a long move are off to its side.
+bool is_in_line(const Bounds& box, const Ray& move, double margin) {
+  const Vec3 half = (box.max - box.min) / 2;
+  const Vec3 offset = box.min + half - move.origin;
+  return std::abs(offset.x * move.delta.z - offset.z * move.delta.x) <=
+         (half.x + margin) * std::abs(move.delta.z) + (half.z + margin) * std::abs(move.delta.x);
 }
 
 /// Searches one path against one target.
@@ -230,15 +231,17 @@ std::optional<BodyTouch> sweep_path(const Projectile& projectile, const Path& pa
   const Bounds bounds =
       box_around(from.position, to.position).widened(projectile.weapon.collision_radius() + stray);
   std::optional<BodyTouch> first;
-  projectile.scene.state.visit_near(bounds, origin + from.age, [&](const Target& target) {
+  const auto search = [&](const Target& target) {
     if (target.arrival() > origin + to.age || is_spared(projectile, target)) return;
-    if (Path::kIsSteady && misses_trail(target, {from.position, to.position - from.position},
-                                        projectile.weapon.collision_radius()))
-      return;
     const bool arrives = target.arrival() > origin + from.age;
     keep_earlier(first,
                  TargetSearch(projectile, target, path, matter)
                      .first_touch(arrives ? path.at_age(target.arrival() - origin) : from, to));
+  };
+  const Ray move{from.position, to.position - from.position};
+  projectile.scene.state.visit_near(bounds, origin + from.age, search, [&](const Bounds& box) {
+    return !Path::kIsSteady ||
+           is_in_line(box, move, projectile.weapon.collision_radius() + kBoundsMargin);
   });
   return first;
 }

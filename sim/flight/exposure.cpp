@@ -8,7 +8,7 @@ namespace truearc {
 namespace {
 
 // Sight lines are swept this many at a time.
-constexpr std::size_t kSightLines = 4 * kSamplesPerPart;
+constexpr std::size_t kSightLines = 8 * kSamplesPerPart;
 
 /// Lines of sight from one eye, swept together.
 class SightLines {

@@ -58,22 +58,22 @@ std::optional<Fan::Shadow> Fan::shadow_of(const Triangle& triangle) const {
   const double longest =
       std::max({largest_component(a), largest_component(b), largest_component(c), reach, 1.0});
   const double cube = longest * longest * longest;
-  const bool is_sound = std::abs(dot(cross(a, b), c)) > kLeastVolume * cube * longest &&
-                        std::abs(height) > kBoundsMargin;
-  if (!is_sound) return Shadow{};
+  const bool is_flat = !(std::abs(dot(cross(a, b), c)) > kLeastVolume * cube * longest) ||
+                       std::abs(height) <= kBoundsMargin;
 
   const double scale = -side / (kDoubt * cube);
   const std::array edges{cross(a, b) * scale, cross(b, c) * scale, cross(c, a) * scale};
   const auto is_outside = [this](const Vec3& inward) { return furthest_along(inward) < -1; };
-  if (std::ranges::any_of(edges, is_outside)) return std::nullopt;
-  return Shadow{{edges[0], edges[1], edges[2], onward * (1 / kBoundsMargin)},
-                {0, 0, 0, height * side * (1 / kBoundsMargin)}};
+  const auto is_inside = [this](const Vec3& inward) { return furthest_along(-inward) < -1; };
+  if (std::ranges::any_of(edges, is_outside) && (!is_flat || std::ranges::any_of(edges, is_inside)))
+    return std::nullopt;
+  return Shadow{edges, onward * (1 / kBoundsMargin), height * side * (1 / kBoundsMargin), is_flat};
 }
 
 void Fan::shade(const Shadow& shadow, const Triangle& triangle) {
   Mask surely{};
   Mask maybe{};
-  HWY_DYNAMIC_DISPATCH(lay_shadow)(shadow, deltas_, batch_.rows.size(), surely, maybe);
+  HWY_DYNAMIC_DISPATCH(lay_shadow)(shadow, deltas_, clear_, surely, maybe);
   for (std::size_t word = 0; word < clear_.size(); ++word) {
     clear_[word] &= ~surely[word];
     for (std::uint64_t open = clear_[word] & maybe[word]; open != 0; open &= open - 1) {

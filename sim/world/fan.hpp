@@ -15,15 +15,20 @@ namespace truearc {
 /// which is asked wherever rounding might decide.
 class Fan {
  public:
-  static constexpr std::size_t kMaxRays = 128;
+  static constexpr std::size_t kMaxRays = 256;
   using Mask = std::array<std::uint64_t, kMaxRays / 64>;
   using Deltas = std::array<std::array<double, kMaxRays>, 3>;
 
-  /// A ray ends `dot(normal, delta) - offset` deep in each of these sides, in units of doubt. If
-  /// the least is above 1 it surely crosses the triangle, and below -1 it surely does not.
+  /// A ray ends `dot(normal, delta)` deep in each side, and that less `offset` beyond the face, in
+  /// units of doubt. If the least is above 1 it surely crosses the triangle, and below -1 it surely
+  /// does not.
   struct Shadow {
-    std::array<Vec3, 4> normals{};  ///< While they are zero, every ray is in doubt.
-    std::array<double, 4> offsets{};
+    std::array<Vec3, 3> sides;
+    Vec3 face;
+    double offset;
+    /// Rounding may have turned it inside out, as it can a needle's. All that is sure then is that
+    /// a ray misses if it is inside one side and outside another.
+    bool is_flat;
   };
 
   /// The batch has from 1 to kMaxRays rows, and must outlive the fan.

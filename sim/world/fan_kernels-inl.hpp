@@ -6,8 +6,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace truearc::HWY_NAMESPACE {
 
-/// Sets the bit of each ray that is surely in the shadow, and of each that may be.
-inline void lay_shadow(const Fan::Shadow& shadow, const Fan::Deltas& deltas, std::size_t count,
+/// Sets the bit of each ray that is surely in the shadow, and of each that may be. It may skip
+/// those that are not `clear`.
+inline void lay_shadow(const Fan::Shadow& shadow, const Fan::Deltas& deltas, const Fan::Mask& clear,
                        Fan::Mask& surely, Fan::Mask& maybe) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<double, 8> tag;
@@ -16,18 +17,22 @@ inline void lay_shadow(const Fan::Shadow& shadow, const Fan::Deltas& deltas, std
     hn::StoreMaskBits(tag, depth > hn::Set(tag, limit), bytes.data());
     return std::uint64_t{bytes[0]};
   };
-  for (std::size_t first = 0; first < count; first += hn::Lanes(tag)) {
-    auto depth = hn::Set(tag, kInfinity);
-#pragma GCC unroll 4
-    for (std::size_t side = 0; side < 4; ++side) {
-      auto inside = hn::Set(tag, -shadow.offsets[side]);
-#pragma GCC unroll 3
-      for (int axis = 0; axis < 3; ++axis) {
-        inside = hn::MulAdd(hn::Set(tag, shadow.normals[side][axis]),
-                            hn::Load(tag, &deltas[axis][first]), inside);
-      }
-      depth = hn::Min(depth, inside);
+  for (std::size_t first = 0; first < Fan::kMaxRays; first += hn::Lanes(tag)) {
+    if ((clear[first / 64] >> (first % 64)) % (1U << hn::Lanes(tag)) == 0) continue;
+    const auto depth_in = [&](const Vec3& normal) HWY_ATTR {
+      auto depth = hn::Set(tag, normal.x) * hn::Load(tag, &deltas[0][first]);
+      depth = hn::MulAdd(hn::Set(tag, normal.y), hn::Load(tag, &deltas[1][first]), depth);
+      return hn::MulAdd(hn::Set(tag, normal.z), hn::Load(tag, &deltas[2][first]), depth);
+    };
+    const std::array depths{depth_in(shadow.sides[0]), depth_in(shadow.sides[1]),
+                            depth_in(shadow.sides[2])};
+    const auto least = hn::Min(hn::Min(depths[0], depths[1]), depths[2]);
+    if (shadow.is_flat) {
+      const auto most = hn::Max(hn::Max(depths[0], depths[1]), depths[2]);
+      maybe[first / 64] |= bits_above(hn::Max(least, hn::Neg(most)), -1) << (first % 64);
+      continue;
     }
+    const auto depth = hn::Min(least, depth_in(shadow.face) - hn::Set(tag, shadow.offset));
     surely[first / 64] |= bits_above(depth, 1) << (first % 64);
     maybe[first / 64] |= bits_above(depth, -1) << (first % 64);
   }

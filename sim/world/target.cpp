@@ -110,7 +110,7 @@ bool Target::add_pose(Keyframe keyframe) {
   if (!is_mover_) keyframe.pivot = {};
   if (!keys_.empty() && keyframe.time == last_pose().time) {
     keys_.pop_back();
-    key_times_.pop_back();
+    places_.pop_back();
   }
   if (keys().size() == kMaxKeyframes) return false;
   // Normalising a rotation again can change its last bits, and a pose that is held must not move.
@@ -128,19 +128,21 @@ void Target::push(const Keyframe& keyframe) {
                                                                    : seconds_of(keyframe);
   const bool is_animated =
       body_->skeleton && (!body_->skeleton->rests_at_zero() || keyframe.animation != Animation{});
+  places_.push_back({seconds_of(keyframe), keyframe.position, keyframe.seat.is_taken(),
+                     !keys_.empty() && jumps_between(last_pose(), keyframe),
+                     !is_animated && keyframe.rotation[0] == 0 && keyframe.rotation[2] == 0});
   keys_.push_back({keyframe, still_since, is_animated});
-  key_times_.push_back(seconds_of(keyframe));
   has_been_animated_ = has_been_animated_ || is_animated;
   extend_trail(keys_.size() - 1);
 }
 
 void Target::extend_trail(std::size_t key) {
-  const Keyframe& pose = keys_[key].pose;
-  if (pose.seat.is_taken()) {
+  if (places_[key].is_seated) {
     has_ridden_ = true;
   } else if (!is_mover_) {
-    trail_.add(pose.position);
+    trail_.add(places_[key].position);
   } else {
+    const Keyframe& pose = keys_[key].pose;
     const Key& before = keys_[key == 0 ? 0 : key - 1];
     const double time = seconds_of(pose);
     trail_.add(swept_by_mover(between(before, keys_[key], time), seconds_of(before.pose), time));
@@ -150,7 +152,7 @@ void Target::extend_trail(std::size_t key) {
 
 void Target::set_keyframes(std::span<const Keyframe> keyframes) {
   keys_.clear();
-  key_times_.clear();
+  places_.clear();
   first_key_ = 0;
   trail_ = {};
   has_ridden_ = false;
@@ -166,11 +168,10 @@ void Target::revise_poses(const std::function<void(Keyframe&)>& change) {
 }
 
 void Target::forget_before(Instant time) {
-  first_key_ += std::max<std::size_t>(key_after(to_seconds(time)), 1) - 1;
+  while (places().size() > 1 && places()[1].time <= to_seconds(time)) ++first_key_;
   if (2 * first_key_ < keys_.size()) return;
   keys_.erase(keys_.begin(), keys_.begin() + static_cast<std::ptrdiff_t>(first_key_));
-  key_times_.erase(key_times_.begin(),
-                   key_times_.begin() + static_cast<std::ptrdiff_t>(first_key_));
+  places_.erase(places_.begin(), places_.begin() + static_cast<std::ptrdiff_t>(first_key_));
   first_key_ = 0;
   trail_ = {};
   has_ridden_ = false;
@@ -184,14 +185,15 @@ void Target::note_teleports(double time) {
   }
 }
 
-// Most questions are about the last tick, so the last few keyframes are tried before any search.
+// Most questions are about the last few keyframes, so those are tried before any search.
 std::size_t Target::key_after(double time) const {
-  constexpr std::size_t kRecent = 3;
-  const std::span<const double> times = std::span(key_times_).subspan(first_key_);
-  const bool is_recent = times.size() > kRecent && times.last(kRecent).front() <= time;
-  return std::upper_bound(is_recent ? times.end() - kRecent + 1 : times.begin(), times.end(),
-                          time) -
-         times.begin();
+  constexpr std::size_t kRecent = 7;
+  const std::span<const Place> all = places();
+  if (all.size() <= kRecent || all.last(kRecent + 1).front().time > time)
+    return std::ranges::upper_bound(all, time, {}, &Place::time) - all.begin();
+  return all.size() - std::ranges::count_if(all.last(kRecent), [time](const Place& place) {
+           return place.time > time;
+         });
 }
 
 PoseInterval Target::between(const Key& from, const Key& to, double end) {
@@ -260,23 +262,27 @@ Bounds Target::bounds(double from, double to) const {
     }
     return swept.widened(kBoundsMargin);
   }
-  const auto known = keys();
+  const std::span<const Place> known = places();
+  // A sliding grenade asks where an obstacle will be, so that keeps its whole reach.
+  bool is_plain = !body_->is_obstacle;
   const auto add_position = [&](std::size_t next, double time) {
-    const Keyframe& last = known[next == 0 ? 0 : next - 1].pose;
-    if (last.seat.is_taken()) return;
-    if (next == 0 || next == known.size() || jumps_between(last, known[next].pose))
-      return swept.add(last.position);
-    const Keyframe& goal = known[next].pose;
-    swept.add(lerp(last.position, goal.position,
-                   (time - seconds_of(last)) / to_seconds(goal.time - last.time)));
+    const Place& last = known[next == 0 ? 0 : next - 1];
+    const Place& goal = known[std::min(next, known.size() - 1)];
+    is_plain = is_plain && last.is_plain && goal.is_plain;
+    if (last.is_seated) return;
+    if (&goal == &last || goal.is_jump) return swept.add(last.position);
+    swept.add(lerp(last.position, goal.position, (time - last.time) / (goal.time - last.time)));
   };
   std::size_t next = key_after(from);
   add_position(next, from);
-  for (; next < known.size() && seconds_of(known[next].pose) <= to; ++next) {
-    add_position(next + 1, seconds_of(known[next].pose));
-  }
+  for (; next < known.size() && known[next].time <= to; ++next)
+    add_position(next + 1, known[next].time);
   add_position(next, to);
-  return swept.widened(outer_reach() + kBoundsMargin);
+  if (!is_plain) return swept.widened(outer_reach() + kBoundsMargin);
+  // Its riders' boxes are made from this one, so it holds the origin too.
+  return Bounds{swept.min + Vec3{-girth_, std::min(extent_.min.y, 0.0), -girth_},
+                swept.max + Vec3{girth_, std::max(extent_.max.y, 0.0), girth_}}
+      .widened(kBoundsMargin);
 }
 
 }  // namespace truearc

@@ -86,11 +86,16 @@ class Target {
   void stand_at(const Keyframe& keyframe);
   /// Keeps the keyframes that are needed from `time` on.
   void forget_before(Instant time);
+  /// The time from which that would next drop one.
+  [[nodiscard]] double next_forgetting() const {
+    return places().size() > 1 ? places()[1].time : kInfinity;
+  }
   /// Has `change` rewrite each keyframe, but for its time.
   void revise_poses(const std::function<void(Keyframe&)>& change);
 
   /// Notes the last teleport up to `time`, which has become the past.
   void note_teleports(double time);
+  [[nodiscard]] double last_teleport() const { return last_teleport_; }
   /// Notes that it was added, or teleported, at `time`.
   void arrive_at(double time) { arrival_ = std::max(arrival_, time - kTimeTolerance); }
   /// When it was added or last teleported. No shot meets it at an earlier time.
@@ -150,13 +155,13 @@ class Target {
     if (body() == other.body()) body_ = other.body_;
   }
   // These start to fetch what a search by time, and the next pose, will use.
-  void prefetch_times() const {
-    prefetch_items(
-        std::span(key_times_).subspan(first_key_).first(std::min(keys().size(), kUsualKeys)));
+  void prefetch_places() const {
+    prefetch_items(places().first(std::min<std::size_t>(places().size(), 3)));
+    prefetch_tail(places(), 8);
   }
   void prefetch_last_pose() const {
     prefetch_tail(keys_, 1);
-    prefetch_tail(key_times_, 0);
+    prefetch_tail(places_, 0);
   }
 
   // All but its id and body.
@@ -169,9 +174,19 @@ class Target {
   bool carries_obstacle = false;  ///< It has had one that is an obstacle, or carries one.
 
  private:
-  static constexpr std::size_t kUsualKeys = 64;
+  /// What searches and boxes need of a key, which is itself several cache lines long.
+  struct Place {
+    double time;
+    Vec3 position;
+    bool is_seated;
+    bool is_jump;   ///< From the key before.
+    bool is_plain;  ///< It is upright, and in its rest pose.
+  };
 
   [[nodiscard]] std::span<const Key> keys() const { return std::span(keys_).subspan(first_key_); }
+  [[nodiscard]] std::span<const Place> places() const {
+    return std::span(places_).subspan(first_key_);
+  }
   /// The index in `keys` of the first that is later than `time`.
   [[nodiscard]] std::size_t key_after(double time) const;
   [[nodiscard]] static PoseInterval between(const Key& from, const Key& to, double end);
@@ -197,7 +212,7 @@ class Target {
   Bounds trail_;  ///< Around the positions in `keys_`, or for a mover, around its faces.
   /// Those before `first_key_` are forgotten, and their memory is used again once they are half.
   std::vector<Key> keys_;
-  std::vector<double> key_times_;  ///< Of `keys_`, close together for searching.
+  std::vector<Place> places_;  ///< Of `keys_`.
   std::size_t first_key_ = 0;
   mutable std::optional<SkeletonInterval> bones_;
 };

@@ -6,6 +6,13 @@
 #include "sim/world/target_motion.hpp"
 
 namespace truearc {
+namespace {
+
+// Seconds.
+constexpr double kUsualLag = 0.22;
+constexpr double kUsualPoseInterval = 0.034;
+
+}  // namespace
 
 // Revisions only spare `freeze` its work, so their order among threads changes no result.
 void Targets::note_obstacle_change(double time) {
@@ -48,6 +55,9 @@ bool Targets::move(TargetId id, const Keyframe& pose) {
   const bool replaces = pose.time == target->last_pose().time;
   if (!target->add_pose(pose)) return false;
   if (tick_.from == -kInfinity) invalidate();
+  boxes_until_ = -kInfinity;
+  next_past_change_ = std::min(next_past_change_, to_seconds(pose.time));
+  has_teleport_ahead_ |= pose.is_teleport;
   latest_pose_ = std::max(latest_pose_, pose.time);
   note_seat(*target, pose.seat);
   const bool has_moved = replaces || target->still_since() == to_seconds(pose.time);
@@ -154,7 +164,7 @@ bool Targets::is_still(const Target& target, double from, double to) const {
 // NOLINTNEXTLINE(misc-no-recursion): as deep as vehicles are stacked.
 Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
                           std::size_t depth) const {
-  Bounds bounds = since ? target.bounds(*since, present_) : target.trail();
+  Bounds bounds = since ? target.bounds(*since, std::max(present_, boxes_until_)) : target.trail();
   if (!target.has_ridden() || depth == kMaxVehicleDepth) return bounds;
   // Each run of keyframes in one seat adds the box of its vehicle.
   Seat seat;
@@ -167,8 +177,8 @@ Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
                            : 0;
     bounds.add(bounds_of(*vehicle, since, depth + 1).widened(arm + offset + target.outer_reach()));
   };
-  for (const Target::Key& key :
-       target.keys_between(since.value_or(-kInfinity), since ? present_ : kInfinity)) {
+  for (const Target::Key& key : target.keys_between(
+           since.value_or(-kInfinity), since ? std::max(present_, boxes_until_) : kInfinity)) {
     if (key.pose.seat != seat) {
       add_run();
       seat = key.pose.seat;
@@ -193,10 +203,25 @@ void Targets::remove_if(const std::function<bool(TargetId)>& is_gone) {
 void Targets::prepare(double from, double to, Instant horizon) {
   present_ = to;
   if (tick_.from == -kInfinity) return;
-  targets_.for_each_fetched(std::mem_fn(&Target::prefetch_times), [&](Target& target) {
-    target.note_teleports(from);
+  forget_past(from, horizon);
+  if (to > boxes_until_ || from - kTimeTolerance < tick_.from || latest_pose_ <= horizon)
+    renew_boxes(from, to, horizon);
+}
+
+void Targets::forget_past(double present, Instant horizon) {
+  if (to_seconds(horizon) < next_past_change_ && !has_teleport_ahead_) return;
+  next_past_change_ = kInfinity;
+  has_teleport_ahead_ = false;
+  targets_.for_each_fetched(std::mem_fn(&Target::prefetch_places), [&](Target& target) {
+    target.note_teleports(present);
     target.forget_before(horizon);
+    next_past_change_ = std::min(next_past_change_, target.next_forgetting());
+    has_teleport_ahead_ |= target.last_teleport() > present;
   });
+}
+
+void Targets::renew_boxes(double from, double to, Instant horizon) {
+  boxes_until_ = to + kUsualPoseInterval;
   trails_.clear();
   for (const auto& [id, target] : targets_) {
     if (const Bounds trail = bounds_of(target, std::nullopt); !trail.empty())
@@ -206,7 +231,8 @@ void Targets::prepare(double from, double to, Instant horizon) {
   if (has_obstacles()) fine_map_.paint(trails_);
   tick_.from = from - kTimeTolerance;
   past_.from = to_seconds(horizon);
-  past_.is_built = false;
+  recent_.from = std::max(from - kUsualLag, past_.from);
+  recent_.is_built = past_.is_built = false;
   // Once every pose is a target's last, the boxes hold for all time, and no tick has any work here.
   tick_.is_built = latest_pose_ <= horizon;
   if (!tick_.is_built) return;

@@ -13,6 +13,10 @@
 
 namespace truearc {
 
+struct AnyBox {
+  bool operator()(const Bounds& /*box*/) const { return true; }
+};
+
 /// A match's targets, or its movers, with a broad phase: their boxes over one tick, sorted along x.
 class Targets {
  public:
@@ -60,9 +64,9 @@ class Targets {
   [[nodiscard]] bool take_new_trails() { return std::exchange(has_new_trails_, false); }
 
   /// Visits each target that may be within `bounds` between `since` and the present, in no
-  /// particular order.
-  template <typename Visitor>
-  void visit_near(const Bounds& bounds, double since, Visitor visit) const {
+  /// particular order. It may leave out one whose box fails `may_touch`.
+  template <typename Visitor, typename Test = AnyBox>
+  void visit_near(const Bounds& bounds, double since, Visitor visit, Test may_touch = {}) const {
     if (has_fine_map() && fine_map_.is_far(bounds.min, bounds.max, 0)) return;
     const Index& index = index_for(since);
     if (since < index.from) {
@@ -72,7 +76,7 @@ class Targets {
     const auto left_end = [](const Box& box) { return box.bounds.min.x; };
     auto box = std::ranges::lower_bound(index.boxes, bounds.min.x - index.widest, {}, left_end);
     for (; box != index.boxes.end() && left_end(*box) <= bounds.max.x; ++box) {
-      if (box->bounds.overlaps(bounds)) visit(*box->target);
+      if (box->bounds.overlaps(bounds) && may_touch(box->bounds)) visit(*box->target);
     }
   }
 
@@ -96,18 +100,23 @@ class Targets {
 
   [[nodiscard]] bool has_fine_map() const { return is_prepared() && has_obstacles(); }
   [[nodiscard]] const Index& index_for(double since) const {
-    Index& index = since >= tick_.from ? tick_ : past_;
+    Index& index = since >= tick_.from ? tick_ : since >= recent_.from ? recent_ : past_;
     if (index.from < kInfinity && !std::exchange(index.is_built, true)) build(index);
     return index;
   }
   void build(Index& index) const;
-  /// Holds a target's parts from `since` to the present, or without that, at all times it
+  /// Holds a target's parts from `since` to `boxes_until_`, or without that, at all times it
   /// remembers.
   [[nodiscard]] Bounds bounds_of(const Target& target, std::optional<double> since,
                                  std::size_t depth = 0) const;
   void note_seat(const Target& rider, Seat seat);
   void note_obstacle_change(double time);
-  void invalidate() { tick_.from = past_.from = kInfinity; }
+  void forget_past(double present, Instant horizon);
+  void renew_boxes(double from, double to, Instant horizon);
+  void invalidate() {
+    boxes_until_ = next_past_change_ = -kInfinity;
+    tick_.from = recent_.from = past_.from = kInfinity;
+  }
   /// A target's pose at `time`, as a keyframe in its seat's frame.
   [[nodiscard]] static Keyframe pose_of(const Target& target, double time);
 
@@ -117,8 +126,14 @@ class Targets {
   /// For grenades, which ask at each step what they might lie on.
   TargetMap fine_map_{kShortReach};
   mutable Index tick_;
-  mutable Index past_;  ///< For late shots.
+  mutable Index recent_;  ///< For shots that are as late as usual.
+  mutable Index past_;    ///< For any others.
   double present_ = 0;
+  /// The trails and the indices hold up to this time, unless a pose comes first. Poses often come
+  /// only every few ticks.
+  double boxes_until_ = -kInfinity;
+  double next_past_change_ = -kInfinity;  ///< The first horizon at which a target forgets a pose.
+  bool has_teleport_ahead_ = false;
   Instant latest_pose_ = kDistantPast;
   bool has_had_riders_ = false;
   std::size_t obstacle_count_ = 0;

@@ -69,9 +69,9 @@ class WorldState : public ObjectStates {
   [[nodiscard]] std::span<const std::uint32_t> sift(const SweepBatch& batch);
 
   /// Visits each target and mover that may be within `bounds` between `since` and the present.
-  template <typename Visitor>
-  void visit_near(const Bounds& bounds, double since, Visitor visit) const {
-    if (!targets.empty()) targets.visit_near(bounds, since, visit);
+  template <typename Visitor, typename Test = AnyBox>
+  void visit_near(const Bounds& bounds, double since, Visitor visit, Test may_touch = {}) const {
+    if (!targets.empty()) targets.visit_near(bounds, since, visit, may_touch);
     if (!movers.empty()) movers.visit_near(bounds, since, visit);
   }
   /// The same, for the movers and the targets that are obstacles.
