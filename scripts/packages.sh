@@ -7,7 +7,7 @@ declare -A groups=(
     libasio-dev libspdlog-dev libfmt-dev libhwy-dev libsodium-dev libxxhash-dev libtomlplusplus-dev
     libcli11-dev nlohmann-json3-dev libtinygltf-dev libcpp-httplib-dev libssl-dev zlib1g-dev
     libbrotli-dev libdraco-dev libmeshoptimizer-dev libpng-dev prometheus-cpp-dev"
-  [tests]="libgtest-dev librapidcheck-dev libembree-dev libbullet-dev libbenchmark-dev jq"
+  [tests]="libgtest-dev librapidcheck-dev libembree-dev libbenchmark-dev jq"
   [lint]="clang-format clang-tidy shellcheck"
   [clang]="clang libclang-rt-dev"
   [arm64]="g++-aarch64-linux-gnu qemu-user"

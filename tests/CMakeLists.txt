@@ -20,7 +20,9 @@ endif()
 add_library(truearc_bench_support STATIC support/outdoor_level.cpp support/scalar_step.cpp)
 target_link_libraries(truearc_bench_support PUBLIC truearc_yard)
 truearc_warnings(truearc_bench_support)
-add_subdirectory(bench)
+if(TRUEARC_C_API)
+  add_subdirectory(bench)
+endif()
 truearc_program(truearc-grenades SOURCES system/grenade_soak.cpp LINK truearc_load)
 truearc_program(truearc-replication SOURCES system/replication_study.cpp LINK truearc_hosting fmt::fmt)
 truearc_program(truearc-fog
@@ -55,6 +57,7 @@ truearc_program(truearc-tests
     sim/game_file_test.cpp
     sim/gltf_collider_test.cpp
     sim/gltf_deformer_test.cpp
+    sim/id_map_test.cpp
     sim/level_check_test.cpp
     sim/level_file_test.cpp
     sim/match_test.cpp
@@ -81,6 +84,7 @@ truearc_program(truearc-tests
     protocol/game_messages_test.cpp
     protocol/messages_test.cpp
     protocol/netcode_test.cpp
+    protocol/packed_bulletin_test.cpp
     protocol/posture_test.cpp
     server/agones_test.cpp
     server/ammo_test.cpp

@@ -5,26 +5,18 @@ namespace {
 
 constexpr int kWarmTicks = 60;
 
-const Game& game_of(const Side& side) {
-  const Workload& workload = *side.workload;
-  return side.is_first_hit_only && workload.first_hit_game ? *workload.first_hit_game
-                                                           : workload.game;
-}
-
 }  // namespace
 
-Battle::Battle(const Side& side)
-    : workload_(*side.workload),
-      match_(game_of(side), {.max_projectiles = side.live},
-             side.make_sweeper ? side.make_sweeper() : nullptr) {
+Battle::Battle(const Workload& workload, std::size_t live, std::unique_ptr<Sweeper> sweeper)
+    : workload_(workload), match_(workload.game, {.max_projectiles = live}, std::move(sweeper)) {
   // The first shots were fired over the past lifetime, so that they do not all expire together.
-  for (std::size_t shot = 0; shot < side.live; ++shot) {
+  for (std::size_t shot = 0; shot < live; ++shot) {
     const auto weapon = id_at<WeaponId>(shot % 5 == 0 ? 1 : 0);
     fire(weapon,
          -from_seconds(random_.unit() * workload_.game.rules.weapon(weapon).usual_lifetime()));
   }
   tick();
-  for (; !side.is_first_hit_only && targets_ < workload_.walks.size(); ++targets_) {
+  for (; targets_ < workload_.walks.size(); ++targets_) {
     ensure(match_.add_target(id_at<TargetId>(targets_), workload_.body, next_pose(targets_)),
            "a target is taken");
   }

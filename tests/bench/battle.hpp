@@ -6,27 +6,19 @@
 
 #include "sim/match/match.hpp"
 #include "sim/math/random.hpp"
-#include "tests/bench/peer.hpp"
+#include "sim/world/sweeper.hpp"
+#include "tests/bench/run.hpp"
 #include "tests/bench/workload.hpp"
 
 namespace truearc {
 
-/// One way to play a workload.
-struct Side {
-  const Workload* workload;
-  std::size_t live;
-  SweeperMaker make_sweeper;  ///< Without one, our own tree.
-  bool is_first_hit_only = make_sweeper != nullptr;
-};
-
-/// Keeps a match at a steady count of each weapon's projectiles, through its public interface.
-class Battle {
+/// Keeps a match at a steady count of each weapon's projectiles, through its C++ interface.
+class Battle final : public Contestant {
  public:
   /// Plays on for a second, until the buffers have grown.
-  explicit Battle(const Side& side);
+  Battle(const Workload& workload, std::size_t live, std::unique_ptr<Sweeper> sweeper = nullptr);
 
-  /// Moves the targets, runs a tick, replaces what ended, and returns the number of stops.
-  std::uint64_t tick();
+  std::uint64_t tick() override;
   /// Frees the event log, which is the game's memory and not the match's.
   void drop_events() { events_ = EventLog(); }
 

@@ -32,7 +32,7 @@ struct Moves {
 };
 
 /// Notes the moves that a match sweeps: those of points, then those of spheres.
-class Recorder final : public FirstHitSweeper {
+class Recorder final : public Sweeper {
  public:
   explicit Recorder(const World& world) : sweeper_(world) {}
 
@@ -55,6 +55,15 @@ class Recorder final : public FirstHitSweeper {
     }
   }
 
+  std::optional<Crossing> next_crossing(const Ray& ray, const Crossing& after, double reach,
+                                        double radius, LayerMask layer) override {
+    return sweeper_.next_crossing(ray, after, reach, radius, layer);
+  }
+  void find_near(const Vec3& point, double radius, LayerMask layer,
+                 std::vector<TriangleId>& found) override {
+    sweeper_.find_near(point, radius, layer, found);
+  }
+
   std::array<Moves, 2>* tape = nullptr;
 
  private:
@@ -64,7 +73,7 @@ class Recorder final : public FirstHitSweeper {
 std::array<Moves, 2> record_tick(const Workload& workload) {
   auto owned = std::make_unique<Recorder>(workload.game.world);
   Recorder& recorder = *owned;
-  Battle battle({&workload, workload.live, [&] { return std::move(owned); }});
+  Battle battle(workload, workload.live, std::move(owned));
   std::array<Moves, 2> tape;
   recorder.tape = &tape;
   battle.tick();

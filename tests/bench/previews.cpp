@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "sim/flight/preview.hpp"
-#include "tests/bench/embree_sweeper.hpp"
+#include "tests/bench/embree_scene.hpp"
 #include "tests/bench/run.hpp"
 #include "tests/bench/studies.hpp"
 #include "tests/support/scalar_step.hpp"
@@ -42,12 +42,10 @@ class PreviewRace {
       : rules_(workload.game.rules),
         launches_(workload.launches[0]),
         previewer_(rules_, workload.game.world),
-        embree_(workload.game.world),
-        peer_previewer_(rules_, workload.game.world, nullptr, embree_.make_ray_by_ray_sweeper()) {}
+        embree_(workload.game.world.mesh(), false) {}
 
   void run_round() {
     hits = time_batches(previewer_, batches);
-    peer_hits = time_batches(peer_previewer_, peer_batches);
     bare_hits = 0;
     const Weapon& weapon = rules_.weapons[0];
     const Forces forces = forces_on(weapon, rules_.air);
@@ -61,11 +59,9 @@ class PreviewRace {
 
   // Each one's quickest time, in microseconds.
   std::vector<double> batches = std::vector(kBatches, kInfinity);
-  std::vector<double> peer_batches = batches;
   std::vector<double> bare_batches = batches;
   std::vector<double> singles = std::vector(kBatches * kBatch, kInfinity);
   std::uint64_t hits = 0;
-  std::uint64_t peer_hits = 0;
   std::uint64_t bare_hits = 0;
 
  private:
@@ -98,7 +94,6 @@ class PreviewRace {
   std::span<const Launch> launches_;
   Previewer previewer_;
   EmbreeScene embree_;
-  Previewer peer_previewer_;
   std::array<std::vector<Motion>, kBatch> points_;
 };
 
@@ -114,17 +109,16 @@ bool study_previews(const Workload& workload, const StudyOptions& options) {
   std::vector<double>& singles = contest.singles;
   std::ranges::sort(singles);
   const double ours = mean_of(contest.batches);
-  const double theirs = mean_of(contest.peer_batches);
+  const double theirs = mean_of(contest.bare_batches);
   fmt::print(
-      fmt::runtime(options.is_json
-                       ? R"({{"study":"previews","batch_us":{},"peer_us":{},"ratio":{},)"
-                         R"("bare_loop_us":{},"single_us":{},"single_p99_us":{}}})"
-                         "\n"
-                       : "256 previews {:.0f} us, embree {:.0f} us, ratio {:.2f}, a bare loop "
-                         "{:.0f} us; one alone {:.1f} us, 99th percentile {:.1f} us\n"),
-      ours, theirs, theirs / ours, mean_of(contest.bare_batches), singles[singles.size() / 2],
-      singles[singles.size() * 99 / 100]);
-  return do_agree(contest.hits, contest.peer_hits) && do_agree(contest.hits, contest.bare_hits);
+      fmt::runtime(
+          options.is_json
+              ? R"({{"study":"previews","batch_us":{},"bare_loop_us":{},"single_us":{},"single_p99_us":{}}})"
+                "\n"
+              : "256 previews {:.0f} us, a bare loop {:.0f} us; one alone {:.1f} us, 99th "
+                "percentile {:.1f} us\n"),
+      ours, theirs, singles[singles.size() / 2], singles[singles.size() * 99 / 100]);
+  return do_agree(contest.hits, contest.bare_hits);
 }
 
 }  // namespace truearc

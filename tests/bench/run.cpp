@@ -3,6 +3,8 @@
 #include <ctime>
 #include <numeric>
 
+#include "sim/math/types.hpp"
+
 namespace truearc {
 namespace {
 
@@ -13,11 +15,11 @@ constexpr int kTicksPerTurn = 6;
 /// One side's quickest time for each tick.
 class Stopwatch {
  public:
-  void time_turn(Battle& battle, int turn) {
+  void time_turn(Contestant& contestant, int turn) {
     if (turn == 0) hits_ = 0;
-    battle.tick();  // Wins back the caches from the other sides.
+    contestant.tick();  // Wins back the caches from the other sides.
     for (int tick = turn * kTicksPerTurn; tick < (turn + 1) * kTicksPerTurn; ++tick) {
-      quickest_[tick] = std::min(quickest_[tick], seconds_for([&] { hits_ += battle.tick(); }));
+      quickest_[tick] = std::min(quickest_[tick], seconds_for([&] { hits_ += contestant.tick(); }));
     }
   }
 
@@ -43,10 +45,10 @@ double thread_seconds() {
 std::vector<Score> race(std::span<const Side> sides, int repeats) {
   std::vector<Stopwatch> watches(sides.size());
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    std::vector<std::unique_ptr<Battle>> battles;
-    for (const Side& side : sides) battles.push_back(std::make_unique<Battle>(side));
+    std::vector<std::unique_ptr<Contestant>> contestants;
+    for (const Side& side : sides) contestants.push_back(side.start());
     for (int turn = 0; turn < kTurns; ++turn) {
-      for (std::size_t i = 0; i < sides.size(); ++i) watches[i].time_turn(*battles[i], turn);
+      for (std::size_t i = 0; i < sides.size(); ++i) watches[i].time_turn(*contestants[i], turn);
     }
   }
   std::vector<Score> scores(sides.size());

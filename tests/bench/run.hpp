@@ -1,12 +1,27 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "tests/bench/battle.hpp"
-
 namespace truearc {
+
+/// Something that keeps a steady number of projectiles in flight.
+class Contestant {
+ public:
+  virtual ~Contestant() = default;
+
+  /// Runs a tick, replaces what has ended, and returns how many stopped at a face.
+  virtual std::uint64_t tick() = 0;
+};
+
+struct Side {
+  std::function<std::unique_ptr<Contestant>()> start;  ///< Gives one that is already steady.
+  std::size_t live;
+};
 
 struct Score {
   double nanoseconds;    ///< For each projectile and tick.

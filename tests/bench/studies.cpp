@@ -4,11 +4,12 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "tests/bench/bullet_sweeper.hpp"
-#include "tests/bench/embree_sweeper.hpp"
-#include "tests/bench/run.hpp"
+#include "tests/bench/api_loop.hpp"
+#include "tests/bench/battle.hpp"
+#include "tests/bench/embree_loop.hpp"
 
 namespace truearc {
 namespace {
@@ -20,51 +21,28 @@ double resident_bytes() {
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
+Side battle_of(const Workload& workload, std::size_t live) {
+  return {[&workload, live] { return std::make_unique<Battle>(workload, live); }, live};
+}
+
 struct Contest {
   Score ours;
-  std::uint64_t first_hits;  ///< Our count when we too stop at the first.
-  std::vector<Score> peers;  ///< Each at its quickest setting.
+  Score peer;
 };
 
-Contest hold_contest(const Workload& workload, const std::vector<Peer>& peers,
-                     const StudyOptions& options) {
-  const std::size_t live = options.live.value_or(workload.live);
-  std::vector<Side> sides{{&workload, live}};
-  if (workload.first_hit_game && !peers.empty()) sides.push_back({&workload, live, nullptr, true});
-  std::size_t next = sides.size();
-  for (const Peer& peer : peers) {
-    for (const SweeperMaker& setting : peer.settings) sides.push_back({&workload, live, setting});
-  }
-  const std::vector<Score> scores = race(sides, options.repeats);
-  Contest contest{scores[0], scores[next - 1].hits};
-  for (const Peer& peer : peers) {
-    const auto own = std::span(scores).subspan(next, peer.settings.size());
-    contest.peers.push_back(std::ranges::min(own, {}, &Score::nanoseconds));
-    next += own.size();
-  }
-  return contest;
+Contest hold_contest(const Workload& workload, const StudyOptions& options) {
+  const Rounds rounds(workload, options.live.value_or(workload.live));
+  const EmbreeScene scene(rounds.mesh, options.is_avx2);
+  const std::vector<Score> scores =
+      race(std::array{api_loop(rounds), embree_loop(rounds, scene)}, options.repeats);
+  return {scores[0], scores[1]};
 }
 
-bool report(std::string_view name, const Score& ours, std::uint64_t hits, std::string_view peer,
-            const Score& theirs, const StudyOptions& options) {
-  fmt::print(fmt::runtime(options.is_json
-                              ? R"({{"workload":"{}","ns":{},"peer":"{}","peer_ns":{},"ratio":{},)"
-                                R"("hits":{},"peer_hits":{},"worst_tick_ms":{}}})"
-                                "\n"
-                              : "{:8} {:6.1f} ns a projectile-tick, {} {:6.1f} ns, ratio {:5.2f} "
-                                "({} and {} hits), worst tick {:.2f} ms\n"),
-             name, ours.nanoseconds, peer, theirs.nanoseconds,
-             theirs.nanoseconds / ours.nanoseconds, hits, theirs.hits, ours.worst_tick_ms);
-  if (do_agree(hits, theirs.hits)) return true;
-  fmt::print(stderr, "{}: {}'s hit count differs by more than 1%\n", name, peer);
-  return false;
-}
-
-double bytes_per_projectile(const Side& side) {
+double bytes_per_projectile(const Workload& workload, std::size_t live) {
   const double before = resident_bytes();
-  Battle battle(side);
+  Battle battle(workload, live);
   battle.drop_events();
-  return (resident_bytes() - before) / static_cast<double>(side.live);
+  return (resident_bytes() - before) / static_cast<double>(live);
 }
 
 struct BuildCosts {
@@ -83,36 +61,53 @@ BuildCosts build_costs(const Mesh& mesh, int repeats) {
     costs.megabytes = std::max(costs.megabytes, (resident_bytes() - before) / 1e6);
     std::optional<EmbreeScene> scene;
     costs.embree_seconds =
-        std::min(costs.embree_seconds, seconds_for([&] { scene.emplace(*world); }));
+        std::min(costs.embree_seconds, seconds_for([&] { scene.emplace(mesh, false); }));
   }
   return costs;
 }
 
 }  // namespace
 
-bool study_workload(std::string_view name, const Workload& workload, const StudyOptions& options) {
-  std::optional<EmbreeScene> embree;
-  std::vector<Peer> peers;
-  if (options.has_embree) peers.push_back(embree.emplace(workload.game.world).peer());
-  if (options.has_bullet) peers.push_back(bullet_peer(workload.game.world));
-  const Contest contest = hold_contest(workload, peers, options);
-  if (peers.empty()) {
-    fmt::print(fmt::runtime(options.is_json ? "{{\"workload\":\"{}\",\"ns\":{}}}\n"
-                                            : "{:8} {:6.1f} ns a projectile-tick\n"),
-               name, contest.ours.nanoseconds);
+bool study_contest(std::string_view name, const Workload& workload, const StudyOptions& options) {
+  const auto [ours, peer] = hold_contest(workload, options);
+  const double ratio = peer.nanoseconds / ours.nanoseconds;
+  if (options.is_json) {
+    const nlohmann::ordered_json line{{"workload", name},
+                                      {"ns", ours.nanoseconds},
+                                      {"peer", EmbreeScene::name()},
+                                      {"peer_ns", peer.nanoseconds},
+                                      {"ratio", ratio},
+                                      {"hits", ours.hits},
+                                      {"peer_hits", peer.hits},
+                                      {"worst_tick_ms", ours.worst_tick_ms}};
+    fmt::print("{}\n", line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  } else {
+    fmt::print(
+        "{:8} {:6.1f} ns a round and tick, a loop on {} {:6.1f} ns, ratio {:5.2f} ({} and {} "
+        "hits), worst tick {:.2f} ms\n",
+        name, ours.nanoseconds, EmbreeScene::name(), peer.nanoseconds, ratio, ours.hits, peer.hits,
+        ours.worst_tick_ms);
   }
-  bool do_all_agree = true;
-  for (std::size_t i = 0; i < peers.size(); ++i) {
-    do_all_agree &=
-        report(name, contest.ours, contest.first_hits, peers[i].name, contest.peers[i], options);
-  }
-  return do_all_agree;
+  if (do_agree(ours.hits, peer.hits)) return true;
+  fmt::print(stderr, "{}: the hit counts differ by more than 1%\n", name);
+  return false;
+}
+
+void study_match(const StudyOptions& options) {
+  const Workload workload = match_workload();
+  const Score score = race(std::array{battle_of(workload, options.live.value_or(workload.live))},
+                           options.repeats)[0];
+  fmt::print(
+      fmt::runtime(options.is_json ? "{{\"study\":\"match\",\"ns\":{},\"worst_tick_ms\":{}}}\n"
+                                   : "match {:6.1f} ns a projectile-tick, worst tick {:.2f} ms\n"),
+      score.nanoseconds, score.worst_tick_ms);
 }
 
 void study_live_counts(const StudyOptions& options) {
   const Workload workload = outdoor_workload();
   std::vector<Side> sides;
-  for (std::size_t live = 1000; live <= 1'000'000; live *= 10) sides.push_back({&workload, live});
+  for (std::size_t live = 1000; live <= 1'000'000; live *= 10)
+    sides.push_back(battle_of(workload, live));
   const std::vector<Score> scores = race(sides, options.repeats);
   for (std::size_t i = 0; i < sides.size(); ++i) {
     fmt::print(fmt::runtime(options.is_json
@@ -122,7 +117,7 @@ void study_live_counts(const StudyOptions& options) {
                                 : "{:9} live {:6.1f} ns a projectile-tick, worst tick {:6.2f} ms, "
                                   "{:.0f} bytes each\n"),
                sides[i].live, scores[i].nanoseconds, scores[i].worst_tick_ms,
-               bytes_per_projectile(sides[i]));
+               bytes_per_projectile(workload, sides[i].live));
   }
 }
 
@@ -133,7 +128,7 @@ void study_bodies(const StudyOptions& options) {
   std::vector<Side> sides;
   sides.reserve(workloads.size());
   for (const Workload& workload : workloads)
-    sides.push_back({&workload, options.live.value_or(workload.live)});
+    sides.push_back(battle_of(workload, options.live.value_or(workload.live)));
   const std::vector<Score> scores = race(sides, options.repeats);
   for (std::size_t i = 0; i < sides.size(); ++i) {
     fmt::print(
@@ -150,17 +145,17 @@ bool study_triangle_counts(const StudyOptions& options) {
     const Workload workload = outdoor_workload(detail);
     const Mesh& mesh = workload.game.world.mesh();
     const BuildCosts costs = build_costs(mesh, options.repeats);
-    const EmbreeScene embree(workload.game.world);
-    const Contest contest = hold_contest(workload, {embree.peer()}, options);
-    fmt::print(fmt::runtime(options.is_json
-                                ? R"({{"study":"triangles","triangles":{},"ns":{},"peer_ns":{},)"
-                                  R"("megabytes":{},"build_seconds":{},"peer_build_seconds":{}}})"
-                                  "\n"
-                                : "{:9} triangles {:6.1f} ns a projectile-tick, embree {:6.1f} ns; "
-                                  "{:.1f} MB, built in {:.2f} s, embree {:.2f} s\n"),
-               mesh.faces.size(), contest.ours.nanoseconds, contest.peers[0].nanoseconds,
-               costs.megabytes, costs.seconds, costs.embree_seconds);
-    do_all_agree &= do_agree(contest.first_hits, contest.peers[0].hits);
+    const Contest contest = hold_contest(workload, options);
+    fmt::print(
+        fmt::runtime(options.is_json
+                         ? R"({{"study":"triangles","triangles":{},"ns":{},"peer_ns":{},)"
+                           R"("megabytes":{},"build_seconds":{},"peer_build_seconds":{}}})"
+                           "\n"
+                         : "{:9} triangles {:6.1f} ns a round and tick, the loop {:6.1f} ns; "
+                           "{:.1f} MB, built in {:.2f} s, embree {:.2f} s\n"),
+        mesh.faces.size(), contest.ours.nanoseconds, contest.peer.nanoseconds, costs.megabytes,
+        costs.seconds, costs.embree_seconds);
+    do_all_agree &= do_agree(contest.ours.hits, contest.peer.hits);
   }
   return do_all_agree;
 }

@@ -132,7 +132,6 @@ std::vector<Keyframe> walk_around(const OutdoorLevel& level, const Vec3& centre,
 Workload lively(const OutdoorLevel& level, Mesh mesh) {
   Workload workload = outdoors(level, World(std::move(mesh), match_materials()));
   workload.live = 10'000;
-  workload.first_hit_game = workload.game;
   Weapon& round = workload.game.rules.weapons[0];
   round.on_hit = OnHit::kPenetrate;
   round.diameter = 0.00782;
@@ -215,9 +214,13 @@ Workload towns_workload() {
                      [&](Random& random) { return level.eye_in_town(random); });
 }
 
-Workload indoor_workload(const std::filesystem::path& mesh, const std::filesystem::path& eyes) {
+Workload indoor_workload(const std::filesystem::path& mesh, const std::filesystem::path& eyes,
+                         double scale) {
   const std::vector<Vec3> points = read_eyes(eyes);
-  return workload_of(load_level_as_game(mesh).game.world, {{{-15, 15}, {-10, 40}}},
+  Mesh scaled = load_level_as_game(mesh).game.world.mesh();
+  for (Vec3& vertex : scaled.vertices) vertex = vertex * scale;
+  for (Surface& surface : scaled.surfaces) surface.material = {};
+  return workload_of(World(std::move(scaled), {Material{}}), {{{-15, 15}, {-10, 40}}},
                      [&](Random& random) { return points[random.below(points.size())]; });
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "sim/flight/launch.hpp"
@@ -17,8 +16,6 @@ struct Workload {
   std::array<std::vector<Launch>, 2> launches;  ///< By weapon.
   std::size_t live = 100'000;
 
-  /// What a peer plays instead, if the game has more than first hits.
-  std::optional<Game> first_hit_game;
   Body body;
   std::vector<std::vector<Keyframe>> walks;  ///< A lap for each target, with a pose for each tick.
 };
@@ -34,7 +31,8 @@ struct Cast {
 };
 /// `match` with 64 runners, at whose laps half of the shots are aimed, and 100 doors beside those.
 Workload bodies_workload(const Cast& cast);
-/// `eyes` is a JSON list of points.
-Workload indoor_workload(const std::filesystem::path& mesh, const std::filesystem::path& eyes);
+/// `eyes` is a JSON list of points, in the level as it is once scaled.
+Workload indoor_workload(const std::filesystem::path& mesh, const std::filesystem::path& eyes,
+                         double scale);
 
 }  // namespace truearc

@@ -222,5 +222,95 @@ TEST(CMatch, BadShotsAndPosesAreRefusedByName) {
   EXPECT_EQ(story_of(match.finish()), kThroughBothFences);
 }
 
+std::vector<truearc_shot> volley_of(std::uint32_t count) {
+  const std::uint32_t weapons = truearc_game_count(the_range(), TRUEARC_WEAPONS);
+  std::vector<truearc_shot> shots;
+  for (std::uint32_t id = 0; id < count; ++id) {
+    truearc_shot& shot =
+        shots.emplace_back(shot_of("762", {1, -0.05 * (id % 7), 0.01 * (id % 13)}));
+    shot.weapon = id % weapons;
+    shot.id = id;
+    shot.seed = id;
+  }
+  return shots;
+}
+
+CEvents by_projectile(CEvents events) {
+  std::ranges::stable_sort(
+      events, {}, [](const truearc_event& event) { return std::pair(event.shot, event.pellet); });
+  return events;
+}
+
+// It is several times what a tick launches at once.
+TEST(CMatch, EachShotOfALargeBatchFliesAsItWouldAlone) {
+  const std::vector<truearc_shot> shots = volley_of(1500);
+  const CMatch match;
+  match.add_player(1, {20, 1.6, 3});
+  std::size_t fired = 0;
+  ok(truearc_match_fire_many(match, shots.data(), sizeof shots[0], shots.size(), &fired));
+  EXPECT_EQ(fired, shots.size());
+  const CEvents together = by_projectile(match.finish());
+  EXPECT_GT(hits_in(together), 0);
+  EXPECT_EQ(match.info().imbalances, 0);
+  for (std::size_t id = 0; id < shots.size(); id += 41) {
+    const CMatch lone;
+    lone.add_player(1, {20, 1.6, 3});
+    const auto own = std::ranges::equal_range(together, id, {}, &truearc_event::shot);
+    EXPECT_EQ(CEvents(own.begin(), own.end()), by_projectile(lone.play(shots[id]))) << id;
+  }
+}
+
+TEST(CMatch, ABatchStopsAtItsFirstBadShotAndKeepsThoseBefore) {
+  std::vector shots(5, shot_of("762"));
+  truearc_match_options options = truearc_default_match_options();
+  options.max_projectiles = 6;
+  const CMatch match(the_range(), &options);
+  std::size_t fired = 9;
+  const auto fire = [&] {
+    return truearc_match_fire_many(match, shots.data(), sizeof shots[0], shots.size(), &fired);
+  };
+  shots[2].direction = {};
+  EXPECT_TRUE(refused(fire(), TRUEARC_BAD_ARGUMENT, "'direction'"));
+  EXPECT_EQ(fired, 2);
+  shots[2] = shots[0];
+  shots[1].size = 0;
+  EXPECT_TRUE(refused(fire(), TRUEARC_BAD_ARGUMENT, "'size'"));
+  EXPECT_EQ(fired, 1);
+  shots[1] = shots[0];
+  EXPECT_TRUE(refused(fire(), TRUEARC_FULL, "max_projectiles"));
+  EXPECT_EQ(fired, 3);
+  EXPECT_EQ(match.info().projectiles, 6);
+  EXPECT_TRUE(refused(truearc_match_fire_many(match, nullptr, sizeof shots[0], 1, &fired),
+                      TRUEARC_BAD_ARGUMENT, "'shots'"));
+  EXPECT_TRUE(refused(truearc_match_fire_many(match, shots.data(), 4, 1, &fired),
+                      TRUEARC_BAD_ARGUMENT, "size"));
+  EXPECT_EQ(fired, 0);
+  EXPECT_EQ(truearc_match_fire_many(match, nullptr, sizeof shots[0], 0, nullptr), TRUEARC_OK);
+}
+
+TEST(CMatch, MutingAKindOfEventLeavesOutOnlyThat) {
+  const std::vector<truearc_shot> shots = volley_of(60);
+  const auto play = [&](std::uint32_t muted) {
+    truearc_match_options options = truearc_default_match_options();
+    options.muted_events = muted;
+    const CMatch match(the_range(), &options);
+    match.add_player(1, {10, 1.6, 3});
+    ok(truearc_match_fire_many(match, shots.data(), sizeof shots[0], shots.size(), nullptr));
+    CEvents events = match.finish();
+    EXPECT_EQ(match.info().imbalances, 0);
+    return events;
+  };
+  const CEvents all = play(0);
+  for (const std::int32_t kind : {TRUEARC_EVENT_LAUNCH, TRUEARC_EVENT_EXIT, TRUEARC_EVENT_STOP,
+                                  TRUEARC_EVENT_HIT, TRUEARC_EVENT_DETONATE}) {
+    CEvents others = all;
+    ASSERT_GT(
+        std::erase_if(others, [kind](const truearc_event& event) { return event.kind == kind; }),
+        0);
+    EXPECT_EQ(play(1U << kind), others) << truearc_event_name(kind);
+  }
+  EXPECT_TRUE(play(UINT32_MAX).empty());
+}
+
 }  // namespace
 }  // namespace truearc::match_test

@@ -81,7 +81,8 @@ class CNetwork : public testing::Test {
   }
 
   /// Returns once it is playing or has been turned away.
-  Member& join(const char* name, std::int32_t role, const truearc_game* game = nullptr) {
+  Member& join(const char* name, std::int32_t role, const truearc_game* game = nullptr,
+               std::uint32_t muted_events = 0) {
     truearc_ticket ticket = truearc_default_ticket();
     ticket.server = address_.c_str();
     ticket.player = name;
@@ -92,6 +93,7 @@ class CNetwork : public testing::Test {
     options.role = role;
     options.token = token.data();
     options.game = game;
+    options.muted_events = muted_events;
     Member& member = members_.emplace_back();
     member.client = make<truearc_client>(truearc_client_connect, &options);
     run_until([&] { return member.info.state != TRUEARC_CONNECTING; });

@@ -56,6 +56,16 @@ TEST_F(CNetwork, ASimulatingPlayerForeseesWhatTheHostIsTold) {
   expect_one_flight(player.events_from(TRUEARC_FORESEEN), host.events);
 }
 
+TEST_F(CNetwork, AClientIsNotGivenTheEventsThatItHasMuted) {
+  const Member& host = join("host", TRUEARC_ROLE_HOST, nullptr,
+                            1U << TRUEARC_EVENT_LAUNCH | 1U << TRUEARC_EVENT_EXIT);
+  const truearc_shot shot = shot_of("762");
+  ok(truearc_client_fire(host, &shot, nullptr));
+  run_until([&] { return host.has_seen(TRUEARC_RULED, "stop"); });
+  EXPECT_EQ(story_of(host.events), "enter enter enter stop ");
+  EXPECT_EQ(host.events.back().serial, 6);
+}
+
 TEST_F(CNetwork, AHostArmsPlayersOpensDoorsAndFires) {
   const Member& host = join("game", TRUEARC_ROLE_HOST);
   const Member& player = join_at_the_fences(host, nullptr);

@@ -1,13 +1,18 @@
 // Whatever decodes must encode again, and that must be a fixed point.
 
 #include "protocol/messages/codec.hpp"
+#include "protocol/messages/packed_bulletin.hpp"
 #include "protocol/transport/channel.hpp"
 
 namespace truearc {
 namespace {
 
-/// Another server may put more events in a message than we do.
+/// Another server may put more events in a message than we do, and a packed bulletin has more
+/// records than a plain one can.
 bool is_overfull(const std::optional<ServerMessage>& message) {
+  const auto* bulletin = message ? std::get_if<Bulletin>(&*message) : nullptr;
+  if (bulletin != nullptr && bulletin->records.size() > kMaxMessageBytes / record_size(Event{}))
+    return true;
   const auto* events = message ? std::get_if<Events>(&*message) : nullptr;
   return events != nullptr && events->events.size() > kMaxEventsPerMessage;
 }
@@ -34,7 +39,7 @@ void round_trip(const std::optional<Message>& message, Decode decode) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const truearc::Bytes bytes = std::as_bytes(std::span(data, size));
   truearc::round_trip(truearc::decode_client_message(bytes), truearc::decode_client_message);
-  const auto message = truearc::decode_server_message(bytes);
+  const auto message = truearc::ServerMessageDecoder().decode(bytes);
   if (!truearc::is_overfull(message)) truearc::round_trip(message, truearc::decode_server_message);
   return 0;
 }

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "server/replication/snapshot_schedule.hpp"
 #include "sim/load/game_file.hpp"
 #include "tests/support/testing.hpp"
 #include "tests/support/virtual_game.hpp"
@@ -26,21 +27,74 @@ TEST(ProximityTree, WalksNearestFirstWithinTheRadius) {
   Random random(1);
   ProximityTree tree;
   std::vector<std::pair<double, std::uint32_t>> near;
+  std::vector<double> gaps;
   for (std::uint32_t item = 0; item < 2000; ++item) {
     const Vec3 from = random.between({-100, -10, -100}, {100, 10, 100});
     const Vec3 to = from + random.heading(-9, 9) * random.between(0, 30);
     tree.add(from, to, item);
     const double gap = length(nearest_on_segment({}, from, to));
+    gaps.push_back(gap);
     if (gap <= 60) near.emplace_back(gap, item);
   }
-  tree.build();
   std::ranges::sort(near);
   NearestFirst walk;
   walk.start({}, 60);
   walk.add(tree);
-  for (const auto& [gap, item] : near) ASSERT_EQ(walk.next(), item);
+  for (const auto& [gap, item] : near) ASSERT_NEAR(gaps.at(walk.next().value()), gap, 1e-3);
   EXPECT_EQ(walk.next(), std::nullopt);
   EXPECT_EQ(tree.count_within({}, 60), near.size());
+}
+
+TEST(ProximityTree, GivesEachOfManyItemsInOnePlaceOnce) {
+  ProximityTree tree;
+  for (std::uint32_t item = 0; item < 1000; ++item) tree.add({1, 2, 3}, {1, 2, 3}, item);
+  NearestFirst walk;
+  walk.start({1, 2, 3}, 0);
+  walk.add(tree);
+  std::set<std::uint32_t> items;
+  while (const auto item = walk.next()) ASSERT_TRUE(items.insert(*item).second);
+  EXPECT_EQ(items.size(), 1000);
+}
+
+TEST(SnapshotSchedule, GivesEachSlotItsRateWhateverTheTicks) {
+  for (const auto& [tick_rate, send_rate] :
+       {std::pair{60, 30}, {128, 30}, {30, 30}, {20, 60}, {240, 10}, {100, 30}}) {
+    const SnapshotSchedule schedule(tick_rate, send_rate);
+    for (const std::size_t slot : {0, 63, 64, 128, 255}) {
+      int snapshots = 0;
+      for (int tick = 1; tick <= tick_rate; ++tick)
+        snapshots += schedule.group_due(tick) == schedule.group_of(slot) ? 1 : 0;
+      EXPECT_EQ(snapshots, std::min(send_rate, tick_rate)) << tick_rate << " Hz, slot " << slot;
+    }
+  }
+}
+
+TEST(Interest, ALargeRoomsPlayersGetTheirSnapshotsInDifferentTicksAndEachShotOnce) {
+  ServerGame rules = wall_game();
+  rules.tick_rate = 128;
+  VirtualGame game(std::move(rules));
+  game.set_frame(4ms);
+  PuppetHost& host = game.join_as_host();
+  const Puppet& first = game.join({"first"});
+  game.add_bots(64, 0);
+  game.run_for(500ms);
+  const Puppet& last = game.join({"last"});
+  const Puppet& simulating = game.join({"simulating"}, &game.game());
+  for (int shot = 0; shot < 20; ++shot, game.run_for(20ms))
+    host.client.command(Fire{{}, kDownrange, host.client.clock().room_time(game.now()).value()});
+  game.run_for(500ms);
+
+  std::set<Instant> times;
+  for (const Snapshot& snapshot : first.all<Snapshot>()) times.insert(snapshot.time);
+  for (const Snapshot& snapshot : last.all<Snapshot>()) EXPECT_FALSE(times.contains(snapshot.time));
+  for (const Puppet* player : {&first, &last}) {
+    std::ptrdiff_t launches = 0;
+    for (const Snapshot& snapshot : player->all<Snapshot>())
+      launches += std::ranges::count(snapshot.sightings, EventKind::kLaunch, &Event::kind);
+    EXPECT_EQ(launches, 20);
+    EXPECT_FALSE(player->client.targets().empty());
+  }
+  EXPECT_EQ(simulating.client.prediction_counts().shots_settled, 20);
 }
 
 TEST(Interest, APlayerHearsOnlyOfPathsThatComeNearIt) {
@@ -171,13 +225,13 @@ TEST(Interest, InAFirefightAThinPlayerKeepsItsBudgetItsArcsAndSightOfTheShots) {
   EXPECT_EQ(fight.ann.client.targets().size(), 64);
 }
 
-TEST(Interest, InAFirefightASimulatingPlayerShedsOthersShotsAndKeepsItsOwn) {
+TEST(Interest, InAFirefightASimulatingPlayerSeesTheShots) {
   Firefight fight(Kind::kSimulating);
   const double rate = fight.measure(3s);
   const double share = fight.share_seen_of_the_next(3s);
   fmt::print("{:.0f} bytes a second, {:.2f}% of shots seen\n", rate, 100 * share);
   EXPECT_LE(rate, 64000 * 1.02);
-  EXPECT_GT(share, 0.5);
+  EXPECT_GE(share, 0.98);
   EXPECT_GE(fight.ann.all<Verdict>().size(), 69);
   EXPECT_EQ(fight.ann.client.prediction_counts().checksum_mismatches, 0);
 }

@@ -112,7 +112,7 @@ struct Answers {
   Answers(Sweeper& sweeper, SweepBatch batch) : firsts(batch.rows.size()) {
     std::vector<RowCrossing> hits;
     sweeper.sweep(batch, hits);
-    for (const auto& [row, crossing] : hits) firsts[row] = crossing;
+    for (const auto& [row, crossing, normal] : hits) firsts[row] = crossing;
 
     batch.rows = batch.rows.first(batch.rows.size() / 20);
     for (const std::uint32_t row : batch.rows) {

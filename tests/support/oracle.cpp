@@ -78,10 +78,10 @@ EventLog oracle_flight(const Rules& rules, const World& world, const Launch& lau
   BruteForceSweeper sweeper(world);
   CollisionScene scene{world, sweeper, rules.air};
   Reports reports;
-  ProjectileRecord record{tag};
+  ProjectileRecord record{.tag = tag};
   Vec3 unused;
   double end_age = weapon.lifetime.value();
-  const Projectile projectile{record, weapon, 0, end_age, scene, reports, events, unused};
+  const Projectile projectile{record, weapon, 0, end_age, kNobody, scene, reports, events, unused};
   while (outcome.kind == Outcome::Kind::kFlies) {
     outcome = fly_segment(projectile, next_segment(forces, launch, outcome.resume, end_age));
   }

@@ -31,6 +31,14 @@ namespace TrueArc.Tests {
     static string StoryOf(FlightEvent[] events) => string.Join(" ",
                                                                events.Select(each => each.Kind));
 
+    public static void ABatchFillsAMatchThatMutesSomeEvents() {
+      const EventKinds muted = EventKinds.Launch | EventKinds.Enter | EventKinds.Exit;
+      using (Game game = Range(Axes.Unity)) using (var match = new Match(game, 0, 100, null, muted)) {
+        Expect.Equal(match.Fire(Enumerable.Repeat(RifleShot(game), 150).ToArray()), 100);
+        Expect.Equal(StoryOf(Finish(match)), string.Join(" ", Enumerable.Repeat("Stop", 100)));
+      }
+    }
+
     public static void ALoadedLevelIsMirroredForUnity() {
       using (Game game = Range(Axes.Unity)) using (var match = new Match(game)) {
         Shot shot = RifleShot(game);

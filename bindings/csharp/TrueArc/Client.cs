@@ -14,12 +14,13 @@ namespace TrueArc {
 
     readonly Callbacks callbacks;
 
-    internal Client(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log)
+    internal Client(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log,
+                    EventKinds muted = EventKinds.None)
         : base(nameCalls) {
       Axes = axes;
       var options =
           new Native.ClientOptions {
-            Size = (uint)sizeof(Native.ClientOptions), Role = role,
+            Size = (uint)sizeof(Native.ClientOptions), Role = role, MutedEvents = muted,
             Game = game?.Handle.Borrow() ?? IntPtr.Zero
           };
       try {

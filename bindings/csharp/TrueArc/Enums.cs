@@ -13,6 +13,22 @@ namespace TrueArc {
   public enum Guidance { Proportional, Pursuit }
   public enum Breaks { Piece, Object }
   public enum FriendlyFire { Pass, Hit, Block }
+  /// <summary>A set of kinds of event.</summary>
+  [System.Flags]
+  public enum EventKinds : uint {
+    None = 0,
+    Launch = 1u << (int)EventKind.Launch,
+    Enter = 1u << (int)EventKind.Enter,
+    Exit = 1u << (int)EventKind.Exit,
+    Deflect = 1u << (int)EventKind.Deflect,
+    Stop = 1u << (int)EventKind.Stop,
+    Expire = 1u << (int)EventKind.Expire,
+    Break = 1u << (int)EventKind.Break,
+    Rest = 1u << (int)EventKind.Rest,
+    Hit = 1u << (int)EventKind.Hit,
+    Blast = 1u << (int)EventKind.Blast,
+    Detonate = 1u << (int)EventKind.Detonate
+  }
   public enum EventKind {
     Launch,
     Enter,

@@ -11,8 +11,9 @@ namespace TrueArc {
     Posture[] convertedPostures = Array.Empty<Posture>();
     ObjectPose[] convertedPoses = Array.Empty<ObjectPose>();
 
-    public Host(string token, Axes axes, Action<LogLevel, string> log = null)
-        : base(Role.Host, token, null, axes, log) { }
+    public Host(string token, Axes axes, Action<LogLevel, string> log = null,
+                EventKinds muted = EventKinds.None)
+        : base(Role.Host, token, null, axes, log, muted) { }
 
     /// <summary>Sends poses for a time on the room's clock, which should be about 100 ms
     /// ahead.</summary>

@@ -14,13 +14,13 @@ namespace TrueArc {
 
     /// <summary>A tick rate of 0 is the game's, and a limit of 0 is a million.</summary>
     public Match(Game game, uint tickRate = 0, ulong maxProjectiles = 0,
-                 Action<LogLevel, string> log = null) {
+                 Action<LogLevel, string> log = null, EventKinds muted = EventKinds.None) {
       axes = game.Axes;
       callbacks = new Callbacks(log, axes);
       var options =
           new Native.MatchOptions {
             Size = (uint)sizeof(Native.MatchOptions), TickRate = tickRate,
-            MaxProjectiles = maxProjectiles, Log = callbacks.Log
+            MaxProjectiles = maxProjectiles, Log = callbacks.Log, MutedEvents = muted
           };
       Status status = truearc_match_create(game.Handle, &options, out IntPtr made);
       handle = new Handle(status, made, truearc_match_destroy, callbacks);
@@ -105,6 +105,20 @@ namespace TrueArc {
     public bool Fire(Shot shot) {
       shot = shot.Across(axes);
       return truearc_match_fire(handle, &shot).Unless(Status.Full);
+    }
+
+    /// <summary>Fires in order, and returns how many the match had space for.</summary>
+    public int Fire(ReadOnlySpan<Shot> shots) {
+      const int batchSize = 64;
+      Shot* batch = stackalloc Shot[batchSize];
+      for (int done = 0; done < shots.Length; done += batchSize) {
+        int count = Math.Min(batchSize, shots.Length - done);
+        for (int i = 0; i < count; ++i) batch[i] = shots[done + i].Across(axes);
+        Status status = truearc_match_fire_many(handle, batch, (UIntPtr)sizeof(Shot),
+                                                (UIntPtr)count, out UIntPtr fired);
+        if (!status.Unless(Status.Full)) return done + (int)fired;
+      }
+      return shots.Length;
     }
 
     public void Step() {

@@ -35,6 +35,8 @@ namespace TrueArc {
       public uint Size, TickRate;
       public ulong MaxProjectiles;
       public Log Log;
+      public EventKinds MutedEvents;
+      public uint Reserved;
     }
 
     internal struct Target {
@@ -59,6 +61,8 @@ namespace TrueArc {
       public Role Role;
       public IntPtr Token, Game;
       public Log Log;
+      public EventKinds MutedEvents;
+      public uint Reserved;
     }
 
     [DllImport(Name)]
@@ -187,6 +191,9 @@ namespace TrueArc {
                                                                      IntPtr user);
     [DllImport(Name)]
     internal static extern Status truearc_match_fire(Handle match, Shot* shot);
+    [DllImport(Name)]
+    internal static extern Status truearc_match_fire_many(Handle match, Shot* shots, UIntPtr size,
+                                                          UIntPtr count, out UIntPtr fired);
     [DllImport(Name)]
     internal static extern Status truearc_match_step(Handle match);
     [DllImport(Name)]

@@ -9,12 +9,14 @@ namespace TrueArc {
     static readonly Preview.Source previewSource = truearc_player_preview;
 
     /// <summary>A thin player, which needs no level and is sent arcs.</summary>
-    public Player(string token, Axes axes, Action<LogLevel, string> log = null)
-        : base(Role.Player, token, null, axes, log) { }
+    public Player(string token, Axes axes, Action<LogLevel, string> log = null,
+                  EventKinds muted = EventKinds.None)
+        : base(Role.Player, token, null, axes, log, muted) { }
 
     /// <summary>A simulating player, which has the server's game and flies shots itself.</summary>
-    public Player(string token, Game game, Action<LogLevel, string> log = null)
-        : base(Role.Player, token, game, game.Axes, log) { }
+    public Player(string token, Game game, Action<LogLevel, string> log = null,
+                  EventKinds muted = EventKinds.None)
+        : base(Role.Player, token, game, game.Axes, log, muted) { }
 
     Player(Role role, string token, Game game, Axes axes, Action<LogLevel, string> log)
         : base(role, token, game, axes, log) { }
