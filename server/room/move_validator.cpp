@@ -113,6 +113,13 @@ Instant MoveValidator::last_pose_by(Instant time) const {
   return later == trail_.begin() ? Instant::min() : (later - 1)->time;
 }
 
+std::optional<Instant> MoveValidator::first_pose_after(Instant clock) const {
+  std::optional<Instant> time;
+  for (std::size_t left = trail_.size(); left > 1 && trail_[left - 1].clock > clock; --left)
+    time = trail_[left - 1].time;
+  return time;
+}
+
 bool MoveValidator::has_moved_at(const Vec3& velocity, Instant since) const {
   // A host's poses are too coarse to show what the player did in its last frame.
   if (settings_->poses == PoseSource::kHost) return true;

@@ -59,6 +59,8 @@ class MoveValidator {
   [[nodiscard]] bool has_moved_at(const Vec3& velocity, Instant since) const;
   /// When it took the last of its poses up to `time`.
   [[nodiscard]] Instant last_pose_by(Instant time) const;
+  /// When it took the first pose that is later than `clock` by the client's own time, if it has.
+  [[nodiscard]] std::optional<Instant> first_pose_after(Instant clock) const;
 
   [[nodiscard]] const Vec3& eye() const { return last_.eye; }
   void prefetch() const { trail_.prefetch(0); }

@@ -21,12 +21,14 @@ bool has_same_aim(const Launch& a, const Launch& b) {
 }  // namespace
 
 // An arc is a round trip old when it arrives, and has to last until the next but one.
-Duration OriginCheck::note_arc(const Launch& launch, Instant aimed_at,
+Duration OriginCheck::note_arc(const Launch& launch, Instant aimed_at, Instant clock,
                                std::optional<Instant> view_time, const LinkTiming& link) {
   const Duration lifetime =
       link.allowed_round_trip() + tick_end(2, settings_.arc_rate) + kArcMargin;
   if (arcs_.size() == kMaxFireableArcs) arcs_.pop();
-  arcs_.push({launch, aimed_at, lifetime, view_time});
+  const Instant posed_at = std::clamp(tracked_.path().first_pose_after(clock).value_or(aimed_at),
+                                      aimed_at - link.allowed_round_trip() / 2, aimed_at);
+  arcs_.push({launch, aimed_at, posed_at, lifetime, view_time});
   return lifetime;
 }
 
@@ -75,7 +77,7 @@ OriginCheck::Window OriginCheck::window_for(const Fire& fire, const LinkTiming& 
     const SentArc& arc = arcs_[left - 1];
     const Duration age = arc.lifetime + one_way;
     if (has_same_aim(arc.launch, launch) && fired_after(arc, age, link) <= arc.aimed_at + age) {
-      const Instant made_at = is_hosts ? std::min(arc.aimed_at, link.heard_until) : arc.aimed_at;
+      const Instant made_at = is_hosts ? std::min(arc.aimed_at, link.heard_until) : arc.posed_at;
       return {made_at - grace, link.heard_until, age,
               remembered(arc.view_time.value_or(view_time))};
     }

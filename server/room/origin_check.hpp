@@ -40,10 +40,10 @@ class OriginCheck {
   OriginCheck(const TrackedTarget& tracked, const ServerSettings& settings)
       : tracked_(tracked), settings_(settings) {}
 
-  /// Notes an arc that is sent for an aim which came at `aimed_at`. Returns for how long after that
-  /// aim its launch may be fired.
-  Duration note_arc(const Launch& launch, Instant aimed_at, std::optional<Instant> view_time,
-                    const LinkTiming& link);
+  /// Notes an arc that is sent for an aim which came at `aimed_at`, and was made at `clock` by the
+  /// client's own time. Returns for how long after that aim its launch may be fired.
+  Duration note_arc(const Launch& launch, Instant aimed_at, Instant clock,
+                    std::optional<Instant> view_time, const LinkTiming& link);
   /// Notes that the player is being told of a teleport, its death or its freezing, which ends
   /// `path`. Poses of that `epoch` carry the path on. It has heard of that once its channel has
   /// delivered `delivery_mark` messages.
@@ -70,6 +70,7 @@ class OriginCheck {
   struct SentArc {
     Launch launch;
     Instant aimed_at;
+    Instant posed_at;  ///< Earlier than that, if later poses overtook the aim.
     Duration lifetime;
     std::optional<Instant> view_time;
   };

@@ -233,8 +233,8 @@ const Launch* Player::wanted_arc(Instant now) {
 
 void Player::send_arc(Arc& arc, const Preview& preview, Instant now) {
   const Aim& aim = aim_.value();
-  arc.good_until =
-      aim.clock + origins_.note_arc(aim.launch, aim.arrived_at, aim.view_time, link_timing(now));
+  arc.good_until = aim.clock + origins_.note_arc(aim.launch, aim.arrived_at, aim.clock,
+                                                 aim.view_time, link_timing(now));
   arc.good_until = std::min<Instant>(arc.good_until, kMaxWireTime);
   arc.epoch = aim.epoch;
   const double work = static_cast<double>(preview.points.size()) +

@@ -85,11 +85,7 @@ bool is_near_moving_obstacle(const Projectile& projectile, const Motion& still, 
   const double from = projectile.pose_origin() + still.age;
   if (!state.has_obstacle_moved_since(from)) return false;
   const double to = projectile.pose_origin() + std::max(until, still.age);
-  bool is_near = false;
-  state.visit_obstacles_near(
-      skin_around(projectile, still.position), from,
-      [&](const Target& obstacle) { is_near = is_near || !state.is_still(obstacle, from, to); });
-  return is_near;
+  return state.is_obstacle_moving_near(skin_around(projectile, still.position), from, to);
 }
 
 }  // namespace truearc

@@ -162,9 +162,8 @@ bool Targets::is_still(const Target& target, double from, double to) const {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as vehicles are stacked.
-Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
-                          std::size_t depth) const {
-  Bounds bounds = since ? target.bounds(*since, std::max(present_, boxes_until_)) : target.trail();
+Bounds Targets::bounds_of(const Target& target, std::optional<Span> span, std::size_t depth) const {
+  Bounds bounds = span ? target.bounds(span->from, span->to) : target.trail();
   if (!target.has_ridden() || depth == kMaxVehicleDepth) return bounds;
   // Each run of keyframes in one seat adds the box of its vehicle.
   Seat seat;
@@ -175,10 +174,10 @@ Bounds Targets::bounds_of(const Target& target, std::optional<double> since,
     const double arm = raw(seat.bone) < vehicle->body().bones().size()
                            ? vehicle->body().skeleton->reach(seat.bone)
                            : 0;
-    bounds.add(bounds_of(*vehicle, since, depth + 1).widened(arm + offset + target.outer_reach()));
+    bounds.add(bounds_of(*vehicle, span, depth + 1).widened(arm + offset + target.outer_reach()));
   };
-  for (const Target::Key& key : target.keys_between(
-           since.value_or(-kInfinity), since ? std::max(present_, boxes_until_) : kInfinity)) {
+  const Span times = span.value_or(Span{-kInfinity, kInfinity});
+  for (const Target::Key& key : target.keys_between(times.from, times.to)) {
     if (key.pose.seat != seat) {
       add_run();
       seat = key.pose.seat;
@@ -201,10 +200,11 @@ void Targets::remove_if(const std::function<bool(TargetId)>& is_gone) {
 }
 
 void Targets::prepare(double from, double to, Instant horizon) {
+  tick_start_ = from - kTimeTolerance;
   present_ = to;
   if (tick_.from == -kInfinity) return;
   forget_past(from, horizon);
-  if (to > boxes_until_ || from - kTimeTolerance < tick_.from || latest_pose_ <= horizon)
+  if (to > boxes_until_ || tick_start_ < tick_.from || latest_pose_ <= horizon)
     renew_boxes(from, to, horizon);
 }
 
@@ -229,7 +229,7 @@ void Targets::renew_boxes(double from, double to, Instant horizon) {
   }
   has_new_trails_ = true;
   if (has_obstacles()) fine_map_.paint(trails_);
-  tick_.from = from - kTimeTolerance;
+  tick_.from = tick_start_;
   past_.from = to_seconds(horizon);
   recent_.from = std::max(from - kUsualLag, past_.from);
   recent_.is_built = past_.is_built = false;
@@ -246,8 +246,8 @@ void Targets::build(Index& index) const {
   index.boxes.reserve(targets_.size());
   for (const auto& [id, target] : targets_) {
     // The trail is looser, but spares a walk through a second of keyframes.
-    const Bounds bounds =
-        bounds_of(target, &index == &past_ ? std::nullopt : std::optional(index.from));
+    const Bounds bounds = bounds_of(
+        target, &index == &past_ ? std::nullopt : std::optional(Span{index.from, boxes_until_}));
     if (bounds.empty()) continue;
     index.widest = std::max(index.widest, bounds.max.x - bounds.min.x);
     index.boxes.push_back({bounds, &target});

@@ -80,6 +80,17 @@ class Targets {
     }
   }
 
+  /// The same, where it matters which are visited: those whose box over this tick touches `bounds`,
+  /// or whose trail does, if `since` is before this tick.
+  template <typename Visitor>
+  void visit_overlapping(const Bounds& bounds, double since, Visitor visit) const {
+    const bool is_in_tick = since >= tick_start_;
+    const auto span = is_in_tick ? std::optional(Span{tick_start_, present_}) : std::nullopt;
+    visit_near(bounds, is_in_tick ? since : std::min(since, past_.from), [&](const Target& target) {
+      if (bounds_of(target, span).overlaps(bounds)) visit(target);
+    });
+  }
+
   /// A body that is one of `known` is saved as its place in that list.
   void save(StateWriter& out, std::span<const Body> known) const;
   /// Adds the saved targets, and gives the movers that it has their saved poses.
@@ -90,6 +101,10 @@ class Targets {
   struct Box {
     Bounds bounds;
     const Target* target;
+  };
+  struct Span {
+    double from;
+    double to;
   };
   struct Index {
     double from = kInfinity;  ///< Infinite while it is out of date.
@@ -105,9 +120,8 @@ class Targets {
     return index;
   }
   void build(Index& index) const;
-  /// Holds a target's parts from `since` to `boxes_until_`, or without that, at all times it
-  /// remembers.
-  [[nodiscard]] Bounds bounds_of(const Target& target, std::optional<double> since,
+  /// Holds a target's parts throughout `span`, or without that, at all times it remembers.
+  [[nodiscard]] Bounds bounds_of(const Target& target, std::optional<Span> span,
                                  std::size_t depth = 0) const;
   void note_seat(const Target& rider, Seat seat);
   void note_obstacle_change(double time);
@@ -128,6 +142,7 @@ class Targets {
   mutable Index tick_;
   mutable Index recent_;  ///< For shots that are as late as usual.
   mutable Index past_;    ///< For any others.
+  double tick_start_ = 0;
   double present_ = 0;
   /// The trails and the indices hold up to this time, unless a pose comes first. Poses often come
   /// only every few ticks.

@@ -52,4 +52,18 @@ std::span<const std::uint32_t> WorldState::sift(const SweepBatch& batch) {
   return map_.sift(batch);
 }
 
+bool WorldState::is_obstacle_moving_near(const Bounds& bounds, double from, double to) const {
+  bool is_moving = false;
+  if (!movers.empty()) {
+    movers.visit_overlapping(bounds, from, [&](const Target& mover) {
+      is_moving = is_moving || !is_still(mover, from, to);
+    });
+  }
+  if (is_moving || !targets.has_obstacles()) return is_moving;
+  targets.visit_overlapping(bounds, from, [&](const Target& target) {
+    is_moving = is_moving || (target.body().is_obstacle && !is_still(target, from, to));
+  });
+  return is_moving;
+}
+
 }  // namespace truearc

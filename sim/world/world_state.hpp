@@ -83,6 +83,9 @@ class WorldState : public ObjectStates {
       if (target.body().is_obstacle) visit(target);
     });
   }
+  /// Whether an obstacle that may be within `bounds` moves between two times. The answer does not
+  /// depend on when the broad phase was made, so it may decide a flight.
+  [[nodiscard]] bool is_obstacle_moving_near(const Bounds& bounds, double from, double to) const;
 
   Targets targets;
   Targets movers;
