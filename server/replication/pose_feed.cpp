@@ -79,10 +79,15 @@ void PoseFeed::send_tracks(std::int64_t keyframe, Outbox& outbox) {
 void PoseFeed::send_postures(Outbox& outbox) {
   const DeltaFrameWriter::Sink sink = [&outbox](Bytes message) { outbox.send_express(message); };
   DeltaFrameWriter frame(DeltaFrame::Subject::kPostures, sink);
+  std::array<std::uint16_t, kMaxTracks + 1> used;
+  std::size_t count = 0;
   for (std::size_t index = 0; index < slots_.size(); ++index) {
+    used[count] = static_cast<std::uint16_t>(index);
+    count += static_cast<std::size_t>(slots_[index].pose != nullptr);
+  }
+  for (const std::uint16_t index : std::span(used).first(count)) {
     Slot& slot = slots_[index];
-    const bool has_news = (slot.pose != nullptr ? slot.pose : &kNoPose)->has_posture_news;
-    if ((!has_news && !slot.has_posture) || slot.pose == nullptr) continue;
+    if (!slot.pose->has_posture_news && !slot.has_posture) continue;
     const DeltaTrack& posture = slot.pose->posture;
     const bool had_posture = std::exchange(slot.has_posture, !posture.is_blank());
     if (had_posture || slot.has_posture)

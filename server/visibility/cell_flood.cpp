@@ -43,16 +43,25 @@ bool CellFlood::find_cells(const IntBox& points, std::vector<CellId>& cells) {
   const IntBox blocks = blocks_of(points);
   cells.clear();
   if (blocks.volume() > kMaxFloodedCells) return false;
+  // Each step is taken for all the blocks before the next, as each waits for memory.
   bool is_built = true;
+  near_.clear();
   blocks.for_each([&](const Int3& at) {
     const Block* block = grid_.block(at);
     grid_.charge(kWorkPerFloodedCell);
     is_built = is_built && block != nullptr;
-    for (int cell = 0; is_built && cell < block->cell_count; ++cell) {
+    if (!is_built) return;
+    near_.emplace_back(at, block);
+    prefetch(block->cell_count);
+    prefetch(block->cells);
+  });
+  for (const auto& [at, block] : near_) prefetch_items(block->cells);
+  for (const auto& [at, block] : near_) {
+    for (int cell = 0; cell < block->cell_count; ++cell) {
       if (block->cell_count == 1 || block->cells[cell].overlaps(points, origin_of(at)))
         cells.push_back({at, cell});
     }
-  });
+  }
   if (!is_built || cells.size() > kMaxFloodedCells) cells.clear();
   return !cells.empty();
 }

@@ -103,6 +103,7 @@ class CellFlood {
   std::vector<Visit> queue_;
   std::size_t found_ = 0;
   std::vector<CellId> seeds_;
+  std::vector<std::pair<Int3, const Block*>> near_;  ///< For `find_cells`.
   std::vector<int> part_of_tile_;
 };
 

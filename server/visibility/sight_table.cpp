@@ -14,12 +14,17 @@ constexpr double kReachSlack = 0.55;
 // A source that is made for one body has this many lattice points around it, and a block more in
 // width, so that it serves for some keyframes too.
 constexpr int kSourceSlack = 8;
+// To send a pose is never wrong, so in a large room a pair that is in sight is tested again only
+// once in so many updates.
+constexpr std::size_t kUpdatesPerRetest = 8;
+constexpr int kViewersForRareRetests = 24;
 // With this many viewers in doubt, one sweep of the arena costs less than one for each.
 constexpr int kViewersPerArenaSweep = 24;
+constexpr int kViewersPerPrefetch = 3;
 // A larger room's budget grows with its pairs, as its other costs do.
 constexpr double kPairsPerBudget = 64 * 63;
-// A sweep that can wait is charged once for each so many pairs. A room of 20 may so spend all of
-// its budget on sweeps, and one of 64, whose other tests take half of it, a twentieth.
+// A sweep that can wait is charged once up to so many pairs, and twice more for each as many again.
+// A room of 20 may so spend all of its budget on sweeps, and one of 64 about a thirtieth.
 constexpr double kPairsPerSweepCharge = 400;
 
 constexpr Work kWorkPerPair = 60;
@@ -114,9 +119,10 @@ void SightTable::update(std::span<Subject* const> subjects, Instant now) {
     if (!viewers.has(slot) || update_reach(slot)) moved.add(slot);
     if (viewers.has(slot) && viewers_[slot].now.has_jumped) jumped_.add(slot);
   }
+  std::size_t turn = ++updates_;
   for (Subject* subject : subjects) {
-    subject->tested_ = subject->tested_ - moved;
     update_source(*subject);
+    drop_outdated_tests(*subject, moved, turn++ % kUpdatesPerRetest == 0);
   }
   // Other rooms have run since the last update, so no set is in the processor's cache.
   const auto fetch_list = [&](std::size_t at) {
@@ -127,7 +133,7 @@ void SightTable::update(std::span<Subject* const> subjects, Instant now) {
   };
   const auto fetch_cells = [&](std::size_t at) {
     const Subject& subject = *subjects[at];
-    if (!subject.swept_.sets.empty() && subject.viewers.size() >= kViewersPerArenaSweep)
+    if (!subject.swept_.sets.empty() && subject.in_doubt_for().size() >= kViewersPerPrefetch)
       subject.swept_.sets[0]->prefetch();
   };
   pipeline<2>(subjects.size(), fetch_list, fetch_set, fetch_cells,
@@ -157,7 +163,7 @@ bool SightTable::update_reach(std::size_t slot) {
     if (spare >= 0 && !is_too_large && needed.fall - offset.y <= viewer.travel->fall) return false;
   }
   // With its centre ahead of the eye, a reach serves twice as long.
-  const Vec3 ahead = normalized(Vec3{viewer.stride.x, 0, viewer.stride.z}) * (0.7 * kReachSlack);
+  const Vec3 ahead = normalized(Vec3{viewer.stride.x, 0, viewer.stride.z}) * (0.85 * kReachSlack);
   viewer.centre = eye + ahead;
   viewer.travel = {needed.run + kReachSlack, 1.2 * needed.fall + kReachSlack};
   ViewerMask own;
@@ -187,7 +193,6 @@ void SightTable::update_source(Subject& subject) {
     return;
 
   subject.has_new_source_ = true;
-  subject.tested_ = {};
   swept.source.reset();
   swept.sets.clear();
   subject.own_.sets.clear();
@@ -228,6 +233,17 @@ void SightTable::find_own_source(Subject& subject, const BodyBox& body) {
     subject.swept_.source = std::move(source);
 }
 
+void SightTable::drop_outdated_tests(Subject& subject, const ViewerMask& moved,
+                                     bool is_its_turn) const {
+  const ViewerMask outdated = subject.has_new_source_ ? subject.tested_ : subject.outdated_ | moved;
+  const bool can_wait =
+      !is_its_turn && !subject.has_jumped && subject.viewers.size() >= kViewersForRareRetests;
+  subject.outdated_ =
+      can_wait ? (outdated & subject.tested_ & subject.viewers) - subject.hidden_ - jumped_
+               : ViewerMask{};
+  subject.tested_ = (subject.tested_ - outdated) | subject.outdated_;
+}
+
 void SightTable::test(Subject& subject) {
   ViewerMask hidden = subject.hidden_ & subject.tested_;
   if (subject.swept_.source && !(subject.swept_.sets.empty() && subject.own_.sets.empty())) {
@@ -260,7 +276,7 @@ void SightTable::resolve_doubts(std::span<Subject* const> subjects, double pairs
   const bool has_savings =
       work() < work_allowed_ - budget_.reserve && updated_at_ >= next_sweep_at_;
   const double price =
-      std::clamp(pairs, kPairsPerSweepCharge, kPairsPerBudget) / kPairsPerSweepCharge;
+      2 * std::clamp(pairs, kPairsPerSweepCharge, kPairsPerBudget) / kPairsPerSweepCharge - 1;
   doubts_.clear();
   const auto add_doubt = [this, subjects](std::size_t index) {
     const std::optional<Doubt> doubt = doubt_of(*subjects[index], index);

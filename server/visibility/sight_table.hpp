@@ -44,6 +44,7 @@ class SightTable {
 
     ViewerMask tested_;
     ViewerMask hidden_;
+    ViewerMask outdated_;  ///< Of the tested: those that saw it before one of the two moved on.
     bool has_new_source_ = true;
     Bounds located_;  ///< The last `bounds` that its source was found to serve for.
     // Its source's boxes, which are read for each update.
@@ -99,6 +100,8 @@ class SightTable {
   void update_source(Subject& subject);
   void find_source(Subject& subject, const BodyBox& body);
   void find_own_source(Subject& subject, const BodyBox& body);
+  /// `moved` has the viewers whose reach has changed.
+  void drop_outdated_tests(Subject& subject, const ViewerMask& moved, bool is_its_turn) const;
   void test(Subject& subject);
   [[nodiscard]] std::optional<Doubt> doubt_of(const Subject& subject, std::size_t index) const;
   void resolve_doubts(std::span<Subject* const> subjects, double pairs);
@@ -112,6 +115,7 @@ class SightTable {
   CellFlood flood_{grid_};
   SightSweep sweep_{grid_};
   SourceTable own_sources_;  ///< For sets that depend on faces which only this room has.
+  std::size_t updates_ = 0;
   Instant updated_at_{};
   Instant next_sweep_at_{};  ///< Of those that can wait.
   Work work_allowed_;        ///< What `work` may rise to, with the reserve.
