@@ -255,8 +255,9 @@ TEST(CMatch, EachShotOfALargeBatchFliesAsItWouldAlone) {
   for (std::size_t id = 0; id < shots.size(); id += 41) {
     const CMatch lone;
     lone.add_player(1, {20, 1.6, 3});
-    const auto own = std::ranges::equal_range(together, id, {}, &truearc_event::shot);
-    EXPECT_EQ(CEvents(own.begin(), own.end()), by_projectile(lone.play(shots[id]))) << id;
+    CEvents own = together;
+    std::erase_if(own, [id](const truearc_event& event) { return event.shot != id; });
+    EXPECT_EQ(own, by_projectile(lone.play(shots[id]))) << id;
   }
 }
 
