@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/math/filter.hpp"
+
 namespace truearc {
 namespace {
 
@@ -49,18 +51,15 @@ void PoseFeed::send(const ShownTargets& shown, const ShownMovers& movers, const 
 
 void PoseFeed::send_tracks(std::int64_t keyframe, Outbox& outbox) {
   static const PackedChange kClear({.kind = TrackChange::Kind::kClear});
-  std::array<std::uint16_t, kMaxTracks + 1> changed;
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
+  const auto has_news = [this](std::size_t index) {
     const Slot& slot = slots_[index];
     const bool is_used = slot.pose != nullptr;
     const bool swerves = (is_used ? slot.pose : &kNoPose)->change.has_value();
-    changed[count] = static_cast<std::uint16_t>(index);
-    count += (static_cast<std::size_t>(swerves) | static_cast<std::size_t>(slot.is_new && is_used) |
-              static_cast<std::size_t>(slot.is_known != is_used));
-  }
+    return static_cast<unsigned>(swerves) | static_cast<unsigned>(slot.is_new && is_used) |
+           static_cast<unsigned>(slot.is_known != is_used);
+  };
   PoseFrameWriter message(keyframe);
-  for (const std::uint16_t index : std::span(changed).first(count)) {
+  for_each_passing(slots_.size(), has_news, [&](std::size_t index) {
     Slot& slot = slots_[index];
     slot.is_known = slot.pose != nullptr;
     const bool is_new = std::exchange(slot.is_new, false);
@@ -71,28 +70,27 @@ void PoseFeed::send_tracks(std::int64_t keyframe, Outbox& outbox) {
       outbox.send_express(message.finish(false));
       message = PoseFrameWriter(keyframe);
     }
-    message.add(index, news);
-  }
+    message.add(static_cast<std::uint16_t>(index), news);
+  });
   outbox.send_express(message.finish(true));
 }
 
 void PoseFeed::send_postures(Outbox& outbox) {
   const DeltaFrameWriter::Sink sink = [&outbox](Bytes message) { outbox.send_express(message); };
   DeltaFrameWriter frame(DeltaFrame::Subject::kPostures, sink);
-  std::array<std::uint16_t, kMaxTracks + 1> used;
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    used[count] = static_cast<std::uint16_t>(index);
-    count += static_cast<std::size_t>(slots_[index].pose != nullptr);
-  }
-  for (const std::uint16_t index : std::span(used).first(count)) {
+  const auto has_news = [this](std::size_t index) {
+    const Slot& slot = slots_[index];
+    const bool is_used = slot.pose != nullptr;
+    return static_cast<unsigned>((is_used ? slot.pose : &kNoPose)->has_posture_news) |
+           (static_cast<unsigned>(is_used) & static_cast<unsigned>(slot.has_posture));
+  };
+  for_each_passing(slots_.size(), has_news, [&](std::size_t index) {
     Slot& slot = slots_[index];
-    if (!slot.pose->has_posture_news && !slot.has_posture) continue;
     const DeltaTrack& posture = slot.pose->posture;
     const bool had_posture = std::exchange(slot.has_posture, !posture.is_blank());
     if (had_posture || slot.has_posture)
       frame.add(index, slot.is_new ? posture.introduction() : posture.change());
-  }
+  });
   frame.finish();
 }
 

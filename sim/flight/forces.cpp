@@ -19,8 +19,8 @@ constexpr DragTable resample(std::span<const DragKnot> knots) {
     while (knots[next].mach < mach) ++next;
     const DragKnot& low = knots[next - 1];
     const DragKnot& high = knots[next];
-    table.cd[row] = low.cd + (high.cd - low.cd) * ((mach - low.mach) / (high.mach - low.mach));
-    if (row > 0) table.slope[row - 1] = table.cd[row] - table.cd[row - 1];
+    table[row].cd = low.cd + (high.cd - low.cd) * ((mach - low.mach) / (high.mach - low.mach));
+    if (row > 0) table[row - 1].slope = table[row].cd - table[row - 1].cd;
   }
   return table;
 }

@@ -12,10 +12,11 @@ namespace truearc {
 inline constexpr double kDragRowsPerMach = 40;
 inline constexpr std::size_t kLastDragRow = 200;
 
-struct DragTable {
-  std::array<double, kLastDragRow + 1> cd;
-  std::array<double, kLastDragRow + 1> slope;  ///< To the next row.
+struct alignas(16) DragRow {
+  double cd;
+  double slope;  ///< To the next row.
 };
+using DragTable = std::array<DragRow, kLastDragRow + 1>;
 
 /// The forces on one weapon's projectiles, for each kilogram. With u = v - wind:
 ///

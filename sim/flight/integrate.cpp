@@ -12,9 +12,18 @@
 #if HWY_ONCE
 namespace truearc {
 
+HWY_EXPORT(solve_launches);
 HWY_EXPORT(step_rows);
 HWY_EXPORT(list_due_rows);
 HWY_EXPORT(sum_end_velocities);
+
+// Lanes that are never set would otherwise divide by zero.
+LaunchStrip::LaunchStrip() {
+  lanes_.direction[0].fill(1);
+  lanes_.mass.fill(1);
+}
+
+void LaunchStrip::solve(std::size_t count) { HWY_DYNAMIC_DISPATCH(solve_launches)(lanes_, count); }
 
 Vec3 summed_end_velocity(const SegmentBuffer& segments, RowRange rows) {
   Vec3 total;

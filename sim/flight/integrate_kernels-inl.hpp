@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "sim/flight/integrate.hpp"
+#include "sim/flight/launch_strip.hpp"
 #include "sim/math/doubles-inl.hpp"
 #include "sim/math/packed_lanes.hpp"
 
@@ -113,9 +114,8 @@ struct Stepping {
   static constexpr std::size_t kSpan = 1;   ///< The step's length in seconds.
   static constexpr std::size_t kUntil = 2;  ///< The age at its end.
   static constexpr std::size_t kSpeed = 3;  ///< Through the air: at the start, and then half-way.
-  static constexpr std::size_t kTableRow = 4;
-  static constexpr std::size_t kCoefficient =
-      5;  ///< At first, the share of the way to the next row.
+  static constexpr std::size_t kTableRow = 4;  ///< Of that speed.
+  static constexpr std::size_t kRowShare = 5;  ///< Of the way to the next row.
   static constexpr std::size_t kSlowing = 6;
   static constexpr std::size_t kRate = 7;
   static constexpr std::size_t kPhi1 = 8;
@@ -125,7 +125,8 @@ struct Stepping {
   alignas(64) std::array<double, (kPull + 3) * SegmentBuffer::kRowGroup> work;
   double* rows;
   const double* ahead;  ///< The group to fetch meanwhile.
-  bool are_all_due;
+  std::uint32_t first_row;
+  std::uint32_t due;  ///< A bit for each row.
 };
 
 using Strip = std::span<Stepping>;
@@ -144,9 +145,10 @@ HWY_INLINE void run_pass(Strip strip, Pass pass) {
   }
 }
 
-/// Finds which rows step, and until when. Returns a bit for each.
+/// Finds which rows step, and until when. Returns a bit for each. `behind` gains those whose new
+/// segment is over already.
 HWY_INLINE std::uint32_t plan_steps(const Forces& forces, double now, double* rows, double* work,
-                                    bool& is_behind) {
+                                    RowMask& behind) {
   const Doubles age_now = all(now) - read(rows, SegmentBuffer::kLaunchTime);
   const Doubles event_age = read(rows, SegmentBuffer::kEventAge);
   const RowMask due =
@@ -160,65 +162,80 @@ HWY_INLINE std::uint32_t plan_steps(const Forces& forces, double now, double* ro
   write(work, Stepping::kSpan, hn::IfThenElseZero(due, until - age));
 
   const RowMask is_last = hn::And(due, until == end_age);
-  const RowMask is_over = hn::And(due, until <= age_now);
-  if (HWY_UNLIKELY(!hn::AllFalse(DoubleTag{}, hn::Or(is_last, is_over)))) {
-    write(rows, SegmentBuffer::kEventAge, hn::IfThenElse(is_last, end_age, event_age));
-    is_behind |= !hn::AllFalse(DoubleTag{}, hn::AndNot(is_last, is_over));
-  }
+  write(rows, SegmentBuffer::kEventAge, hn::IfThenElse(is_last, end_age, event_age));
+  behind = hn::Or(behind, hn::AndNot(is_last, hn::And(due, until <= age_now)));
   return bits_of(due);
 }
 
-inline HWY_NOINLINE void find_first_speeds(const Forces& forces, Strip strip) {
-  const Doubles3 wind = all(forces.wind);
-  run_pass<0, 2>(strip, [&](const double* rows, double* work) HWY_ATTR {
-    write(work, Stepping::kSpeed,
-          length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kVelocity) - wind));
-  });
-}
-
-/// The look-up itself is scalar, since most processors' gathers are slower than that.
-inline HWY_NOINLINE void find_coefficients(const Forces& forces, Strip strip) {
-  if (forces.table == nullptr || forces.quadratic == 0) return;
-  const Doubles rows_per_speed = all(forces.rows_per_speed);
-  run_pass<0, 0>(strip, [&](const double* /*rows*/, double* work) HWY_ATTR {
-    const Doubles place = hn::Min(read(work, Stepping::kSpeed) * rows_per_speed, all(kLastDragRow));
-    const Doubles row = hn::Floor(place);
-    // Adding 2^52 leaves a whole number in the low bits. AVX2 has no such conversion of its own.
-    write(work, Stepping::kTableRow, row + all(0x1p52));
-    write(work, Stepping::kCoefficient, place - row);
-  });
-  const DragTable& table = *forces.table;
-  for (Stepping& group : strip) {
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < SegmentBuffer::kRowGroup; ++lane) {
-      double* const work = group.work.data() + lane;
-      const auto row = static_cast<std::uint8_t>(
-          std::bit_cast<std::uint64_t>(work[Stepping::kTableRow * SegmentBuffer::kRowGroup]));
-      double& coefficient = work[Stepping::kCoefficient * SegmentBuffer::kRowGroup];
-      coefficient = table.cd[row] + table.slope[row] * coefficient;
-    }
+#if HWY_TARGET != HWY_SCALAR
+/// Every other lane's row of a drag table, one after another.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const DragRow* table, const double* numbers) {
+  if constexpr (hn::MaxLanes(Tag{}) == 2) {
+    return hn::Load(tag,
+                    &table[static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(*numbers))].cd);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_rows(half, table, numbers + hn::MaxLanes(half)),
+                       load_rows(half, table, numbers));
   }
 }
+#endif
 
-/// The k of dv/dt = g - k·u.
+/// The k of dv/dt = g - k·u. One pass notes a speed, and a later one asks for its k.
 class DragRate {
  public:
   explicit HWY_INLINE DragRate(const Forces& forces)
       : is_linear_(forces.quadratic == 0),
-        has_table_(forces.table != nullptr),
-        factor_(all(is_linear_ ? forces.linear : forces.quadratic)) {}
+        table_(forces.table == nullptr ? nullptr : forces.table->data()),
+        factor_(all(is_linear_ ? forces.linear : forces.quadratic)),
+        rows_per_speed_(all(forces.rows_per_speed)) {}
+
+  HWY_INLINE void note_speed(double* work, Doubles speed) const {
+    const Doubles place = hn::Min(speed * rows_per_speed_, all(kLastDragRow));
+    const Doubles row = hn::Floor(place);
+    write(work, Stepping::kSpeed, speed);
+    // Adding 2^52 leaves a whole number in the low bits. AVX2 has no such conversion of its own.
+    write(work, Stepping::kTableRow, row + all(0x1p52));
+    write(work, Stepping::kRowShare, place - row);
+  }
 
   HWY_INLINE Doubles operator()(const double* work) const {
     if (is_linear_) return factor_;
     const Doubles rate = factor_ * read(work, Stepping::kSpeed);
-    return has_table_ ? rate * read(work, Stepping::kCoefficient) : rate;
+    return table_ != nullptr ? rate * coefficient(work) : rate;
   }
 
  private:
+  /// It loads each row whole, since most processors' gathers are slower than that.
+  HWY_INLINE Doubles coefficient(const double* work) const {
+    const double* const numbers = work + Stepping::kTableRow * SegmentBuffer::kRowGroup;
+    const Doubles share = read(work, Stepping::kRowShare);
+#if HWY_TARGET == HWY_SCALAR
+    const DragRow& row = table_[static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(*numbers))];
+    return all(row.cd) + all(row.slope) * share;
+#else
+    const DoubleTag tag;
+    const Doubles even = load_rows(tag, table_, numbers);
+    const Doubles odd = load_rows(tag, table_, numbers + 1);
+    return hn::InterleaveLower(tag, even, odd) + hn::InterleaveUpper(tag, even, odd) * share;
+#endif
+  }
+
   bool is_linear_;
-  bool has_table_;
+  const DragRow* table_;
   Doubles factor_;
+  Doubles rows_per_speed_;
 };
+
+inline HWY_NOINLINE void find_first_speeds(const Forces& forces, Strip strip) {
+  const DragRate drag_rate(forces);
+  const Doubles3 wind = all(forces.wind);
+  run_pass<0, 2>(strip, [&](const double* rows, double* work) HWY_ATTR {
+    drag_rate.note_speed(work,
+                         length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kVelocity) - wind));
+  });
+}
 
 /// The speed and the other forces half-way, from an implicit half step.
 template <bool kIsPowered>
@@ -236,7 +253,7 @@ inline HWY_NOINLINE void reach_midway(const Forces& forces, Strip strip) {
     const Doubles3 pull = kIsPowered ? steady_forces(forces, rows, from) : gravity;
     const Doubles3 midway =
         (from.velocity - wind + pull * half_span) * read(work, Stepping::kSlowing);
-    write(work, Stepping::kSpeed, length(midway));
+    drag_rate.note_speed(work, length(midway));
     if (!kIsPowered) return;
     const Motions middle{from.age, from.position + from.velocity * half_span, midway + wind};
     write(work, Stepping::kPull, steady_forces(forces, rows, middle));
@@ -303,7 +320,7 @@ inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& 
     prefetch_columns(group.ahead, 10, SegmentBuffer::kLaunchTime);
     for (std::uint32_t lane = 0; lane < SegmentBuffer::kRowGroup; lane += kRowsAtOnce) {
       const double* const work = group.work.data() + lane;
-      if (HWY_LIKELY(group.are_all_due && !is_powered)) {
+      if (HWY_LIKELY(group.due == 0xff && !is_powered)) {
         change = change + fly<true>(gravity, wind, group.rows + lane, work);
       } else {
         const Doubles3 pull = is_powered ? read3(work, Stepping::kPull) : gravity;
@@ -317,7 +334,6 @@ inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& 
 HWY_INLINE void step_strip(const Forces& forces, Strip strip, Doubles3& change) {
   const bool needs_speed = forces.quadratic != 0;
   if (needs_speed) find_first_speeds(forces, strip);
-  find_coefficients(forces, strip);
   if (forces.is_powered()) {
     reach_midway<true>(forces, strip);
   } else if (needs_speed) {
@@ -325,7 +341,6 @@ HWY_INLINE void step_strip(const Forces& forces, Strip strip, Doubles3& change) 
   } else {
     for (const Stepping& group : strip) prefetch_columns(group.ahead, 0, 7);
   }
-  find_coefficients(forces, strip);
   find_decay(forces, strip);
   end_steps(forces, strip, change);
 }
@@ -336,6 +351,7 @@ inline std::size_t step_rows(SegmentBuffer& segments, RowRange rows, const Force
   std::array<Stepping, kStripGroups> strip;
   std::uint32_t* found_end = found;
   Doubles3 change = all(Vec3{});
+  RowMask behind = hn::FirstN(DoubleTag{}, 0);
   const std::size_t stride = segments.group_stride();
   double* const cells = segments.cells(0);
   const std::uint32_t first = rows.begin / SegmentBuffer::kRowGroup;
@@ -350,18 +366,33 @@ inline std::size_t step_rows(SegmentBuffer& segments, RowRange rows, const Force
       std::uint32_t due = 0;
 #pragma GCC unroll 2
       for (std::uint32_t lane = 0; lane < SegmentBuffer::kRowGroup; lane += kRowsAtOnce) {
-        due |=
-            plan_steps(forces, now, group->rows + lane, group->work.data() + lane, sums.is_behind)
-            << lane;
+        due |= plan_steps(forces, now, group->rows + lane, group->work.data() + lane, behind)
+               << lane;
       }
-      group->are_all_due = due == 0xff;
-      found_end = append_rows(found_end, index * SegmentBuffer::kRowGroup, due);
-      if (due != 0) ++group;
+      if (HWY_UNLIKELY(due == 0)) continue;
+      group->first_row = index * SegmentBuffer::kRowGroup;
+      group++->due = due;
     }
-    if (group != strip.data()) step_strip(forces, {strip.data(), group}, change);
+    const Strip planned{strip.data(), group};
+    for (const Stepping& each : planned)
+      found_end = append_rows(found_end, each.first_row, each.due);
+    if (!planned.empty()) step_strip(forces, planned, change);
   }
   sums.change = sums.change + Vec3{sum(change.x), sum(change.y), sum(change.z)};
+  sums.is_behind |= !hn::AllFalse(DoubleTag{}, behind);
   return found_end - found;
+}
+
+/// `launch_impulse`, with `normalized`'s own steps.
+inline void solve_launches(LaunchStrip::Lanes& lanes, std::size_t count) {
+  for (std::size_t first = 0; first < count; first += kRowsAtOnce) {
+    const Doubles3 direction = load(lanes.direction, first);
+    const Doubles3 scaled = direction / largest_component(direction);
+    const Doubles3 impulse =
+        scaled / length(scaled) * hn::Load(DoubleTag{}, &lanes.strength[first]);
+    store(lanes.impulse, first, impulse);
+    store(lanes.muzzle_velocity, first, impulse / hn::Load(DoubleTag{}, &lanes.mass[first]));
+  }
 }
 
 inline std::size_t list_due_rows(const SegmentBuffer& segments, RowRange rows, double now,

@@ -41,7 +41,7 @@ Vec3 inherited_velocity(const WorldState& state, const Shot& shot) {
 }
 
 Motion launch_motion(const Weapon& weapon, const Launch& launch) {
-  return launch_motion(weapon, launch, launch_impulse(weapon, launch));
+  return launch_motion(weapon, launch, launch_impulse(weapon, launch) / weapon.mass);
 }
 
 }  // namespace truearc

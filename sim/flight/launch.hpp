@@ -33,9 +33,10 @@ inline Vec3 launch_impulse(const Weapon& weapon, const Launch& launch) {
   return normalized(launch.direction) * (launch.power * weapon.impulse);
 }
 Motion launch_motion(const Weapon& weapon, const Launch& launch);
-/// The same, for one who has the impulse already.
-inline Motion launch_motion(const Weapon& weapon, const Launch& launch, const Vec3& impulse) {
-  return {0, launch.from, launch.shooter_velocity * weapon.inherit + impulse / weapon.mass};
+/// The same, for one who has the impulse over the mass already.
+inline Motion launch_motion(const Weapon& weapon, const Launch& launch,
+                            const Vec3& muzzle_velocity) {
+  return {0, launch.from, launch.shooter_velocity * weapon.inherit + muzzle_velocity};
 }
 
 }  // namespace truearc

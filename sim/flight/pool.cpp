@@ -19,7 +19,7 @@ namespace {
 
 // Rows taken through every phase together: enough to fill the sweeper's waves, and few enough to
 // stay in the second-level cache from one phase to the next.
-constexpr std::uint32_t kChunkRows = 1024;
+constexpr std::uint32_t kChunkRows = 1536;
 // A slide seldom leaves the line of its free flight by more than this many metres.
 constexpr double kUsualBend = 0.01;
 
@@ -130,17 +130,20 @@ bool Pool::resolve_due_events(RowRange rows) {
   const auto due = find_due_events(segments_, rows, now_, found_rows_);
   std::ranges::reverse(due);
   bool has_survivors = false;
-  pipeline(
-      due.size(), [&](std::size_t i) { prefetch(slots_[due[i]]); },
-      [&](std::size_t i) {
-        if (const auto& face = encounter_of(due[i]).face)
-          prefetch_face(scene_.world.mesh(), face->triangle);
-      },
-      [&](std::size_t i) {
-        if (const auto& face = encounter_of(due[i]).face)
-          prefetch_corners(scene_.world.mesh(), face->triangle);
-      },
-      [&](std::size_t i) { has_survivors |= resolve_due(due[i]); });
+  const auto fetch_slot = [&](std::size_t i) { prefetch(slots_[due[i]]); };
+  const auto fetch_encounter = [&](std::size_t i) { prefetch(encounter_of(due[i])); };
+  const auto fetch_mesh = [&](auto fetch) {
+    return [&, fetch](std::size_t i) {
+      if (const auto& face = encounter_of(due[i]).face) fetch(scene_.world.mesh(), face->triangle);
+    };
+  };
+  const auto resolve_one = [&](std::size_t i) { has_survivors |= resolve_due(due[i]); };
+  if (may_stop_plainly()) {
+    pipeline<8>(due.size(), fetch_slot, fetch_encounter, resolve_one);
+  } else {
+    pipeline(due.size(), fetch_slot, fetch_mesh(prefetch_face), fetch_mesh(prefetch_corners),
+             resolve_one);
+  }
   return has_survivors;
 }
 

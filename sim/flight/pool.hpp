@@ -87,6 +87,7 @@ class Pool {
   /// What a row is about to meet, or the matter that it is in. Few rows have one at any time.
   struct Encounter {
     std::optional<Crossing> face;              ///< That its segment runs into.
+    std::optional<StruckFace> struck;          ///< Of that face, if it is known.
     std::optional<BodyTouch> touch;            ///< Of a mover or a target, before that.
     std::optional<std::uint32_t> penetration;  ///< Its place in `penetrations_`.
   };
@@ -117,7 +118,8 @@ class Pool {
   bool bend(std::uint32_t row, StepSums& sums);
   void sweep_nearby(std::uint32_t row, const PathSegment& segment);
   void sweep_world(RowRange range, std::span<const std::uint32_t> rows);
-  void await_crossing(std::uint32_t row, const Crossing& crossing);
+  void await_crossing(std::uint32_t row, const Crossing& crossing,
+                      const std::optional<StruckFace>& struck = {});
   void resume_target_sweeps(RowRange rows);
   template <typename Visitor>
   void for_each_near_target(RowRange range, std::span<const std::uint32_t> rows, Visitor visit);
@@ -129,7 +131,7 @@ class Pool {
   bool resolve(std::uint32_t row, bool is_released);
   [[nodiscard]] bool may_stop_plainly() const;
   void take_hits();
-  bool stop_plainly(std::uint32_t row, const Crossing& face, const std::optional<Vec3>& normal);
+  bool stop_plainly(std::uint32_t row, const Crossing& face, const StruckFace& struck);
   bool resolve_due(std::uint32_t row);
   Outcome finish_segment(std::uint32_t row);
   std::size_t find_next_face(std::uint32_t row, const Crossing& face);

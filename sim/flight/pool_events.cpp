@@ -31,9 +31,9 @@ bool Pool::may_stop_plainly() const {
 /// The commonest event, without the detours of `resolve`: a point that stops at a face. Returns
 /// false if the face could rule otherwise. The event must be due, with nothing ahead of it.
 [[gnu::always_inline]] inline bool Pool::stop_plainly(std::uint32_t row, const Crossing& face,
-                                                      const std::optional<Vec3>& normal) {
+                                                      const StruckFace& struck) {
   const World& world = scene_.world;
-  const auto [object, material] = world.surface(face.triangle);
+  const auto [object, material] = struck.surface;
   const ProjectileRecord& record = slots_[row].record;
   const PathSegment segment = segments_.segment(row);
   if ((world.has_breakables() && world.objects().is_breakable(object)) ||
@@ -45,11 +45,8 @@ bool Pool::may_stop_plainly() const {
   Event& event = append_event(*events_, record.tag, EventKind::kStop,
                               {arrival.age, arrival.position, {}}, arrival.velocity * weapon_.mass);
   event.reason = StopReason::kBlocked;
-  event.contact.emplace(Contact{
-      normal_of_side(normal ? *normal : world.triangle(face.triangle).normal(), face.is_front),
-      {object},
-      {},
-      material});
+  event.contact.emplace(
+      Contact{normal_of_side(struck.normal, face.is_front), {object}, {}, material});
   forced_change_ = forced_change_ + (arrival.velocity - segment.to.velocity);
   retire(row);
   return true;
@@ -59,21 +56,26 @@ bool Pool::may_stop_plainly() const {
 [[gnu::flatten]] void Pool::take_hits() {
   for (const RowCrossing& hit : hits_) prefetch(slots_[hit.row]);
   const bool is_plain = may_stop_plainly() && !scene_.state.has_colliders();
-  for (const auto& [row, crossing, normal] : hits_) {
+  for (const auto& [row, crossing, struck] : hits_) {
     const bool is_due = segments_.age_at(row, crossing.fraction) <= age_now(row);
-    if (!is_plain || !is_due || !stop_plainly(row, crossing, normal)) await_crossing(row, crossing);
+    if (!is_plain || !is_due || !struck || !stop_plainly(row, crossing, *struck))
+      await_crossing(row, crossing, struck);
   }
 }
 
-void Pool::await_crossing(std::uint32_t row, const Crossing& crossing) {
-  open_encounter(row).face = crossing;
+void Pool::await_crossing(std::uint32_t row, const Crossing& crossing,
+                          const std::optional<StruckFace>& struck) {
+  Encounter& encounter = open_encounter(row);
+  encounter.face.emplace(crossing);
+  encounter.struck = struck;
   segments_.await_event(row, segments_.age_at(row, crossing.fraction));
 }
 
 /// Returns whether it flies on.
 bool Pool::resolve_due(std::uint32_t row) {
-  const auto& [face, touch, penetration] = encounter_of(row);
-  if (face && !touch && may_stop_plainly() && stop_plainly(row, *face, std::nullopt)) return false;
+  const auto& [face, struck, touch, penetration] = encounter_of(row);
+  if (face && struck && !touch && may_stop_plainly() && stop_plainly(row, *face, *struck))
+    return false;
   return resolve(row, false);
 }
 
@@ -122,7 +124,7 @@ bool Pool::must_defer(const Encounter& encounter) const {
 
 /// Infinite if its segment just leads to the next.
 double Pool::due_age(std::uint32_t row) const {
-  const auto& [face, touch, penetration] = encounter_of(row);
+  const auto& [face, struck, touch, penetration] = encounter_of(row);
   if (penetration) return penetrations_[*penetration].due_age();
   if (touch) return slots_[row].swept_age;
   if (face) return segments_.age_at(row, face->fraction);
@@ -199,6 +201,7 @@ std::size_t Pool::find_next_face(std::uint32_t row, const Crossing& face) {
       keep_earlier(next, crossing);
   }
   open_encounter(row).face = next;
+  open_encounter(row).struck.reset();
   return ahead;
 }
 

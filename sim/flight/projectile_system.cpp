@@ -53,19 +53,25 @@ void ProjectileSystem::launch(const Tag& tag, Team team, const Launch& launch, d
                               EventLog& events, Duration lag) {
   const Weapon& weapon = rules_.weapon(launch.weapon);
   const Vec3 impulse = launch_impulse(weapon, launch);
-  const Motion start = launch_motion(weapon, launch, impulse);
+  add(tag, team, launch, {impulse, impulse / weapon.mass, time, lag}, events);
+}
+
+void ProjectileSystem::add(const Tag& tag, Team team, const Launch& launch, const Start& start,
+                           EventLog& events) {
+  const Weapon& weapon = rules_.weapon(launch.weapon);
+  const Motion motion = launch_motion(weapon, launch, start.muzzle_velocity);
   if (has_muted_launches_) {
-    unreported_impulse_ = unreported_impulse_ + impulse;
+    unreported_impulse_ = unreported_impulse_ + start.impulse;
   } else {
-    append_event(events, tag, EventKind::kLaunch, start, -impulse);
+    append_event(events, tag, EventKind::kLaunch, motion, -start.impulse);
   }
   unreported_impulse_ =
       unreported_impulse_ + launch.shooter_velocity * (weapon.inherit * weapon.mass);
 
   ProjectileRecord record = record_of(tag, team, weapon, launch);
-  if (weapon.rewind != Rewind::kNone) record.lag = lag;
+  if (weapon.rewind != Rewind::kNone) record.lag = start.lag;
   Pool& pool = pools_[raw(launch.weapon)];
-  pool.add(record, start, time, end_age_of(weapon, launch));
+  pool.add(record, motion, start.time, end_age_of(weapon, launch));
   if (pool.is_powered() || weapon.radius > 0 || !scene_->world.media_bounds().empty())
     finish_launch(pool, launch, events);
 }
@@ -78,16 +84,45 @@ void ProjectileSystem::launch(const Tag& tag, Team team, const Launch& launch, d
   if (weapon.radius >= kLeastBuriedRadius) pool.check_last_for_burial(events);
 }
 
-[[gnu::flatten]] void ProjectileSystem::launch(const Shot& shot, EventLog& events) {
+[[gnu::noinline]] void ProjectileSystem::scatter(const Shot& shot, EventLog& events) {
   const Weapon& weapon = rules_.weapon(shot.launch.weapon);
-  const double time = to_seconds(shot.time);
-  const double spread = spread_of(shot, weapon);
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
-    std::optional<Launch> scattered;
-    if (spread != 0) scattered = pellet_launch(shot.launch, spread, shot.seed, pellet);
     launch({shot.id, shot.shooter, shot.launch.weapon, pellet}, shot.team,
-           scattered ? *scattered : shot.launch, time, events, shot.lag);
+           pellet_launch(shot.launch, spread_of(shot, weapon), shot.seed, pellet),
+           to_seconds(shot.time), events, shot.lag);
   }
+}
+
+[[gnu::flatten]] ProjectileSystem::Volley ProjectileSystem::launch(std::span<const Shot> shots,
+                                                                   Instant until,
+                                                                   std::size_t enough,
+                                                                   EventLog& events) {
+  Volley volley;
+  for (std::size_t count = LaunchStrip::kCapacity; count == LaunchStrip::kCapacity;
+       volley.shots += count) {
+    const std::span<const Shot> rest = shots.subspan(volley.shots);
+    const std::size_t most = std::min(rest.size(), LaunchStrip::kCapacity);
+    for (count = 0; count < most && volley.projectiles < enough && rest[count].time <= until;
+         ++count) {
+      const Weapon& weapon = rules_.weapon(rest[count].launch.weapon);
+      strip_.set(count, weapon, rest[count].launch);
+      volley.projectiles += weapon.pellets;
+    }
+    strip_.solve(count);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      prefetch(rest[std::min(lane + count, rest.size() - 1)]);
+      const Shot& shot = rest[lane];
+      const Weapon& weapon = rules_.weapon(shot.launch.weapon);
+      if (weapon.pellets > 1 || spread_of(shot, weapon) != 0) {
+        scatter(shot, events);
+        continue;
+      }
+      add({shot.id, shot.shooter, shot.launch.weapon}, shot.team, shot.launch,
+          {strip_.impulse(lane), strip_.muzzle_velocity(lane), to_seconds(shot.time), shot.lag},
+          events);
+    }
+  }
+  return volley;
 }
 
 void ProjectileSystem::resume(const Tag& tag, Team team, const Launch& launch, double time,

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/flight/launch.hpp"
+#include "sim/flight/launch_strip.hpp"
 #include "sim/flight/pool.hpp"
 
 namespace truearc {
@@ -24,8 +24,14 @@ class ProjectileSystem {
   /// `check_launch`. `lag`, up to kHistory, is how old the poses were that its shooter saw.
   void launch(const Tag& tag, Team team, const Launch& launch, double time, EventLog& events,
               Duration lag = {});
-  /// The same for each of a shot's pellets.
-  void launch(const Shot& shot, EventLog& events);
+  /// How many of some shots were launched, and their pellets.
+  struct Volley {
+    std::size_t shots = 0;
+    std::size_t projectiles = 0;
+  };
+  /// The same for each pellet of the first shots. It stops at one that is later than `until`, or
+  /// once it has launched `enough` projectiles.
+  Volley launch(std::span<const Shot> shots, Instant until, std::size_t enough, EventLog& events);
   /// From now on `launch` reports nothing, and its impulse counts as a force's.
   void mute_launches() { has_muted_launches_ = true; }
   /// Takes up, from `motion` on, a projectile that was launched at `time`. It is for showing a
@@ -74,6 +80,15 @@ class ProjectileSystem {
                std::span<const Body> bodies);
 
  private:
+  struct Start {
+    Vec3 impulse;
+    Vec3 muzzle_velocity;
+    double time;
+    Duration lag;
+  };
+
+  void add(const Tag& tag, Team team, const Launch& launch, const Start& start, EventLog& events);
+  void scatter(const Shot& shot, EventLog& events);
   /// Sees to what only some launches need.
   void finish_launch(Pool& pool, const Launch& launch, EventLog& events) const;
   [[nodiscard]] Pool* pool_with_next_deferred();
@@ -83,6 +98,7 @@ class ProjectileSystem {
   std::unique_ptr<CollisionScene> scene_;
   std::unique_ptr<Reports> reports_ = std::make_unique<Reports>();
   std::vector<Pool> pools_;  ///< By weapon.
+  LaunchStrip strip_;
   bool has_muted_launches_ = false;
   Vec3 unreported_impulse_;  ///< Of launches.
 };

@@ -230,7 +230,7 @@ void Pool::save(StateWriter& out) const {
           segments_.vector(SegmentBuffer::kHeading, row),
           segments_.vector(SegmentBuffer::kInherited, row));
     }
-    const auto& [face, touch, penetration] = encounter_of(row);
+    const auto& [face, struck, touch, penetration] = encounter_of(row);
     out(face.has_value());
     if (face) out(face->triangle, face->fraction, face->is_front);
     out(penetration.has_value());

@@ -8,7 +8,7 @@
 namespace truearc {
 namespace {
 
-constexpr std::size_t kShotsAhead = 6;
+constexpr std::size_t kShotsAhead = 12;
 // Projectiles that are launched and then flown together: enough to fill the sweeper's waves, and
 // few enough that their rows and events stay in the cache.
 constexpr std::size_t kVolley = 504;
@@ -142,10 +142,9 @@ void Match::step(EventLog& events) {
 
 void MatchState::expire_earlier_shots(Instant start, EventLog& events) {
   const auto count = static_cast<std::ptrdiff_t>(std::exchange(expiring, {}).value_or(0));
-  for (Shot& shot : std::span(waiting).first(count)) {
-    shot.time = start;
-    launch(shot, events);
-  }
+  const std::span<Shot> earlier = std::span(waiting).first(count);
+  for (Shot& shot : earlier) shot.time = start;
+  unlaunched -= system.launch(earlier, start, SIZE_MAX, events).projectiles;
   waiting.erase(waiting.begin(), waiting.begin() + count);
   system.expire_all(events);
 }
@@ -169,14 +168,16 @@ void MatchState::launch_and_advance(EventLog& events) {
   std::size_t next = 0;
   std::size_t kept = 0;
   const auto launch_volley = [&] {
-    for (const std::size_t before = unlaunched; next < count && before - unlaunched < kVolley;
-         ++next) {
-      prefetch(waiting[std::min(next + kShotsAhead, count - 1)]);
-      if (waiting[next].time <= end) {
-        launch(waiting[next], events);
-      } else {
-        waiting[kept++] = waiting[next];
+    for (std::size_t launched = 0; next < count && launched < kVolley;) {
+      if (waiting[next].time > end) {
+        waiting[kept++] = waiting[next++];
+        continue;
       }
+      const auto [shots, projectiles] =
+          system.launch(std::span(waiting).subspan(next), end, kVolley - launched, events);
+      next += shots;
+      launched += projectiles;
+      unlaunched -= projectiles;
     }
   };
   launch_volley();
@@ -196,14 +197,10 @@ void MatchState::settle(EventLog& events) {
   const auto is_muted = [this](const Event& event) {
     return (options.muted_events & mask_of(event.kind)) != 0;
   };
-  if (options.muted_events != 0)
+  // A muted launch is never written.
+  if ((options.muted_events & ~mask_of(EventKind::kLaunch)) != 0)
     events.erase(std::remove_if(first, events.end(), is_muted), events.end());
   settled_events = events.size();
-}
-
-void MatchState::launch(const Shot& shot, EventLog& events) {
-  unlaunched -= game.rules.weapon(shot.launch.weapon).pellets;
-  system.launch(shot, events);
 }
 
 }  // namespace truearc

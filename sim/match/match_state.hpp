@@ -28,7 +28,6 @@ struct MatchState {
   void launch_and_advance(EventLog& events);
   /// Enters the events from `settled_events` on in the ledger, and drops those that are muted.
   void settle(EventLog& events);
-  void launch(const Shot& shot, EventLog& events);
 
   // saved_match.cpp
   [[nodiscard]] SavedLevel check_game(StateReader& in, std::uint32_t format) const;

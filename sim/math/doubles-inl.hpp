@@ -27,6 +27,20 @@ struct Doubles3 {
 HWY_INLINE Doubles all(double value) { return hn::Set(DoubleTag{}, value); }
 HWY_INLINE Doubles3 all(const Vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
 
+/// Three columns of coordinates, from row `first`.
+template <typename Column>
+HWY_INLINE Doubles3 load(const std::array<Column, 3>& columns, std::size_t first) {
+  const DoubleTag tag;
+  return {hn::Load(tag, &columns[0][first]), hn::Load(tag, &columns[1][first]),
+          hn::Load(tag, &columns[2][first])};
+}
+template <typename Column>
+HWY_INLINE void store(std::array<Column, 3>& columns, std::size_t first, const Doubles3& v) {
+  hn::Store(v.x, DoubleTag{}, &columns[0][first]);
+  hn::Store(v.y, DoubleTag{}, &columns[1][first]);
+  hn::Store(v.z, DoubleTag{}, &columns[2][first]);
+}
+
 HWY_INLINE Doubles3 operator+(const Doubles3& a, const Doubles3& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/math/filter.hpp"
 #include "sim/math/prefetch.hpp"
 #include "sim/world/cull.hpp"
 #include "sim/world/fan.hpp"
@@ -69,18 +70,17 @@ CeilingSieve::LowRows CeilingSieve::sift(const SweepBatch& batch) {
     prefetch(probes_[i].cell->level);
   }
   std::size_t found = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    low_[found] = rows[i];
-    entries_[found] = probes_[i].cell->entry;
-    found += static_cast<std::size_t>(probes_[i].is_low());
-  }
+  for_each_passing(
+      rows.size(), [&](std::size_t i) { return probes_[i].is_low(); },
+      [&](std::size_t i) {
+        low_[found] = rows[i];
+        entries_[found++] = probes_[i].cell->entry;
+      });
   return {std::span(low_).first(found), std::span(entries_).first(found)};
 }
 
 BvhSweeper::BvhSweeper(const World& world)
-    : world_(world), sieve_(world.ceiling()), culler_(world.bvh()), rivals_(kUsualCandidates) {
-  favourite_.fill(kNoFavourite);
-}
+    : world_(world), sieve_(world.ceiling()), culler_(world.bvh()), chosen_(kUsualCandidates) {}
 
 void BvhSweeper::sweep(const SweepBatch& batch, std::vector<RowCrossing>& hits) {
   hits_ = &hits;
@@ -98,42 +98,44 @@ void BvhSweeper::sweep_wave(const SweepBatch& wave, std::span<const std::uint16_
 }
 
 // Each query's earliest candidate is tested first. It usually wins, and then rules out its rivals
-// without a test. A candidate is written to each list, and counts in one, so that nothing branches.
+// without a test.
 void BvhSweeper::decide(const SweepBatch& wave, std::span<const Candidate> candidates) {
-  if (rivals_.size() < candidates.size()) rivals_.resize(candidates.size());
+  if (chosen_.size() < candidates.size()) chosen_.resize(candidates.size());
+  const auto test_if = [&](auto is_chosen) {
+    std::size_t count = 0;
+    for_each_passing(candidates.size(), is_chosen, [&](std::size_t i) {
+      prefetch_face(world_.mesh(), candidates[i].triangle);
+      chosen_[count++] = candidates[i];
+    });
+    test(wave, std::span(chosen_).first(count));
+  };
+  std::fill_n(favourite_.begin(), wave.rows.size(), kNoFavourite);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     std::uint64_t& favourite = favourite_[candidates[i].query];
     favourite = std::min(favourite, key_of(candidates[i], i));
   }
-  std::size_t favourites = 0;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    favourites_[favourites] = rivals_[i - favourites] = candidates[i];
-    favourites +=
-        static_cast<std::size_t>(static_cast<std::uint32_t>(favourite_[candidates[i].query]) == i);
-  }
-  for (const Candidate& chosen : std::span(favourites_).first(favourites))
-    favourite_[chosen.query] = kNoFavourite;
-  test(wave, std::span(favourites_).first(favourites));
-
-  std::size_t rivals = 0;
-  for (const Candidate& rival : std::span(rivals_).first(candidates.size() - favourites)) {
-    const bool may_win = rival.earliest <= first_rank_[rival.query];
-    rivals_[rivals] = rival;
-    rivals += static_cast<std::size_t>(may_win);
-  }
-  test(wave, std::span(rivals_).first(rivals));
+  const auto is_favourite = [&](std::size_t i) {
+    return static_cast<std::uint32_t>(favourite_[candidates[i].query]) == i;
+  };
+  test_if(is_favourite);
+  test_if([&](std::size_t i) {
+    const bool may_win = candidates[i].earliest <= first_rank_[candidates[i].query];
+    return static_cast<unsigned>(may_win) > static_cast<unsigned>(is_favourite(i));
+  });
 }
 
-inline void BvhSweeper::offer(std::uint32_t query, const RowCrossing& hit) {
+/// Returns where to write a query's crossing, or null if it has an earlier one. Writing it there is
+/// much quicker than building it and then copying it.
+inline RowCrossing* BvhSweeper::offer(std::uint32_t query, double rank, TriangleId triangle) {
   if (first_rank_[query] == kInfinity) {
     hit_[query] = static_cast<std::uint32_t>(hits_->size());
-    hits_->push_back(hit);
-  } else if (is_earlier(hit.crossing, (*hits_)[hit_[query]].crossing)) {
-    (*hits_)[hit_[query]] = hit;
-  } else {
-    return;
+    first_rank_[query] = rank;
+    return &hits_->emplace_back();
   }
-  first_rank_[query] = hit.crossing.rank;
+  RowCrossing& hit = (*hits_)[hit_[query]];
+  if (!is_earlier({.rank = rank, .triangle = triangle}, hit.crossing)) return nullptr;
+  first_rank_[query] = rank;
+  return &hit;
 }
 
 void BvhSweeper::test(const SweepBatch& wave, std::span<const Candidate> candidates) {
@@ -141,15 +143,15 @@ void BvhSweeper::test(const SweepBatch& wave, std::span<const Candidate> candida
   for_each_fetched(world_, candidates, [&](const Candidate& candidate) {
     if (candidate.earliest > first_rank_[candidate.query]) return;
     const std::uint32_t row = wave.rows[candidate.query];
-    if (const auto crossing =
-            world_.sweep(wave.ray(row), wave.radius, wave.layer, candidate.triangle))
-      offer(candidate.query, {row, *crossing});
+    const auto crossing = world_.sweep(wave.ray(row), wave.radius, wave.layer, candidate.triangle);
+    if (!crossing) return;
+    if (RowCrossing* hit = offer(candidate.query, crossing->rank, candidate.triangle))
+      *hit = {row, *crossing};
   });
 }
 
 void BvhSweeper::test_points(const SweepBatch& wave, std::span<const Candidate> candidates) {
   const Mesh& mesh = world_.mesh();
-  for (const Candidate& candidate : candidates) prefetch_face(mesh, candidate.triangle);
   for (const Candidate& candidate : candidates) prefetch_corners(mesh, candidate.triangle);
   while (!candidates.empty()) {
     const std::size_t count = std::min(candidates.size(), PointStrip::kCapacity);
@@ -161,8 +163,14 @@ void BvhSweeper::test_points(const SweepBatch& wave, std::span<const Candidate> 
     for (std::uint64_t crosses = strip_.sweep(count); crosses != 0; crosses &= crosses - 1) {
       const int pair = std::countr_zero(crosses);
       const auto& [triangle, query, earliest] = candidates[pair];
-      if (world_.blocks(triangle, wave.layer))
-        offer(query, {wave.rows[query], strip_.crossing(pair, triangle), strip_.normal(pair)});
+      if (!world_.blocks(triangle, wave.layer)) continue;
+      RowCrossing* const hit = offer(query, strip_.rank(pair), triangle);
+      if (hit == nullptr) continue;
+      hit->row = wave.rows[query];
+      hit->crossing = strip_.crossing(pair, triangle);
+      StruckFace& struck = hit->struck.emplace();
+      struck.surface = world_.surface(triangle);
+      struck.normal = strip_.normal(pair);
     }
     candidates = candidates.subspan(count);
   }

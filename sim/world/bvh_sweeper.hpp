@@ -58,15 +58,13 @@ class BvhSweeper final : public Sweeper {
   void decide(const SweepBatch& wave, std::span<const Candidate> candidates);
   void test(const SweepBatch& wave, std::span<const Candidate> candidates);
   void test_points(const SweepBatch& wave, std::span<const Candidate> candidates);
-  /// Keeps a query's crossing if it is the earliest so far.
-  void offer(std::uint32_t query, const RowCrossing& hit);
+  RowCrossing* offer(std::uint32_t query, double rank, TriangleId triangle);
 
   const World& world_;
   CeilingSieve sieve_;
   Culler culler_;
   PointStrip strip_;
-  std::array<Candidate, kWaveSize + 1> favourites_{};
-  std::vector<Candidate> rivals_;
+  std::vector<Candidate> chosen_;
   std::vector<RowCrossing>* hits_ = nullptr;  ///< Of the sweep in hand.
   // By query.
   std::array<double, kWaveSize> first_rank_{};  ///< Infinite until it has a hit.

@@ -3,6 +3,7 @@
 
 #include <hwy/highway.h>
 
+#include "sim/math/filter.hpp"
 #include "sim/world/ceiling.hpp"
 #include "sim/world/sweeper.hpp"
 
@@ -77,12 +78,14 @@ inline std::size_t list_low_rows(const CeilingMap& map, const SweepBatch& batch,
   const std::int16_t* const levels = map.levels.data();
   const std::uint32_t first = batch.groups_begin;
   std::size_t found = 0;
-#pragma GCC unroll 4
-  for (const std::uint32_t row : batch.rows) {
-    const MovePlace place{places[row - first]};
-    low[found] = row;
-    found += static_cast<std::size_t>(place.level() <= levels[place.pooled_cell()]);
-  }
+  const std::span<const std::uint32_t> rows = batch.rows;
+  for_each_passing(
+      rows.size(),
+      [&](std::size_t i) {
+        const MovePlace place{places[rows[i] - first]};
+        return place.level() <= levels[place.pooled_cell()];
+      },
+      [&](std::size_t i) { low[found++] = rows[i]; });
   return found;
 }
 

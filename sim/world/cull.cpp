@@ -1,8 +1,5 @@
 #include "sim/world/cull.hpp"
 
-#include <algorithm>
-#include <bit>
-
 #include "sim/world/visit.hpp"
 
 // Highway compiles this file once for each instruction set.
@@ -37,8 +34,7 @@ Culler::Culler(const Bvh& bvh) : bvh_(bvh) {
   // for each level. Leaves are handed over before one more wave could overfill their queue.
   wave_.node_visits.resize((bvh.depth + 1) * kWaveSize * kBvhWidth);
   wave_.leaf_visits.resize(2 * kWaveSize * kBvhWidth);
-  wave_.survivors.resize(wave_.leaf_visits.size());
-  candidates_.reserve(kUsualCandidates);
+  wave_.candidates.resize(kUsualCandidates);
 }
 
 void Culler::start(std::size_t count, double radius) {
@@ -54,21 +50,8 @@ void Culler::start(std::size_t count, double radius) {
 
 std::span<const Candidate> Culler::next_candidates() {
   const std::size_t leaves = HWY_DYNAMIC_DISPATCH(descend)(bvh_, wave_);
-  const std::size_t survivors = HWY_DYNAMIC_DISPATCH(filter_leaves)(bvh_, wave_, leaves);
-  candidates_.clear();
-  for (const Wave::Survivors& found : std::span(wave_.survivors).first(survivors)) {
-    const std::size_t leaf = index_of(found.visit);
-    const auto& triangles =
-        bvh_.is_packed() ? bvh_.packed_leaves[leaf].triangles : bvh_.leaves[leaf].triangles;
-    for (std::uint32_t slots = found.slots; slots != 0; slots &= slots - 1) {
-      const int slot = std::countr_zero(slots);
-      Candidate& candidate = candidates_.emplace_back();
-      candidate.triangle = triangles[slot];
-      candidate.query = query_of(found.visit);
-      candidate.earliest = found.gap[slot] / found.closing[slot];
-    }
-  }
-  return candidates_;
+  const std::size_t count = HWY_DYNAMIC_DISPATCH(filter_leaves)(bvh_, wave_, leaves);
+  return std::span(wave_.candidates).first(count);
 }
 
 }  // namespace truearc

@@ -49,28 +49,18 @@ struct Wave {
   struct alignas(32) Column : std::array<float, kWaveSize + 16> {};
   using Columns = std::array<Column, 3>;
 
-  /// A leaf in which some triangles passed the filter.
-  struct Survivors {
-    BvhRow gap;      ///< To each one's plane, less the slack.
-    BvhRow closing;  ///< By how much the whole move narrows that.
-    std::uint32_t visit;
-    std::uint32_t slots;
-  };
-
   Columns origin;  ///< From the tree's centre.
   Columns delta;
   Column slack;   ///< The radius plus every rounding error, in metres.
   Column length;  ///< Of the move.
   /// A query meets a box's plane, in lattice steps, at the fraction plane·inverse + shift.
   Columns inverse;
-  Columns near_shift;
-  Columns far_shift;
-  /// Where in a node's planes those are that it meets first: 0, or kBvhWidth if it moves backward.
-  std::array<std::array<std::uint32_t, kWaveSize + 16>, 3> near_row;
+  Columns low_shift;
+  Columns high_shift;
 
   std::vector<std::uint32_t> node_visits;  ///< A stack, `node_count` deep.
   std::vector<std::uint32_t> leaf_visits;
-  std::vector<Survivors> survivors;
+  std::vector<Candidate> candidates;
   std::size_t node_count = 0;
   bool is_of_spheres = false;
   bool is_of_large_spheres = false;
@@ -98,6 +88,7 @@ class Culler {
     store(wave_.origin, ray.origin - bvh_.centre);
     store(wave_.delta, ray.delta);
     entries_[query] = entry;
+    if (entry != 0 && bvh_.is_packed()) prefetch(bvh_.packed_nodes[entry]);
   }
   /// Sends the first `count` queries down the tree, as points or spheres of one radius.
   void start(std::size_t count, double radius);
@@ -109,7 +100,6 @@ class Culler {
   const Bvh& bvh_;
   Wave wave_{};
   std::array<std::uint16_t, kWaveSize> entries_{};
-  std::vector<Candidate> candidates_;
 };
 
 }  // namespace truearc

@@ -3,6 +3,8 @@
 // nothing here decides a hit.
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include <hwy/highway.h>
 
@@ -105,10 +107,8 @@ inline void prepare_queries(const Bvh& bvh, Wave& wave, std::size_t count, float
       const Floats inverse = hn::CopySignToAbs(pace, along);
       const Floats shift = hn::Neg(load(wave.origin[axis], first) * inverse);
       store(wave.inverse[axis], first, inverse * splat(bvh.steps[axis]));
-      const auto is_backward = hn::ShiftRight<31>(hn::BitCast(WordTag{}, inverse));
-      hn::StoreU(hn::ShiftLeft<3>(is_backward), WordTag{}, wave.near_row[axis].data() + first);
-      store(wave.near_shift[axis], first, shift - slack * pace);
-      store(wave.far_shift[axis], first, shift + slack * pace);
+      store(wave.low_shift[axis], first, shift - slack * inverse);
+      store(wave.high_shift[axis], first, shift + slack * inverse);
     }
   }
 }
@@ -132,9 +132,10 @@ HWY_INLINE std::uint32_t touched_children(const Node& node, const Wave& wave, st
       const auto meet = [&](std::size_t row, float shift) HWY_ATTR {
         return hn::BitCast(tag, hn::MulAdd(load_steps(planes + row), inverse, splat(shift)));
       };
-      const std::size_t near_row = wave.near_row[axis][query];
-      enter = hn::Max(enter, meet(near_row, wave.near_shift[axis][query]));
-      leave = hn::Min(leave, meet(near_row ^ kBvhWidth, wave.far_shift[axis][query]));
+      const auto low = meet(0, wave.low_shift[axis][query]);
+      const auto high = meet(kBvhWidth, wave.high_shift[axis][query]);
+      enter = hn::Max(enter, hn::Min(low, high));
+      leave = hn::Min(leave, hn::Max(low, high));
     }
     missed |= bits_of(hn::RebindMask(FloatTag{}, enter > leave)) << slot;
   }
@@ -176,27 +177,26 @@ HWY_INLINE void for_each_visit(const Item* items, const std::uint32_t* visits, s
   }
 }
 
-/// The children of one kind that a visit touches.
-struct Fan {
-  std::uint32_t base_visit;
+/// The children that a visit touches. Their visits are a base plus their slots.
+struct Touched {
+  std::uint32_t node_base;
+  std::uint32_t leaf_base;
   std::uint32_t slots;
+  std::uint32_t inner_slots;  ///< Of all the node's children.
 };
 
-/// Queues a visit for each child of some fans, and returns the queue's new end. It always writes a
-/// full row; what lies past the end is overwritten next time.
-HWY_INLINE std::uint32_t* queue_children(std::uint32_t* end, const Fan* first, const Fan* last) {
+/// Queues a visit for each of some slots, and returns the queue's new end. It always writes a full
+/// row; what lies past the end is overwritten next time.
+HWY_INLINE std::uint32_t* queue_children(std::uint32_t* end, std::uint32_t base,
+                                         std::uint32_t slots) {
   const WordTag tag;
-  for (const Fan* fan = first; fan != last; ++fan) {
-    const std::uint32_t slots = fan->slots;
-    const auto base = hn::Set(tag, fan->base_visit);
-    for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
-      hn::StoreU(hn::Load(tag, kPackedSlots[slots].data() + slot) + base, tag, end + slot);
-    }
-    end += hwy::PopCount(slots);
-  }
-  return end;
+  for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes)
+    hn::StoreU(hn::Load(tag, kPackedSlots[slots].data() + slot) + hn::Set(tag, base), tag,
+               end + slot);
+  return end + hwy::PopCount(slots);
 }
 
+// Queueing has a pass of its own, for the reason that `for_each_passing` gives.
 template <bool kIsOfLargeSpheres, typename Node>
 HWY_INLINE std::size_t descend_for(const Bvh& bvh, const Node* nodes, Wave& wave) {
   std::uint32_t* const stack = wave.node_visits.data();
@@ -204,26 +204,24 @@ HWY_INLINE std::size_t descend_for(const Bvh& bvh, const Node* nodes, Wave& wave
   std::uint32_t* const leaves_full = leaves + wave.leaf_visits.size() - kWaveSize * kBvhWidth;
   std::uint32_t* stack_end = stack + wave.node_count;
   std::uint32_t* leaves_end = leaves;
-  std::array<Fan, kWaveSize> node_fans;
-  std::array<Fan, kWaveSize> leaf_fans;
+  std::array<Touched, kWaveSize> results;
   while (stack_end != stack && leaves_end < leaves_full) {
-    Fan* node_fan = node_fans.data();
-    Fan* leaf_fan = leaf_fans.data();
-    const auto test = [&](const Node& node, std::uint32_t visit) HWY_ATTR {
-      const std::uint32_t query = query_of(visit);
-      std::uint32_t touched = touched_children(node, wave, query);
-      if constexpr (kIsOfLargeSpheres) touched &= ~distant_children(bvh, node, wave, query);
-      const std::uint32_t inner = touched & node.inner_slots;
-      *node_fan = {visit_of(node.node_base, query), inner};
-      *leaf_fan = {visit_of(node.leaf_base, query), touched ^ inner};
-      node_fan += static_cast<std::size_t>(inner != 0);
-      leaf_fan += static_cast<std::size_t>(inner != touched);
-    };
     const std::size_t count = std::min<std::size_t>(stack_end - stack, kWaveSize);
     stack_end -= count;
-    for_each_visit(nodes, stack_end, count, test);
-    stack_end = queue_children(stack_end, node_fans.data(), node_fan);
-    leaves_end = queue_children(leaves_end, leaf_fans.data(), leaf_fan);
+    Touched* next = results.data();
+    for_each_visit(nodes, stack_end, count, [&](const Node& node, std::uint32_t visit) HWY_ATTR {
+      const std::uint32_t query = query_of(visit);
+      std::uint32_t slots = touched_children(node, wave, query);
+      if constexpr (kIsOfLargeSpheres) slots &= ~distant_children(bvh, node, wave, query);
+      *next++ = {visit_of(node.node_base, query), visit_of(node.leaf_base, query), slots,
+                 node.inner_slots};
+    });
+#pragma GCC unroll 2
+    for (const Touched touched : std::span(results).first(count)) {
+      stack_end = queue_children(stack_end, touched.node_base, touched.slots & touched.inner_slots);
+      leaves_end =
+          queue_children(leaves_end, touched.leaf_base, touched.slots & ~touched.inner_slots);
+    }
   }
   wave.node_count = stack_end - stack;
   return leaves_end - leaves;
@@ -271,13 +269,12 @@ class Approach {
         longest_(length_if_used(edge1_)),
         plane_slack_(hn::MulAdd(slack_, normal_length_, tilt(leaf) * dot(edge1_, edge1_))) {}
 
-  /// The move must reach the triangle's plane.
-  HWY_INLINE hn::Mask<FloatTag> reaches_plane(Wave::Survivors& found, std::size_t slot) const {
+  /// The move must reach the triangle's plane. It cannot before the fraction put in `earliest`.
+  HWY_INLINE hn::Mask<FloatTag> reaches_plane(BvhRow& earliest, std::size_t slot) const {
     const Floats depth = dot(to_corner_, normal_);
     const Floats gap = hn::Abs(depth) - plane_slack_;
     const Floats closing = hn::Max(hn::Xor(rise(), hn::And(depth, splat(-0.0F))), splat(1e-20F));
-    store(found.gap, slot, gap);
-    store(found.closing, slot, closing);
+    store(earliest, slot, gap / closing);
     return gap <= closing;
   }
 
@@ -345,23 +342,60 @@ class Approach {
   Floats plane_slack_;  ///< Times the normal's length.
 };
 
+/// What the filter has left of up to 64 leaf visits.
+struct Survivors {
+  static constexpr std::size_t kCapacity = 64;
+
+  alignas(32) std::array<BvhRow, kCapacity> earliest;
+  std::array<std::uint32_t, kCapacity> slots;
+};
+
+/// Writes out the candidates of the visits that have a bit in `left`. Each round takes one from
+/// every such visit, since a branch on how many a visit has would often be mispredicted.
+template <typename Leaf>
+HWY_INLINE Candidate* list_survivors(const Leaf* leaves, const std::uint32_t* visits,
+                                     Survivors& found, std::uint64_t left, Candidate* end) {
+  while (left != 0) {
+    for (std::uint64_t round = std::exchange(left, 0); round != 0; round &= round - 1) {
+      const int i = std::countr_zero(round);
+      const int slot = std::countr_zero(found.slots[i]);
+      *end++ = {leaves[index_of(visits[i])].triangles[slot], query_of(visits[i]),
+                found.earliest[i][slot]};
+      found.slots[i] &= found.slots[i] - 1;
+      left |= static_cast<std::uint64_t>(found.slots[i] != 0) << i;
+    }
+  }
+  return end;
+}
+
 template <bool kIsOfSpheres, typename Leaf>
 HWY_INLINE std::size_t filter_for(const Leaf* leaves, Wave& wave, std::size_t count) {
-  Wave::Survivors* next = wave.survivors.data();
-  const auto test = [&](const Leaf& leaf, std::uint32_t visit) HWY_ATTR {
-    std::uint32_t slots = 0;
-    for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
-      const Approach approach(leaf, slot, wave, query_of(visit));
-      auto passes = hn::And(approach.reaches_plane(*next, slot), approach.is_in_line());
-      if (kIsOfSpheres) passes = hn::And(passes, approach.is_over_face());
-      slots |= bits_of(passes) << slot;
+  const std::uint32_t* const visits = wave.leaf_visits.data();
+  for (std::size_t i = 0; i < std::min(kPrefetchDistance, count); ++i)
+    prefetch(leaves[index_of(visits[i])]);
+  Survivors found;
+  std::size_t listed = 0;
+  for (std::size_t first = 0; first < count; first += Survivors::kCapacity) {
+    std::uint64_t left = 0;
+    for (std::size_t i = 0; i < std::min(count - first, Survivors::kCapacity); ++i) {
+      prefetch(leaves[index_of(visits[std::min(first + i + kPrefetchDistance, count - 1)])]);
+      const std::uint32_t visit = visits[first + i];
+      std::uint32_t slots = 0;
+      for (std::size_t slot = 0; slot < kBvhWidth; slot += kLanes) {
+        const Approach approach(leaves[index_of(visit)], slot, wave, query_of(visit));
+        auto passes =
+            hn::And(approach.reaches_plane(found.earliest[i], slot), approach.is_in_line());
+        if (kIsOfSpheres) passes = hn::And(passes, approach.is_over_face());
+        slots |= bits_of(passes) << slot;
+      }
+      found.slots[i] = slots;
+      left |= static_cast<std::uint64_t>(slots != 0) << i;
     }
-    next->visit = visit;
-    next->slots = slots;
-    next += static_cast<std::size_t>(slots != 0);
-  };
-  for_each_visit(leaves, wave.leaf_visits.data(), count, test);
-  return next - wave.survivors.data();
+    std::vector<Candidate>& list = wave.candidates;
+    if (listed + Survivors::kCapacity * kBvhWidth > list.size()) list.resize(2 * list.size());
+    listed = list_survivors(leaves, visits + first, found, left, &list[listed]) - list.data();
+  }
+  return listed;
 }
 
 template <typename Leaf>
@@ -370,7 +404,7 @@ HWY_INLINE std::size_t filter_among(const Leaf* leaves, Wave& wave, std::size_t 
                             : filter_for<false>(leaves, wave, count);
 }
 
-/// Filters the first `count` leaf visits into `wave.survivors`, and returns how many survive.
+/// Filters the first `count` leaf visits into `wave.candidates`, and returns how many those are.
 HWY_FLATTEN inline std::size_t filter_leaves(const Bvh& bvh, Wave& wave, std::size_t count) {
   return bvh.is_packed() ? filter_among(bvh.packed_leaves.data(), wave, count)
                          : filter_among(bvh.leaves.data(), wave, count);

@@ -8,12 +8,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace truearc::HWY_NAMESPACE {
 
-HWY_INLINE Doubles3 load(const PointStrip::Lanes::Columns& columns, std::size_t first) {
-  const DoubleTag tag;
-  return {hn::Load(tag, &columns[0][first]), hn::Load(tag, &columns[1][first]),
-          hn::Load(tag, &columns[2][first])};
-}
-
 /// Looks down each lane's ray, so that the ray is the origin of a plane.
 class Views {
  public:
@@ -106,14 +100,11 @@ inline void sweep_points(PointStrip::Lanes& lanes, std::size_t count) {
         hn::And(hn::And(is_among(point.x, a.x, b.x, c.x), is_among(point.y, a.y, b.y, c.y)),
                 is_among(point.z, a.z, b.z, c.z));
 
-    const auto store = [first](PointStrip::Lanes::Column& column, Doubles value)
-                           HWY_ATTR { hn::Store(value, DoubleTag{}, &column[first]); };
-    store(lanes.normal[0], normal.x);
-    store(lanes.normal[1], normal.y);
-    store(lanes.normal[2], normal.z);
-    store(lanes.fraction, fraction);
-    store(lanes.rank,
-          hn::IfThenElse(is_front, fraction, fraction + all(kOnFace) / largest_component(delta)));
+    store(lanes.normal, first, normal);
+    hn::Store(fraction, DoubleTag{}, &lanes.fraction[first]);
+    hn::Store(
+        hn::IfThenElse(is_front, fraction, fraction + all(kOnFace) / largest_component(delta)),
+        DoubleTag{}, &lanes.rank[first]);
     const std::uint32_t is_met = bits_of(hn::AndNot(is_beyond, hn::And(approaches, is_in_bounds)));
     lanes.crosses |= std::uint64_t{is_met & (piercing.is_sure | piercing.is_on_edge)} << first;
     lanes.is_front |= std::uint64_t{bits_of(is_front)} << first;

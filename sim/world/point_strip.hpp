@@ -49,6 +49,7 @@ class PointStrip {
   [[nodiscard]] Crossing crossing(std::size_t pair, TriangleId id) const {
     return {lanes_.fraction[pair], lanes_.rank[pair], id, (lanes_.is_front >> pair & 1U) != 0};
   }
+  [[nodiscard]] double rank(std::size_t pair) const { return lanes_.rank[pair]; }
   [[nodiscard]] Vec3 normal(std::size_t pair) const { return load(lanes_.normal, pair); }
 
  private:

@@ -40,10 +40,16 @@ struct SweepBatch {
   }
 };
 
+/// What a contact needs of its triangle. It is read while the triangle is in the cache.
+struct StruckFace {
+  Surface surface;
+  Vec3 normal;
+};
+
 struct RowCrossing {
   std::uint32_t row;
   Crossing crossing;
-  std::optional<Vec3> normal;  ///< The triangle's, if the sweeper came by it.
+  std::optional<StruckFace> struck;  ///< If the sweeper came by it.
 };
 
 /// A triangle that is near a row's point.

@@ -1,5 +1,6 @@
 #include "sim/world/target_map.hpp"
 
+#include "sim/math/filter.hpp"
 #include "sim/world/cull.hpp"
 
 namespace truearc {
@@ -71,11 +72,12 @@ std::span<const std::uint32_t> TargetMap::sift(const SweepBatch& batch) {
   }
   if (is_dense(batch)) return find_low_rows(map_, batch, places_, near_);
   std::size_t count = 0;
-  for (const std::uint32_t row : batch.rows) {
-    const Ray ray = batch.ray(row);
-    near_[count] = row;
-    count += static_cast<std::size_t>(!is_far(ray.origin, ray.at(1), batch.radius));
-  }
+  const auto is_near = [&](std::size_t i) {
+    const Ray ray = batch.ray(batch.rows[i]);
+    return !is_far(ray.origin, ray.at(1), batch.radius);
+  };
+  for_each_passing(batch.rows.size(), is_near,
+                   [&](std::size_t i) { near_[count++] = batch.rows[i]; });
   return std::span(near_).first(count);
 }
 

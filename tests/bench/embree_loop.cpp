@@ -29,8 +29,8 @@ class EmbreeLoop final : public Contestant {
     const Forces forces = forces_on(rounds.weapon(), rounds.rules.air);
     rows_per_speed_ = static_cast<float>(forces.rows_per_speed);
     for (std::size_t row = 0; row <= kLastDragRow; ++row) {
-      drag_[row] = static_cast<float>(forces.quadratic * forces.table->cd[row]);
-      drag_slope_[row] = static_cast<float>(forces.quadratic * forces.table->slope[row]);
+      drag_[row] = static_cast<float>(forces.quadratic * (*forces.table)[row].cd);
+      drag_slope_[row] = static_cast<float>(forces.quadratic * (*forces.table)[row].slope);
     }
     ramp_up();
   }

@@ -9,7 +9,8 @@ double drag_rate(const Forces& forces, const Vec3& airspeed) {
   if (forces.table == nullptr) return forces.quadratic * speed;
   const double place = std::min<double>(speed * forces.rows_per_speed, kLastDragRow);
   const auto row = static_cast<std::size_t>(place);
-  const double cd = forces.table->cd[row] + forces.table->slope[row] * (place - std::floor(place));
+  const double cd =
+      (*forces.table)[row].cd + (*forces.table)[row].slope * (place - std::floor(place));
   return forces.quadratic * speed * cd;
 }
 
