@@ -53,8 +53,12 @@ Pose PosePlayback::sample(Instant time) const {
   return pose;
 }
 
-Pose PosePlayback::at(Instant time) {
+void PosePlayback::forget_before(Instant time) {
   while (poses_.size() > 1 && poses_[1].time <= time) poses_.pop();
+}
+
+Pose PosePlayback::at(Instant time) {
+  forget_before(time);
   return current_ = sample(time);
 }
 
@@ -67,7 +71,8 @@ Pose PosePlayback::next(Duration interval) {
   // A step out of cover and back may fall between two keyframes. Its far end then takes this
   // keyframe, so that a player is shown wherever it can have fired from.
   const Vec3 start = current_.eye;
-  const Vec3 end = sample(time).eye;
+  current_ = sample(time);
+  const Vec3 end = current_.eye;
   std::optional<Pose> farthest;
   double reach = kLongestShortcut;
   for (const auto& [passed_at, passed] : poses_) {
@@ -76,7 +81,7 @@ Pose PosePlayback::next(Duration interval) {
     if (passed_at > played_to_ && gap > reach) std::tie(farthest, reach) = std::pair(passed, gap);
   }
   played_to_ = time;
-  at(time);
+  forget_before(time);
   return farthest.value_or(current_);
 }
 

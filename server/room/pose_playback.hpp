@@ -41,6 +41,7 @@ class PosePlayback {
   };
 
   [[nodiscard]] Pose sample(Instant time) const;
+  void forget_before(Instant time);
 
   Pose current_;
   const Body* body_;

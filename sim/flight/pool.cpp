@@ -102,9 +102,14 @@ void Pool::advance_added(EventLog& events) {
 // is always up to date already.
 void Pool::advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps) {
   for (std::uint32_t end = segments_.size(); end > first_row;) {
-    const RowRange rows{first_row + (end - first_row - 1) / kChunkRows * kChunkRows, end};
+    RowRange rows{first_row + (end - first_row - 1) / kChunkRows * kChunkRows, end};
     if (resumes_target_sweeps) resume_target_sweeps(rows);
-    advance_rows(rows);
+    while (advance_once(rows)) {
+      // Most of a volley may have ended, and the rest then step on in full vectors.
+      if (rows.end != size() || !deferred_.empty()) continue;
+      erase_ended();
+      rows.end = segments_.size();
+    }
     summed_velocity_ = summed_velocity_.value() + summed_end_velocity(segments_, rows);
     if (deferred_.empty()) erase_ended();
     end = rows.begin;
@@ -112,16 +117,16 @@ void Pool::advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps) {
   advanced_rows_ = segments_.size();
 }
 
-void Pool::advance_rows(RowRange rows) {
-  for (bool has_more = true; has_more;) {
-    has_more = start_and_sweep_segments(rows);
-    has_more |= resolve_due_events(rows);
-  }
+/// Returns whether any row may have more to do.
+bool Pool::advance_once(RowRange rows) {
+  const bool is_behind = start_and_sweep_segments(rows);
+  return resolve_due_events(rows) || is_behind;
 }
 
 void Pool::advance_group_of(std::uint32_t row) {
   const std::uint32_t begin = row / SegmentBuffer::kRowGroup * SegmentBuffer::kRowGroup;
-  advance_rows({begin, std::min(begin + SegmentBuffer::kRowGroup, segments_.size())});
+  while (advance_once({begin, std::min(begin + SegmentBuffer::kRowGroup, segments_.size())})) {
+  }
   summed_velocity_.reset();
 }
 

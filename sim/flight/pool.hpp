@@ -106,7 +106,7 @@ class Pool {
 
   // pool.cpp: the batched phases.
   void advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps);
-  void advance_rows(RowRange rows);
+  bool advance_once(RowRange rows);
   void advance_group_of(std::uint32_t row);
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_segments(RowRange rows);

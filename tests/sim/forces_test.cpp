@@ -1,10 +1,11 @@
 #include <cmath>
 
 #include "sim/flight/aim.hpp"
-#include "sim/flight/launch.hpp"
+#include "sim/flight/launch_strip.hpp"
 #include "sim/flight/preview.hpp"
 #include "sim/math/random.hpp"
 #include "tests/support/firing_range.hpp"
+#include "tests/support/oracle.hpp"
 #include "tests/support/testing.hpp"
 
 namespace truearc::forces_test {
@@ -69,6 +70,32 @@ TEST_F(Power, PelletsFillTheirConeEvenlyAndFollowTheSeed) {
   }
   EXPECT_NEAR(inner, 128, 25);
   EXPECT_NE(fired(8), launches);
+}
+
+TEST(LaunchStrip, GivesTheScalarLaunchOnEveryInstructionSet) {
+  for_each_vector_target([] {
+    Random random(5);
+    LaunchStrip strip;
+    for (std::size_t count = 1; count <= LaunchStrip::kCapacity; ++count) {
+      const Weapon weapon{.mass = random.between(1e-3, 9), .impulse = random.between(0, 90)};
+      std::vector<Launch> launches(count);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        const double length = std::array{1.0, 1e-300, 1e300}[lane % 3];
+        launches[lane].direction =
+            (lane % 5 == 0 ? Vec3{0, -1, 0}
+                           : Vec3{random.between(-1, 1), random.between(-1, 1), random.unit()}) *
+            length;
+        launches[lane].power = random.unit();
+        strip.set(lane, weapon, launches[lane]);
+      }
+      strip.solve(count);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        EXPECT_EQ(strip.impulse(lane), launch_impulse(weapon, launches[lane]));
+        EXPECT_EQ(launch_motion(weapon, launches[lane], strip.muzzle_velocity(lane)),
+                  launch_motion(weapon, launches[lane]));
+      }
+    }
+  });
 }
 
 class Aim : public testing::Test, protected FiringRange {

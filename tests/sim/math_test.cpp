@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "sim/math/elementary.hpp"
+#include "sim/math/filter.hpp"
 #include "sim/math/random.hpp"
 #include "sim/math/types.hpp"
 #include "tests/support/testing.hpp"
@@ -58,6 +59,19 @@ TEST(Time, TicksDoNotDriftOrOverflowInAYear) {
   constexpr std::int64_t kSeconds = std::int64_t{365} * 86400;
   for (const int rate : {10, 60, 64, 144, 240}) {
     EXPECT_EQ(tick_end(kSeconds * rate, rate), std::chrono::seconds{kSeconds});
+  }
+}
+
+TEST(Filter, VisitsWhatPassesInOrderWhateverTheCount) {
+  for (const std::size_t count : {0, 1, 63, 64, 65, 1023, 1024, 1025, 3000}) {
+    const auto passes = [](std::size_t i) { return i % 7 == 0 || i % 64 == 63; };
+    std::vector<std::size_t> expected;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (passes(i)) expected.push_back(i);
+    }
+    std::vector<std::size_t> visited;
+    for_each_passing(count, passes, [&](std::size_t i) { visited.push_back(i); });
+    EXPECT_EQ(visited, expected) << count;
   }
 }
 
