@@ -40,7 +40,7 @@ namespace TrueArc.Tests {
       if (type.IsPointer || !type.IsValueType || type == typeof(IntPtr))
         return "pointer";
       if (type.IsEnum)
-        return "int32";
+        return ShapeOf(Enum.GetUnderlyingType(type));
       return type == typeof(UIntPtr) ? "uint64" : type.Name.ToLowerInvariant();
     }
 
