@@ -23,6 +23,20 @@ function(truearc_embeddable)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
+# Has a shared library export only what the current folder's exports.map lists. With MinGW or
+# TRUEARC_PORTABLE, the compiler's own libraries go inside it, so that a game ships one file.
+function(truearc_shared target)
+  if(MINGW)
+    set_target_properties(${target} PROPERTIES PREFIX "")
+    target_link_options(${target} PRIVATE -static)
+  elseif(NOT WIN32 AND NOT APPLE)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports}
+      "$<$<BOOL:${TRUEARC_PORTABLE}>:-static-libstdc++;-static-libgcc>")
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  endif()
+endfunction()
+
 # Declares the current folder as the library truearc_<name>, also known as TrueArc::<name>.
 #   LAYERS   the TrueArc libraries that it may include, with theirs; the `layering` test checks it
 #   PUBLIC   outside libraries that its headers need

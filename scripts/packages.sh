@@ -12,6 +12,7 @@ declare -A groups=(
   [clang]="clang libclang-rt-dev"
   [arm64]="g++-aarch64-linux-gnu qemu-user"
   [windows]="g++-mingw-w64-x86-64-posix wine wine64"
+  [portable]="dpkg-dev autoconf automake libtool make zip unzip"
   [mono]="mono-mcs mono-runtime"
   [package]="dpkg-dev file git"
   [browser]="chromium fonts-dejavu-core"

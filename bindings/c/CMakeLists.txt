@@ -30,15 +30,10 @@ add_library(TrueArc::c ALIAS truearc_c)
 target_include_directories(truearc_c PUBLIC ${header_folder})
 target_link_libraries(truearc_c PRIVATE truearc_capi)
 set_target_properties(truearc_c PROPERTIES
-  OUTPUT_NAME truearc VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX
+  OUTPUT_NAME truearc LINKER_LANGUAGE CXX
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-if(MINGW)
-  # With the compiler's own libraries inside it, a game ships one file.
-  set_target_properties(truearc_c PROPERTIES PREFIX "")
-  target_link_options(truearc_c PRIVATE -static)
-elseif(NOT WIN32 AND NOT APPLE)
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  target_link_options(truearc_c PRIVATE LINKER:--version-script=${exports})
-  set_target_properties(truearc_c PROPERTIES LINK_DEPENDS ${exports})
+if(NOT TRUEARC_PORTABLE)
+  set_target_properties(truearc_c PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endif()
+truearc_shared(truearc_c)

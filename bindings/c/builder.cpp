@@ -6,13 +6,13 @@
 #include "bindings/c/rules.hpp"
 #include "bindings/c/shots.hpp"
 #include "sim/flight/fields.hpp"
+#include "sim/world/convex_hull.hpp"
 
 /// A game whose world is still open.
 struct truearc_builder {
   truearc::Game game;
   truearc::Mesh mesh;
   std::vector<truearc::Material> materials;
-  std::shared_ptr<const truearc::ServerSettings> settings;
 };
 
 namespace truearc::capi {
@@ -57,6 +57,8 @@ void require_capacity(const Mesh& level, std::size_t vertices, std::size_t trian
   }
 }
 
+void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
+
 template <typename Scalar>
 std::vector<Vec3> read_vertices(const truearc_mesh& mesh) {
   std::array<Scalar, 3> xyz{};
@@ -74,16 +76,35 @@ std::vector<Vec3> read_vertices(const truearc_mesh& mesh) {
   return vertices;
 }
 
+/// Points a mesh at the triangles of its vertices' hull, which are kept in `corners`.
+void replace_by_hull(truearc_mesh& mesh, std::vector<Vec3>& vertices,
+                     std::vector<std::uint32_t>& corners) {
+  std::optional<ConvexHull> hull = convex_hull(vertices);
+  require(hull.has_value(), "the vertices lie in one plane, and so have no convex hull");
+  vertices = std::move(hull->vertices);
+  for (const auto& triangle : hull->triangles) extend(corners, triangle);
+  mesh.flags = 0;
+  mesh.corners = corners.data();
+  mesh.materials = nullptr;
+  mesh.triangle_count = static_cast<std::uint32_t>(hull->triangles.size());
+}
+
 /// The caller's mesh, checked, with indices that follow on from the builder's.
-Mesh read_mesh(const truearc_builder& builder, const truearc_mesh& mesh) {
-  require(mesh.flags <= (TRUEARC_MESH_DOUBLES | TRUEARC_MESH_CLOCKWISE), "'flags' is unknown");
-  require(mesh.triangle_count > 0, "the mesh has no triangles");
+Mesh read_mesh(const truearc_builder& builder, truearc_mesh mesh) {
+  require(mesh.flags < 2 * TRUEARC_MESH_CONVEX_HULL, "'flags' is unknown");
+  const bool is_hull = (mesh.flags & TRUEARC_MESH_CONVEX_HULL) != 0;
+  require(is_hull || mesh.triangle_count > 0, "the mesh has no triangles");
   const Mesh& level = builder.mesh;
-  require_capacity(level, mesh.vertex_count, mesh.triangle_count);
-  const std::span corners = span_of(mesh.corners, 3 * std::size_t{mesh.triangle_count}, "corners");
+  require_capacity(level, mesh.vertex_count, is_hull ? 0 : mesh.triangle_count);
   const bool has_doubles = (mesh.flags & TRUEARC_MESH_DOUBLES) != 0;
 
   Mesh piece{has_doubles ? read_vertices<double>(mesh) : read_vertices<float>(mesh)};
+  std::vector<std::uint32_t> hull_corners;
+  if (is_hull) {
+    replace_by_hull(mesh, piece.vertices, hull_corners);
+    require_capacity(level, piece.vertices.size(), mesh.triangle_count);
+  }
+  const std::span corners = span_of(mesh.corners, 3 * std::size_t{mesh.triangle_count}, "corners");
   std::map<MaterialId, std::uint32_t> surfaces;
   for (std::size_t index = 0; index < mesh.triangle_count; ++index) {
     const MaterialId material =
@@ -94,7 +115,7 @@ Mesh read_mesh(const truearc_builder& builder, const truearc_mesh& mesh) {
 
     Face face{{corners[3 * index], corners[3 * index + 1], corners[3 * index + 2]},
               surface->second};
-    if (std::ranges::max(face.corners) >= mesh.vertex_count)
+    if (std::ranges::max(face.corners) >= piece.vertices.size())
       fail(TRUEARC_BAD_ARGUMENT, "triangle " + std::to_string(index) + " lacks a vertex");
     for (std::uint32_t& corner : face.corners)
       corner += static_cast<std::uint32_t>(level.vertices.size());
@@ -122,8 +143,6 @@ void make_movable(Mesh& level, ObjectId object, ObjectId mover) {
                        {object, mover});
 }
 
-void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
-
 }  // namespace
 }  // namespace truearc::capi
 
@@ -137,10 +156,10 @@ truearc_status truearc_builder_create(const truearc_game* base, truearc_builder*
                                                               .rules = game.rules,
                                                               .player = game.player,
                                                               .spawns = game.spawns,
-                                                              .other_bodies = game.other_bodies},
+                                                              .other_bodies = game.other_bodies,
+                                                              .server_table = game.server_table},
                                                              game.world.mesh(),
-                                                             game.world.materials(),
-                                                             base->settings});
+                                                             game.world.materials()});
   });
 }
 
@@ -239,7 +258,7 @@ truearc_status truearc_builder_build(const truearc_builder* builder, truearc_gam
   return create(game, [&] {
     truearc::Game built = pointee(builder, "builder").game;
     built.world = truearc::World(builder->mesh, builder->materials);
-    return handle_of(std::move(built), builder->settings);
+    return handle_of(std::move(built));
   });
 }
 

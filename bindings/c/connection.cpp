@@ -142,16 +142,14 @@ truearc_client::truearc_client(const truearc_client_options& options)
   inbox.muted_events = options.muted_events;
   truearc::ConnectToken token = token_of(options.token);
   socket_.open(token.session.servers.front().is_v6);
-  const auto send = [this](const truearc::Address& to, truearc::Bytes datagram) {
-    socket_.send(to, datagram);
-  };
+  const auto sink = std::bind_front(&truearc_client::send, this);
   if (options.role == TRUEARC_ROLE_HOST) {
-    auto host = std::make_unique<truearc::HostClient>(std::move(token), send, now());
+    auto host = std::make_unique<truearc::HostClient>(std::move(token), sink, now());
     host_ = host.get();
     inbox.is_hosts = true;
     link_ = std::move(host);
   } else {
-    auto player = std::make_unique<truearc::Client>(std::move(token), send, now(), game_.get());
+    auto player = std::make_unique<truearc::Client>(std::move(token), sink, now(), game_.get());
     player_ = player.get();
     link_ = std::move(player);
   }
@@ -163,19 +161,49 @@ void truearc_client::update() {
   for (int count = 0; count < kMaxDatagramsPerUpdate; ++count) {
     const auto datagram = socket_.receive();
     if (!datagram) break;
-    const bool had_session = session().has_value();
-    const auto messages = link_->handle_datagram(datagram->from, datagram->bytes, now());
-    if (!had_session && session()) inbox.take_over(*session());
-    for (const auto& message : messages) inbox.post(message);
+    if (simulated_) {
+      simulated_->inward.send(datagram->from, datagram->bytes, now());
+    } else {
+      receive(datagram->from, datagram->bytes);
+    }
   }
+  if (simulated_)
+    simulated_->inward.deliver(now(), std::bind_front(&truearc_client::receive, this));
   if (player_ == nullptr) {
     host_->update(now());
   } else {
     player_->update(now());
     for (const truearc::ShotNews& news : player_->news()) inbox.post(news);
   }
+  if (simulated_)
+    simulated_->outward.deliver(now(), std::bind_front(&truearc::PolledSocket::send, &socket_));
   if (link_->welcome() && rules_.weapons.empty()) learn_rules();
   log_status();  // Last, since the callback may destroy this.
+}
+
+void truearc_client::send(const truearc::Address& to, truearc::Bytes datagram) {
+  if (simulated_) return simulated_->outward.send(to, datagram, now());
+  socket_.send(to, datagram);
+}
+
+void truearc_client::receive(const truearc::Address& from, truearc::Bytes datagram) {
+  const bool had_session = session().has_value();
+  const auto messages = link_->handle_datagram(from, datagram, now());
+  if (!had_session && session()) inbox.take_over(*session());
+  for (const auto& message : messages) inbox.post(message);
+}
+
+// Once there, the simulated link stays, since it may hold datagrams.
+void truearc_client::simulate_link(const truearc::LinkFaults& faults) {
+  const auto seed = static_cast<std::uint64_t>(origin_.time_since_epoch().count());
+  if (!simulated_) simulated_ = {{faults, seed}, {faults, ~seed}};
+  simulated_->outward.set_faults(faults);
+  simulated_->inward.set_faults(faults);
+}
+
+void truearc_client::disconnect() {
+  simulated_.reset();
+  link_->disconnect(now());
 }
 
 void truearc_client::learn_rules() {
@@ -198,7 +226,7 @@ truearc_status truearc_client_connect(const truearc_client_options* options,
 void truearc_client_destroy(truearc_client* client) {
   if (client == nullptr) return;
   guarded([&] {
-    client->link().disconnect(client->now());
+    client->disconnect();
     if (const auto session = client->session()) client->inbox.leave_for(*session);
   });
   delete client;
@@ -210,6 +238,16 @@ truearc_status truearc_client_update(truearc_client* client) {
       fail(TRUEARC_FULL,
            "a million events or notices, or 64 MiB of game messages, wait to be read");
     client->update();
+  });
+}
+
+truearc_status truearc_client_simulate_link(truearc_client* client, double latency, double jitter,
+                                            double loss) {
+  return guarded([&] {
+    pointee(client, "client")
+        .simulate_link({.loss = in_range("loss", loss, 0, 1),
+                        .latency = truearc::from_seconds(in_range("latency", latency, 0, 10)),
+                        .jitter = truearc::from_seconds(in_range("jitter", jitter, 0, 10))});
   });
 }
 

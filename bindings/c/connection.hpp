@@ -6,6 +6,7 @@
 #include "bindings/c/inbox.hpp"
 #include "client-sim/client/client.hpp"
 #include "client-sim/client/host_client.hpp"
+#include "protocol/transport/bad_link.hpp"
 #include "protocol/udp/polled_socket.hpp"
 
 /// A Client or a HostClient, with the socket and the clock that those do without.
@@ -13,6 +14,9 @@ struct truearc_client {
   explicit truearc_client(const truearc_client_options& options);
 
   void update();
+  void simulate_link(const truearc::LinkFaults& faults);
+  /// Says goodbye at once, whatever link it simulates.
+  void disconnect();
   [[nodiscard]] truearc::Instant now() const { return std::chrono::steady_clock::now() - origin_; }
   [[nodiscard]] truearc::RoomClient& link() const { return *link_; }
   /// Those that it was told of: enough to check a launch by. Empty until it has played.
@@ -35,6 +39,13 @@ struct truearc_client {
   std::optional<double> posture_yaw;
 
  private:
+  struct SimulatedLink {
+    truearc::BadLink outward;
+    truearc::BadLink inward;
+  };
+
+  void send(const truearc::Address& to, truearc::Bytes datagram);
+  void receive(const truearc::Address& from, truearc::Bytes datagram);
   void learn_rules();
   void log_status();
 
@@ -42,6 +53,7 @@ struct truearc_client {
   std::shared_ptr<const truearc::Game> game_;
   truearc_log log_;
   truearc::PolledSocket socket_;
+  std::optional<SimulatedLink> simulated_;
   std::unique_ptr<truearc::RoomClient> link_;
   truearc::Client* player_ = nullptr;
   truearc::HostClient* host_ = nullptr;

@@ -5,23 +5,15 @@
 #include "bindings/c/boundary.hpp"
 #include "sim/match/game.hpp"
 
-namespace truearc {
-struct ServerSettings;
-}
-
 /// Matches and clients share the game, so handles may be destroyed in any order.
 struct truearc_game {
   std::shared_ptr<const truearc::Game> shared;
-  /// Its game file's `[server]` table. Null if it has come from no file.
-  std::shared_ptr<const truearc::ServerSettings> settings;
 };
 
 namespace truearc::capi {
 
-inline std::unique_ptr<truearc_game> handle_of(
-    Game game, std::shared_ptr<const ServerSettings> settings = {}) {
-  return std::make_unique<truearc_game>(
-      truearc_game{std::make_shared<Game>(std::move(game)), std::move(settings)});
+inline std::unique_ptr<truearc_game> handle_of(Game game) {
+  return std::make_unique<truearc_game>(truearc_game{std::make_shared<Game>(std::move(game))});
 }
 
 inline const Game& game_of(const truearc_game* handle) { return *pointee(handle, "game").shared; }

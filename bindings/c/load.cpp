@@ -13,13 +13,12 @@ constexpr std::size_t kMaxGameTextBytes = 64U << 20U;
 template <typename Loader>
 std::unique_ptr<truearc_game> load_with(const truearc_log* wanted_log, Loader load) {
   const truearc_log log = wanted_log == nullptr ? truearc_log{} : *wanted_log;
-  const auto settings = std::make_shared<ServerSettings>();
   try {
     LoadedGame loaded =
         load([&](std::string_view line) { write_log(log, TRUEARC_LOG_INFO, std::string(line)); },
-             [&](const TomlTable& table) { *settings = read_settings(table); });
+             read_settings);
     for (const std::string& warning : loaded.warnings) write_log(log, TRUEARC_LOG_WARNING, warning);
-    return handle_of(std::move(loaded.game), settings);
+    return handle_of(std::move(loaded.game));
   } catch (const InputError& error) {
     fail(TRUEARC_BAD_DATA, error.what());
   }

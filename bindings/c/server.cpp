@@ -4,7 +4,7 @@
 #include "bindings/c/server_options.hpp"
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/clock.hpp"
-#include "server/runtime/signal_block.hpp"
+#include "server/runtime/threads.hpp"
 #include "sim/text/text.hpp"
 
 /// A ServerLoop, and all that must outlive it.

@@ -15,6 +15,13 @@ namespace {
 constexpr std::size_t kMaxSettingsBytes = 64U << 10U;
 constexpr std::size_t kMaxGivenSpawns = 4096;
 
+// A baked game's table was not checked as it was read.
+ServerSettings settings_of(const Game& game) try {
+  return read_settings(TomlTable::parse(game.server_table, "the game's [server] table"));
+} catch (const InputError& error) {
+  fail(TRUEARC_BAD_DATA, error.what());
+}
+
 void apply_settings(std::string_view text, ServerGame& game) {
   require(text.size() <= kMaxSettingsBytes, "'settings' has more than 64 KiB");
   try {
@@ -83,7 +90,7 @@ Hosting hosting_option(const truearc_server_options& options) {
 
 ServerGame served_game(const truearc_game& handle, const truearc_server_options& options) {
   require(!handle.shared->rules.weapons.empty(), "'game' has no weapon to fire");
-  ServerGame game(*handle.shared, handle.settings ? *handle.settings : ServerSettings{});
+  ServerGame game(*handle.shared, settings_of(*handle.shared));
   if (options.settings != nullptr) apply_settings(options.settings, game);
   in_range("spawn_count", options.spawn_count, 0, kMaxGivenSpawns);
   if (options.spawn_count > 0) game.spawns.clear();

@@ -8,6 +8,7 @@
 #include "protocol/udp/address_text.hpp"
 #include "server/cli/arguments.hpp"
 #include "server/http/room_api.hpp"
+#include "server/runtime/threads.hpp"
 #include "server/runtime/worker_pool.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/text.hpp"

@@ -8,7 +8,7 @@
 namespace truearc {
 
 /// The server's UDP socket. One thread receives, in batches, and any may send. On a wildcard
-/// address it notes which of the host's addresses each datagram came to, and answers from that.
+/// address under Linux, it answers each peer from the address that the peer sent to.
 class ServerSocket {
  public:
   using Receiver = std::function<void(const Route& route, Bytes datagram, Instant now)>;
@@ -28,10 +28,16 @@ class ServerSocket {
   [[nodiscard]] Address local_address() const;
   /// Datagrams that the system would not take.
   [[nodiscard]] std::uint64_t send_errors() const;
-  /// Datagrams that it threw away because we did not read fast enough.
+  /// Datagrams that it threw away because we did not read fast enough. Windows does not say.
   [[nodiscard]] std::uint64_t overflows() const;
 
  private:
+  /// Holds a burst from every client. The system may grant less: see Linux's net.core.rmem_max.
+  static constexpr int kBufferBytes = 4 << 20;
+  /// Waking for a datagram costs more than handling it, and no room looks at one before its next
+  /// tick. So after each read the thread sleeps this long, while the next batch gathers.
+  static constexpr Duration kGatherTime = std::chrono::milliseconds{2};
+
   class State;
   std::unique_ptr<State> state_;
 };

@@ -9,7 +9,6 @@
 #include <asio/io_context.hpp>
 #include <asio/steady_timer.hpp>
 #include <pthread.h>
-#include <sched.h>
 
 namespace truearc {
 namespace {
@@ -54,11 +53,6 @@ WorkerPool::~WorkerPool() = default;
 void WorkerPool::add(Job job, Instant first_run) {
   Recurrence recurrence{std::move(job), asio::steady_timer(state_->context)};
   await_run(std::make_unique<Recurrence>(std::move(recurrence)), first_run);
-}
-
-int usable_processors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 Duration thread_work() {

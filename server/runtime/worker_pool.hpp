@@ -26,8 +26,6 @@ class WorkerPool {
   std::unique_ptr<State> state_;
 };
 
-/// How many processors this process may run on. A container's quota does not show in it.
-int usable_processors();
 /// The processor time that the calling thread has used.
 Duration thread_work();
 

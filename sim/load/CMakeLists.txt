@@ -11,7 +11,7 @@ file(READ arsenal.toml arsenal_text)
 configure_file(built_in_texts.cpp.in built_in_texts.cpp @ONLY)
 
 truearc_library(load
-  SOURCES body_table.cpp bone_table.cpp clip_table.cpp convex_hull.cpp draco_mesh.cpp
+  SOURCES body_table.cpp bone_table.cpp clip_table.cpp draco_mesh.cpp
           drawn_meshes.cpp format_1_level.cpp game_file.cpp gltf.cpp gltf_accessor.cpp
           gltf_animation.cpp gltf_collider.cpp gltf_collider_mesh.cpp gltf_deformer.cpp
           gltf_file.cpp gltf_node.cpp gltf_preflight.cpp gltf_primitive.cpp heightmap.cpp

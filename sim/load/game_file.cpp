@@ -1,5 +1,6 @@
 #include "sim/load/game_file.hpp"
 
+#include <fstream>
 #include <utility>
 
 #include "sim/flight/launch.hpp"
@@ -11,12 +12,15 @@
 #include "sim/load/level_file.hpp"
 #include "sim/load/presets.hpp"
 #include "sim/load/world_table.hpp"
+#include "sim/match/baked_game.hpp"
 #include "sim/text/input_error.hpp"
 
 namespace truearc {
 namespace {
 
 constexpr std::uintmax_t kMaxGameFileBytes = 64U << 20U;
+// Above what the largest level and bodies come to.
+constexpr std::uintmax_t kMaxBakedGameBytes = std::uintmax_t{6} << 30U;
 
 Air read_air(const TomlTable& table) {
   table.allow({"gravity", "wind", "temperature", "pressure"});
@@ -58,6 +62,25 @@ Weapon read_weapon(const TomlTable& own, Layers& layers, std::vector<std::string
   return weapon;
 }
 
+// A pipe can be read only once, so it has a game file's limit whatever it holds.
+std::uintmax_t size_limit_of(const std::filesystem::path& path) {
+  std::string start(kBakedGameMark.size(), 0);
+  if (std::error_code unreadable; std::filesystem::is_regular_file(path, unreadable))
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kBakedGameMark ? kMaxBakedGameBytes : kMaxGameFileBytes;
+}
+
+LoadedGame read_baked_game(std::string_view bytes, const std::string& name,
+                           const ServerTableReader& read_server) try {
+  LoadedGame loaded{unbake(std::as_bytes(std::span(bytes)))};
+  if (read_server) read_server(TomlTable::parse(loaded.game.server_table, name + "'s [server]"));
+  for (std::size_t index = 0; index < loaded.game.world.mesh().objects.size(); ++index)
+    loaded.checked_objects.push_back(id_at<ObjectId>(index));
+  return loaded;
+} catch (const BadState& fault) {
+  throw InputError("{}: the baked game is refused: {}", name, fault.what());
+}
+
 }  // namespace
 
 LoadedGame load_game(const std::filesystem::path& path, const Progress& progress,
@@ -67,7 +90,10 @@ LoadedGame load_game(const std::filesystem::path& path, const Progress& progress
                      printable(path.string()),
                      is_heightmap_file(path) ? "[[world.terrain]] heightmap" : "[world] mesh");
   }
-  return parse_game(read_file(path, kMaxGameFileBytes), path, progress, read_server);
+  const std::string bytes = read_file(path, size_limit_of(path));
+  return bytes.starts_with(kBakedGameMark)
+             ? read_baked_game(bytes, printable(path.string()), read_server)
+             : parse_game(bytes, path, progress, read_server);
 }
 
 LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
@@ -78,6 +104,7 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
   Game& game = loaded.game;
   Layers layers;
   if (read_server) read_server(file.table("server"));
+  game.server_table = file.table("server").to_toml();
   file.table("server").read("tick_rate", {kMinTickRate, kMaxTickRate}, game.tick_rate);
   game.rules.friendly_fire = id_at<FriendlyFire>(
       file.table("server").keyword("friendly_fire", {"pass", "hit", "block"}).value_or(0));

@@ -36,6 +36,7 @@ using ServerTableReader = std::function<void(const TomlTable& table)>;
 
 // All throw a std::runtime_error that names the file, the place and the cause.
 
+/// The file may also be a baked game.
 LoadedGame load_game(const std::filesystem::path& path, const Progress& progress = {},
                      const ServerTableReader& read_server = {});
 /// `path` names the text in errors, and the level is found relative to it.

@@ -6,22 +6,23 @@
 
 #include <tiny_gltf.h>
 
-#include "sim/load/convex_hull.hpp"
 #include "sim/load/level_file.hpp"
+#include "sim/text/input_error.hpp"
+#include "sim/world/convex_hull.hpp"
 
 namespace truearc {
 namespace {
 
 /// Flat parts have no hull, and stay as they are.
-void replace_by_hull(std::vector<MeshPart>& parts) {
+void replace_by_hull(std::vector<MeshPart>& parts) try {
   std::vector<Vec3> points;
   for (const MeshPart& part : parts) {
     points.insert(points.end(), part.vertices.begin(), part.vertices.end());
   }
-  std::optional<MeshPart> hull = convex_hull(points);
-  if (!hull) return;
-  hull->material = parts.front().material;
-  parts = {std::move(*hull)};
+  if (auto hull = convex_hull(points))
+    parts = {{std::move(hull->vertices), std::move(hull->triangles), parts.front().material}};
+} catch (const std::invalid_argument& error) {
+  throw InputError("{}", error.what());
 }
 
 std::string first_material(const tinygltf::Model& model, int mesh) {

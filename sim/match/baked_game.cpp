@@ -10,6 +10,7 @@ namespace {
 
 /// The last character is the format's version.
 constexpr std::array kBakedMagic{'T', 'A', 'G', 'A', 'M', 'E', '0', '2'};
+
 void write_named(StateWriter& out, const auto& things) {
   out.count(things.size());
   for (const auto& thing : things) out(thing.name, values_of(thing));
@@ -116,7 +117,8 @@ std::vector<std::byte> bake(const Game& game) {
   write_mesh(out, mesh);
   out(mesh.objects, mesh.absent);
   out.array(mesh.movable);
-  out(game.rules.friendly_fire);
+  out(game.rules.friendly_fire, game.server_table);
+  out.array(game.spawns);
   out(hash_bytes(bytes));
   return bytes;
 }
@@ -127,7 +129,7 @@ Game unbake(Bytes bytes) try {
   const Bytes content = bytes.first(bytes.size() - kHashBytes);
   StateReader in(content);
   const auto magic = in.next<std::array<char, 8>>();
-  StateReader::require(std::equal(magic.begin(), magic.begin() + 6, kBakedMagic.begin()),
+  StateReader::require(std::string_view(magic.data(), magic.size()).starts_with(kBakedGameMark),
                        "it is not one");
   StateReader::require(magic <= kBakedMagic && magic[6] == '0' && magic[7] >= '1',
                        "it needs a newer TrueArc");
@@ -154,7 +156,10 @@ Game unbake(Bytes bytes) try {
   if (!is_format_1) {
     in(mesh.absent);
     mesh.movable = in.array<MovableObject>();
-    in(game.rules.friendly_fire);
+    in(game.rules.friendly_fire, game.server_table);
+    game.spawns = in.array<Vec3>();
+    const auto is_in_range = [](const Vec3& spawn) { return is_within(spawn, kMaxCoordinate); };
+    StateReader::require(std::ranges::all_of(game.spawns, is_in_range), "a spawn is out of range");
     StateReader::require(game.rules.friendly_fire <= FriendlyFire::kBlock,
                          "its 'friendly_fire' is unknown");
   }

@@ -1,11 +1,13 @@
-// A baked game: all that a flight depends on, as bytes that take no loader to read. docs/c-api.md
-// gives the layout.
+// A baked game: a whole game, as bytes that take no loader to read. docs/c-api.md gives the layout.
 #pragma once
 
 #include "sim/match/game.hpp"
 #include "sim/math/state_io.hpp"
 
 namespace truearc {
+
+/// What every format begins with, before its version.
+inline constexpr std::string_view kBakedGameMark = "TAGAME";
 
 std::vector<std::byte> bake(const Game& game);
 

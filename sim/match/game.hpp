@@ -38,6 +38,8 @@ struct Game {
   /// Set only where today's readers give the level other triangles or objects.
   std::optional<Format1Level> format_1_level;
   std::vector<Body> other_bodies;  ///< Their ids follow that of `player`.
+  /// The keys of its `[server]` table, as TOML, for a server to read.
+  std::string server_table;
 
   [[nodiscard]] std::size_t body_count() const { return 1 + other_bodies.size(); }
   [[nodiscard]] const Body& body(BodyId id) const {

@@ -1,6 +1,7 @@
 #include "sim/text/toml_table.hpp"
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -189,6 +190,14 @@ std::vector<std::string> TomlTable::keys() const {
   if (node_->table == nullptr) return keys;
   for (const auto& [key, value] : *node_->table) keys.emplace_back(key.str());
   return keys;
+}
+
+std::string TomlTable::to_toml() const {
+  toml::table whole = node_->table == nullptr ? toml::table() : *node_->table;
+  whole.is_inline(false);
+  std::ostringstream text;
+  text << whole;
+  return std::move(text).str();
 }
 
 std::vector<std::string> TomlTable::texts(std::string_view key) const {

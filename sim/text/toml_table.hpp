@@ -64,6 +64,9 @@ class TomlTable {
   /// The tables `[[key]]`.
   [[nodiscard]] std::vector<TomlTable> listed_tables(std::string_view key) const;
 
+  /// Its own keys, as a file that `parse` takes.
+  [[nodiscard]] std::string to_toml() const;
+
   /// Replaces a default if the key is there.
   void read(std::string_view key, Interval range, double& value) const {
     value = number(key, range).value_or(value);

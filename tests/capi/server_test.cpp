@@ -256,12 +256,11 @@ TEST_F(InProcess, TheGameFilesSettingsCountAndTheOptionsOutrankThem) {
   const CServer overruled(options, game.get());
   game.reset();
 
-  for (const CServer* server : {&from_file, &from_builder}) {
+  for (const CServer* server : {&from_file, &from_baked, &from_builder}) {
     const Joined& ann = join(*server, ticket_for("ann"));
     EXPECT_EQ(ann.info.max_speed, 7);
     expect_near(ann.info.eye, {1, 2, 3});
   }
-  EXPECT_EQ(join(from_baked, ticket_for("ann")).info.max_speed, 12);
   const Joined& ann = join(overruled, ticket_for("ann"), baked.get());
   EXPECT_EQ(ann.info.max_speed, 9);
   expect_near(ann.info.eye, kStart);

@@ -1,7 +1,8 @@
 #include <map>
 #include <numbers>
 
-#include "sim/load/convex_hull.hpp"
+#include "sim/load/mesh_part.hpp"
+#include "sim/world/convex_hull.hpp"
 #include "tests/support/gltf_draft.hpp"
 #include "tests/support/testing.hpp"
 
@@ -228,7 +229,8 @@ TEST_F(Colliders, EachMistakeIsNamed) {
 
 Mesh hull_of(const std::vector<Vec3>& points) {
   Mesh mesh;
-  add_part(convex_hull(points).value(), {}, 0, mesh);
+  const auto [vertices, triangles] = convex_hull(points).value();
+  add_part({vertices, triangles}, {}, 0, mesh);
   return mesh;
 }
 
@@ -267,7 +269,7 @@ TEST(ConvexHull, HasEveryPointBehindEveryFace) {
 TEST(ConvexHull, TooManyPointsAreRefused) {
   std::vector<Vec3> points(kMaxHullPoints + 1);
   for (std::size_t i = 0; i < points.size(); ++i) points[i].x = static_cast<double>(i);
-  EXPECT_TRUE(mentions(error_of([&] { convex_hull(points); }), "more than 100000 points"));
+  EXPECT_THROW(convex_hull(points), std::invalid_argument);
 }
 
 }  // namespace

@@ -181,9 +181,9 @@ enum {
 /// The id of the body that players and targets have by default, which is named "player".
 #define TRUEARC_PLAYER_BODY 0U
 
-/// Loads the game file at the UTF-8 `path`, and its level. You own the new `*game`, which is null
-/// on failure: free it with truearc_game_destroy. `log` may be null, and is used only during the
-/// call. Needs TRUEARC_FEATURE_LOAD.
+/// Loads the game file at the UTF-8 `path` and its level, or the baked game there. You own the new
+/// `*game`, which is null on failure: free it with truearc_game_destroy. `log` may be null, and is
+/// used only during the call. Needs TRUEARC_FEATURE_LOAD.
 /// Fails with TRUEARC_BAD_DATA if a file is unreadable or invalid, and TRUEARC_BAD_ARGUMENT if
 /// `path` or `game` is null.
 TRUEARC_API truearc_status truearc_game_load(const char* path, const truearc_log* log,
@@ -199,8 +199,8 @@ TRUEARC_API truearc_status truearc_game_parse(const char* text, const char* path
                                               const truearc_log* log, truearc_game** game);
 
 /// Writes a game to your buffer of `capacity` bytes, for truearc_game_unbake in this or any later
-/// library. Spawns and all server settings but the tick rate are left out. `*size` is set to the
-/// bytes needed even if they do not fit, so null `bytes` and a capacity of 0 ask for it.
+/// library, and for any command that takes a game file. `*size` is set to the bytes needed even if
+/// they do not fit, so null `bytes` and a capacity of 0 ask for it.
 /// Fails with TRUEARC_SHORT_BUFFER if they do not fit, and TRUEARC_BAD_ARGUMENT for a null pointer.
 TRUEARC_API truearc_status truearc_game_bake(const truearc_game* game, void* bytes, size_t capacity,
                                              size_t* size);
@@ -514,7 +514,10 @@ enum {
   /// The mesh's vertices are doubles, not floats.
   TRUEARC_MESH_DOUBLES = 1,
   /// The mesh's corners run clockwise as seen from outside, not anticlockwise.
-  TRUEARC_MESH_CLOCKWISE = 2
+  TRUEARC_MESH_CLOCKWISE = 2,
+  /// The mesh is the convex hull of its vertices, of which up to 100,000 may be distinct, and which
+  /// must not lie in one plane. `corners`, `materials` and `triangle_count` are ignored.
+  TRUEARC_MESH_CONVEX_HULL = 4
 };
 
 /// One object's triangles, in world space, for truearc_builder_add_mesh, which copies your arrays.
@@ -1745,6 +1748,14 @@ TRUEARC_API void truearc_client_destroy(truearc_client* client);
 /// Fails with TRUEARC_FULL if TRUEARC_MAX_UNREAD events or notices are unread, or 64 MiB of game
 /// messages, TRUEARC_BAD_ARGUMENT for a null client, and TRUEARC_SYSTEM if the log callback throws.
 TRUEARC_API truearc_status truearc_client_update(truearc_client* client);
+
+/// Makes a client's link worse from now on, to try a game on a bad network. In each direction, a
+/// datagram is held for `latency` seconds, give or take up to `jitter`, both from 0 to 10, and is
+/// lost with the chance `loss`, from 0 to 1. So the round trip grows by twice the latency, and by
+/// up to a frame each way, as held datagrams move on only in truearc_client_update. All are 0 at
+/// first. Fails with TRUEARC_BAD_ARGUMENT for a null client or a number out of range.
+TRUEARC_API truearc_status truearc_client_simulate_link(truearc_client* client, double latency,
+                                                        double jitter, double loss);
 
 /// Writes a client's state and clocks to your `*info`, whose sizeof is `info_size`. It works in any
 /// state of the connection.

@@ -1,5 +1,3 @@
-#include "server/runtime/server_socket.hpp"
-
 #include <thread>
 #include <utility>
 
@@ -12,17 +10,12 @@
 #include "protocol/udp/clock.hpp"
 #include "protocol/udp/endpoint.hpp"
 #include "server/runtime/datagram_batch.hpp"
+#include "server/runtime/server_socket.hpp"
 
 namespace truearc {
 namespace {
 
 using asio::ip::udp;
-
-// Holds a burst from every client. The system may grant less: see net.core.rmem_max.
-constexpr int kBufferBytes = 4 << 20;
-// Waking for a datagram costs more than handling it, and no room looks at one before its next
-// tick. So after each read the thread sleeps this long, while the next batch gathers.
-constexpr Duration kGatherTime = std::chrono::milliseconds{2};
 
 /// What the calling thread has posted.
 DatagramBatch& posted() {

@@ -1,15 +1,15 @@
 // Quickhull, deciding every side of a plane in whole numbers. So the hull is closed whatever the
 // points, and the same on every platform, which a library working in floating point cannot promise.
 
-#include "sim/load/convex_hull.hpp"
+#include "sim/world/convex_hull.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <stdexcept>
+#include <string>
 #include <utility>
-
-#include "sim/text/input_error.hpp"
 
 namespace truearc {
 namespace {
@@ -19,6 +19,7 @@ constexpr double kGridSteps = 1U << 20U;
 /// Rounding alone can lift a point this many steps off the plane of three others.
 constexpr double kFlatSteps = 4;
 
+using Corners = std::array<std::uint32_t, 3>;
 using GridPoint = std::array<std::int64_t, 3>;
 
 GridPoint minus(const GridPoint& a, const GridPoint& b) {
@@ -48,7 +49,8 @@ class Quickhull {
       distinct.try_emplace({std::llround(steps.x), std::llround(steps.y), std::llround(steps.z)},
                            point);
       if (distinct.size() > kMaxHullPoints) {
-        throw InputError("its convex hull is of more than {} points", kMaxHullPoints);
+        throw std::invalid_argument("its convex hull is of more than " +
+                                    std::to_string(kMaxHullPoints) + " points");
       }
     }
     for (const auto& [rounded, point] : distinct) {
@@ -57,12 +59,12 @@ class Quickhull {
     }
   }
 
-  std::optional<MeshPart> build() && {
+  std::optional<ConvexHull> build() && {
     if (grid_.size() < 4 || !add_tetrahedron()) return std::nullopt;
     for (std::size_t facet = 0; facet < facets_.size(); ++facet) {
       if (!facets_[facet].outside.empty()) add_farthest_point(facet);
     }
-    MeshPart hull;
+    ConvexHull hull;
     std::map<std::uint32_t, std::uint32_t> renumbered;
     for (const Facet& facet : facets_) {
       if (facet.is_removed) continue;
@@ -181,7 +183,7 @@ class Quickhull {
 
 }  // namespace
 
-std::optional<MeshPart> convex_hull(std::span<const Vec3> points) {
+std::optional<ConvexHull> convex_hull(std::span<const Vec3> points) {
   return Quickhull(points).build();
 }
 

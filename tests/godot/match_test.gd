@@ -1,0 +1,110 @@
+extends TestScene
+
+const EYE = Vector3(0, 1.6, 0)
+
+
+func test_a_round_goes_through_a_plank_and_hits_the_head_behind_it():
+	add_level()
+	var plank = add_static("Plank", box(Vector3(2, 3, 0.04)), {position = Vector3(0, 1.5, -5)})
+	add(TrueArcSurface.new(), "Surface", {material = material("pine")}, plank)
+	var target = add(TrueArcTarget.new(), "Target", {}, add(Node3D.new(), "Dummy", {position = Vector3(0, 0, -10)}))
+	var session = add(TrueArcMatch.new(), "Match")
+	var gun = add(TrueArcGun.new(), "Gun", {position = EYE, weapon = weapon("762")})
+	var hits = record(target.hit)
+	var impacts = record(session.impact)
+	start()
+	expect(gun.fire(), "it did not fire")
+	expect(not gun.fire(), "it did not wait to cycle")
+	await until(func(): return not hits.is_empty())
+	expect_equal(hits[0].parts, [&"head"])
+	expect_equal(session.get_target(hits[0].target), target)
+	expect_equal([impacts[0].kind, impacts[1].kind, impacts[0].collider], [TrueArcEvent.Kind.ENTER, TrueArcEvent.Kind.EXIT, plank])
+
+
+func test_a_grenade_flies_its_previewed_arc_bit_for_bit_and_is_drawn():
+	add_level()
+	var session = add(TrueArcMatch.new(), "Match")
+	var gun = add(TrueArcGun.new(), "Gun", {position = EYE, rotation = Vector3(-0.5, 0.3, 0), weapon = weapon("grenade", {fuse = 1})})
+	gun.weapon.projectile_scene = pack(with(MeshInstance3D.new(), {name = "Ball"}))
+	var preview = add(TrueArcAimPreview.new(), "Preview", {}, gun)
+	var tracers = add(TrueArcTracers.new(), "Tracers")
+	var events = record(session.ruled)
+	start()
+	await until(func(): return preview.arc != null)
+	expect_equal(preview._dots.multimesh.visible_instance_count, preview.arc.points.size() + preview.arc.events.size() - 2)
+	gun.fire()
+	await until(func(): return tracers.get_child_count() == 1)
+	await until(func(): return not events.is_empty() and events[-1].is_ending())
+	var outline = func(event): return [event.kind, event.age, event.motion]
+	expect(events.size() > 2, "it did not bounce")
+	expect_equal(events.map(outline), preview.arc.events.map(outline))
+	await until(func(): return tracers.get_child_count() == 0 and tracers._boxes.multimesh.visible_instance_count == 0)
+
+
+func test_hitboxes_are_where_godot_has_posed_the_skeleton():
+	add_level()
+	var figure = add(make_figure(), "Figure", {position = Vector3(3, 0, -4), rotation = Vector3(0, 1, 0)})
+	var target = add(TrueArcTarget.new(), "Target", {}, figure)
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	figure.animation_player.speed_scale = 0
+	figure.animation_player.play("duck")
+	for phase in [0.0, 0.17, 0.5, 0.93]:
+		figure.animation_player.seek(phase, true)
+		figure.get_node("Skeleton/look").angle = 100 * phase
+		await ticks(4)
+		var hitboxes = session.get_hitboxes(target.id)
+		expect_equal(hitboxes.size(), 3)
+		for hitbox in hitboxes:
+			expect_near(hitbox.centre, figure.get_node("Skeleton/%s/%s" % [hitbox.name, hitbox.name]).global_position)
+		expect_near(hitboxes[1].half_size, Vector3(0.2, 0.2, 0.1))
+		expect_near(hitboxes[1].rotation * Vector3.RIGHT, figure.get_node("Skeleton/spine/spine").global_basis.x.normalized())
+		expect_near(hitboxes[2].radius, 0.12)
+
+
+func test_shots_meet_a_door_where_it_has_swung_to():
+	add_level()
+	var hinge = add(Node3D.new(), "Hinge", {position = Vector3(-1, 0, -5), rotation = Vector3(0, 0.1, 0)})
+	add(TrueArcMover.new(), "Mover", {}, hinge)
+	var door = add_static("Door", box(Vector3(2, 3, 0.1)), {position = Vector3(1, 1.5, 0)}, hinge)
+	add_static("Handle", box(Vector3.ONE * 0.2), {position = Vector3(1.8, 1, 0.2)}, hinge)
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	for angle in [0.1, 0.6, -0.4]:
+		hinge.rotation.y = angle
+		await ticks(3)
+		for collider in [door, hinge.get_node("Handle")]:
+			var way = collider.global_position - EYE
+			var ray = get_world_3d().direct_space_state.intersect_ray(PhysicsRayQueryParameters3D.create(EYE, EYE + way))
+			var met = session.preview(shot("762", EYE, way)).events[1]
+			expect_equal(met.collider, collider)
+			expect_near(met.position, ray.position)
+
+
+func test_a_pane_breaks_and_can_be_mended():
+	add_level()
+	var pane = add_static("Pane", box(Vector3(2, 3, 0.01)), {position = Vector3(0, 1.5, -5)})
+	add(TrueArcSurface.new(), "Surface", {material = material("glass", {breaks_at = 10})}, pane)
+	var session = add(TrueArcMatch.new(), "Match")
+	var changed = record(session.object_changed)
+	start()
+	var ahead = shot("762", EYE, Vector3.FORWARD)
+	session.fire(ahead)
+	await until(func(): return changed == [pane])
+	expect(session.preview(ahead).events[1].collider != pane, "it is still there")
+	session.set_present(pane, true)
+	await ticks(2)
+	expect_equal(session.preview(ahead).events[1].collider, pane)
+
+
+func test_a_target_may_be_freed_by_its_own_hit():
+	add_level()
+	var dummy = add(Node3D.new(), "Dummy", {position = Vector3(0, 0, -10)})
+	add(TrueArcTarget.new(), "Target", {}, dummy).hit.connect(func(_event): dummy.queue_free())
+	var session = add(TrueArcMatch.new(), "Match")
+	var hits = record(session.hit)
+	start()
+	for volley in 2:
+		session.fire(shot("762", EYE, Vector3.FORWARD))
+		await ticks(6)
+	expect_equal(hits.size(), 1)
