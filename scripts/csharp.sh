@@ -29,8 +29,6 @@ case ${1:-} in
     mono "$out/Sample.exe"
     ;;
   dotnet)
-    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
-    export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false
     # It needs no package, so its only source is a folder that has none.
     dotnet build "$source/Tests" --configuration Release --source "$PWD/$source" --disable-build-servers
     dotnet format whitespace "$source" --folder --verify-no-changes

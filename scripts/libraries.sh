@@ -11,7 +11,7 @@ source scripts/private-apt.sh
 system=${1:-}
 prefix=$PWD/build/libraries-$system
 cmake_flags=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O2 -DNDEBUG'
-  -DCMAKE_{INSTALL_PREFIX,PREFIX_PATH}="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=OFF
+  -DCMAKE_{INSTALL_PREFIX,PREFIX_PATH}"=$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=OFF
   -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DBUILD_TESTING=OFF)
 case $system in
   linux) cc=gcc cxx=g++ host=$(gcc -dumpmachine) ;;

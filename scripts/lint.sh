@@ -40,6 +40,9 @@ shellcheck run .ci/run scripts/*.sh docker/{,kubernetes/}*.sh tests/capi/*.sh
 npm run --silent --prefix server/viewer lint
 npm run --silent --prefix bindings/typescript lint
 scripts/csharp.sh compile
+scripts/godot-project.sh bindings/godot/sample "$work/godot"
+cp tests/godot/lint/override.cfg "$work/godot"
+scripts/godot-run.sh "$work/godot" --headless --script "$PWD/tests/godot/lint/load_all.gd"
 mkdir -p "$cache"
 # shellcheck disable=SC2016 # The inner shell expands it.
 ninja -C build -t targets all | sed -n 's/\.o: C\(XX\)\?_COMPILER.*/.o/p' |

@@ -17,7 +17,7 @@ build_game() {
   quietly cmake --build "$2"
 }
 
-rm -rf build/package
+rm -f build/package/*.{deb,tar.gz}
 quietly cpack --config build/CPackConfig.cmake
 ls build/package/*.{deb,tar.gz}
 cd "$work"

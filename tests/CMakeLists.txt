@@ -13,6 +13,10 @@ target_link_libraries(truearc_level_samples
   PUBLIC truearc_load PRIVATE PkgConfig::draco meshoptimizer::meshoptimizer PNG::PNG)
 truearc_warnings(truearc_level_samples)
 
+if(TRUEARC_GODOT)
+  add_test(NAME godot COMMAND ${PROJECT_SOURCE_DIR}/scripts/godot-test.sh)
+endif()
+
 add_subdirectory(fuzz)
 if(TRUEARC_FUZZ)
   return()

@@ -87,6 +87,11 @@ truearc_client_info info_of(const truearc_client& client) {
   info.player_state = raw(link.welcome()->state);
   info.round = link.welcome()->round;
   info.round_began = link.welcome()->round_began.count();
+  const PredictionCounts counts =
+      player == nullptr ? PredictionCounts{} : player->prediction_counts();
+  info.shots_settled = counts.shots_settled;
+  info.mispredictions = counts.mispredictions;
+  info.checksum_mismatches = counts.checksum_mismatches;
   return info;
 }
 

@@ -89,6 +89,20 @@ TEST(CGame, WindingDecidesWhichSideIsTheFront) {
   EXPECT_EQ(ending_with(TRUEARC_MESH_CLOCKWISE), TRUEARC_STOP_BACKFACE);
 }
 
+TEST(CGame, AConvexHullIsASolidUnlessItsPointsAreFlat) {
+  const Workshop workshop;
+  std::vector<truearc_vec3> points{{5, -9, -9}, {5, -9, 9}, {5, 9, 0}, {5, 0, 0}, {5.05, 0, 0}};
+  truearc_mesh mesh = truearc_default_mesh();
+  mesh.flags = TRUEARC_MESH_DOUBLES | TRUEARC_MESH_CLOCKWISE | TRUEARC_MESH_CONVEX_HULL;
+  mesh.vertices = points.data();
+  mesh.vertex_count = 4;
+  EXPECT_TRUE(refused(truearc_builder_add_mesh(workshop.builder.get(), "flat", &mesh, nullptr),
+                      TRUEARC_BAD_ARGUMENT, "one plane"));
+  mesh.vertex_count = 5;
+  ok(truearc_builder_add_mesh(workshop.builder.get(), "hull", &mesh, nullptr));
+  EXPECT_EQ(story_of(workshop.fire()), "launch enter exit expire ");
+}
+
 TEST(CGame, ARefusedPieceLeavesTheBuilderAsItWas) {
   Workshop workshop;
   truearc_builder* builder = workshop.builder.get();
@@ -173,7 +187,6 @@ TEST(CGame, ABakeKeepsTheNewerKeysAndTellsOfPieces) {
   EXPECT_TRUE(refused(truearc_game_aim(game.get(), &aim), TRUEARC_BAD_ARGUMENT, "'power'"));
 }
 
-// Every version must open this one. Never remake it: add another beside it.
 TEST(CGame, AWeaponsKeysAreSetAndReadByName) {
   const auto builder = make<truearc_builder>(truearc_builder_create, the_range());
   const std::uint32_t id = id_of(TRUEARC_WEAPONS, "762");
@@ -199,6 +212,7 @@ TEST(CGame, AWeaponsKeysAreSetAndReadByName) {
   EXPECT_NE(hashes_of(game.get()), hashes_of(the_range()));
 }
 
+// Every version must open this one. Never remake it: add another beside it.
 TEST(CGame, TheFirstBakedFormatStillOpens) {
   std::ifstream file(
       std::filesystem::path(range_file()).parent_path() / "../tests/pinned/format-1.baked",

@@ -54,6 +54,34 @@ TEST_F(CNetwork, ASimulatingPlayerForeseesWhatTheHostIsTold) {
   });
   expect_one_flight(shown.written(), host.events);
   expect_one_flight(player.events_from(TRUEARC_FORESEEN), host.events);
+  EXPECT_EQ(player.info.shots_settled, 1);
+  EXPECT_EQ(player.info.mispredictions + player.info.checksum_mismatches, 0);
+}
+
+TEST_F(CNetwork, ASimulatedLinkDelaysAndLosesDatagramsButNotTheGoodbye) {
+  const Member& host = join("game", TRUEARC_ROLE_HOST);
+  Member& player = join("ann", TRUEARC_ROLE_PLAYER);
+  EXPECT_TRUE(
+      refused(truearc_client_simulate_link(player, 0, 0, 5), TRUEARC_BAD_ARGUMENT, "'loss'"));
+  ok(truearc_client_simulate_link(player, 0.1, 0, 0));
+  std::uint32_t request = 0;
+  truearc_shot shot = shot_of("762");
+  shot.from = player.info.eye;
+  const std::int64_t asked_at = host.info.room_time;
+  ok(truearc_client_fire(player, &shot, &request));
+  refusal_of(player, request);
+  EXPECT_GT(host.info.room_time - asked_at, 190 * kMillisecond);
+
+  ok(truearc_client_simulate_link(player, 0, 0, 1));
+  const char lost = 1;
+  ok(truearc_client_send(player, TRUEARC_TO_HOSTS, TRUEARC_RELIABLE, &lost, 1));
+  run_until([&, until = host.info.room_time + 200 * kMillisecond] {
+    return host.info.room_time > until;
+  });
+  std::size_t size = 0;
+  EXPECT_EQ(truearc_client_receive(host, nullptr, nullptr, 0, &size), TRUEARC_NOT_FOUND);
+  player.client.reset();
+  server.await_log("'ann' in room 'default' left");
 }
 
 TEST_F(CNetwork, AClientIsNotGivenTheEventsThatItHasMuted) {

@@ -44,6 +44,25 @@ func test_bad_weapons_materials_and_shapes():
 	expect_error("/Stage/Body/Arm", "must be a box")
 
 
+func test_what_would_be_hit_where_it_is_not_drawn():
+	var level = add_level()
+	add(CollisionShape3D.new(), "Shape", {shape = box(Vector3.ONE)}, add(AnimatableBody3D.new(), "Lift"))
+	expect_equal(level.get_game(), null)
+	expect_error("/Stage/Lift", "Give it a TrueArcMover")
+	stage.get_node("Lift").free()
+	var giant = add(make_figure(), "Giant", {scale = Vector3.ONE * 2})
+	add(TrueArcBody.new(), "Namesake")
+	expect(not level.rebuild(), "it was built")
+	expect_error("/Stage/Namesake", "Two different bodies")
+	stage.get_node("Namesake").free()
+	level.rebuild()
+	add(TrueArcTarget.new(), "Target", {}, giant)
+	add(TrueArcMatch.new(), "Match")
+	start()
+	await ticks(3)
+	expect_error("/Stage/Giant", "cannot be scaled")
+
+
 func test_a_shape_that_is_out_of_range():
 	var level = add_level()
 	add_static("Far", box(Vector3.ONE * 100), {position = Vector3(2e6, 0, 0)})

@@ -132,6 +132,19 @@ func test_a_player_with_another_level_is_told_so_and_a_stopped_server_ends_the_r
 	await until(func(): return not host_reasons.is_empty())
 
 
+func test_a_target_that_is_freed_while_its_host_is_away_leaves_the_room():
+	add_room()
+	var dummy = add(Node3D.new(), "Dummy", {position = Vector3(0, 0, -10)})
+	add(TrueArcTarget.new(), "Target", {}, dummy)
+	var ann = add_player("ann")
+	await play([ann])
+	await until(func(): return ann.get_target_states().size() == 2)
+	host.leave()
+	dummy.free()
+	host.join()
+	await until(func(): return ann.get_target_states().size() == 1)
+
+
 func test_a_handler_may_leave_the_room():
 	add_room()
 	var ann = add_player("ann")

@@ -64,9 +64,18 @@ func test_a_forest_of_capsules_shares_a_million_triangles():
 	for tree in 1000:
 		add_static("Tree%d" % tree, trunk, {position = Vector3(tree % 32, 0, tree >> 5) * 3})
 	var baker = TrueArcBaker.new(level)
-	baker._collect(stage, material("pine"))
+	baker._collect(stage, material("pine"), null)
 	var mesh = baker._mesh_of(baker._solids[-1], baker._choose_tolerance())
 	expect_near(mesh.corners.size() / 3.0, 1000, 100)
+
+
+func test_a_flat_convex_shape_stops_shots():
+	add_level()
+	var corners = [Vector3(-1, 0, 0), Vector3(1, 0, 0), Vector3(0, 3, 0)]
+	add_static("Sign", with(ConvexPolygonShape3D.new(), {points = corners}), {position = Vector3(0, 0, -5)})
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	expect_near(session.preview(shot("762", Vector3.UP, Vector3.FORWARD)).get_ending().position, Vector3(0, 1, -5))
 
 
 func random_direction():

@@ -4,6 +4,7 @@
 #include "server/cli/arguments.hpp"
 #include "sim/flight/preview.hpp"
 #include "sim/load/game_file.hpp"
+#include "sim/match/baked_game.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/testing.hpp"
 
@@ -33,6 +34,40 @@ TEST(Cli, TracePrintsNumbersThatRoundTrip) {
   ASSERT_EQ(printed.at("events").size(), preview.events.size());
   EXPECT_EQ(printed["events"].back().at("position").at(0), preview.events.back().motion.position.x);
   EXPECT_EQ(printed["events"][1].at("object"), "fence");
+}
+
+std::string baked_text(std::string_view game_file) {
+  const std::vector<std::byte> bytes = bake(parse_game(game_file, "game.toml").game);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+TEST(Cli, ABakedGameStandsInForItsGameFile) {
+  const ScratchFolder folder;
+  const std::string text =
+      "server = { fog_of_war = false }\nworld.spawns = [[1, 2, 3]]\n"
+      "weapon.762.preset = '762'";
+  const std::string baked = folder.write("game.truearc", baked_text(text));
+  const std::string written = folder.write("game.toml", text);
+  for (Words words : {trace_with({"--dir", "1,0,0"}), Words{"truearc", "inspect", "", "--json"}}) {
+    words[2] = baked;
+    const Finished from_baked = run(words);
+    ASSERT_EQ(from_baked.status, 0) << from_baked.err;
+    words[2] = written;
+    EXPECT_EQ(from_baked.out, run(words).out);
+  }
+  EXPECT_EQ(load_game(baked).game.spawns, (std::vector<Vec3>{{1, 2, 3}}));
+}
+
+TEST(Cli, ABadBakedGameIsRefusedWithItsCause) {
+  const ScratchFolder folder;
+  const auto error_for = [&](const std::string& bytes) {
+    const Finished finished = run({"truearc", "inspect", folder.write("bad.truearc", bytes)});
+    EXPECT_EQ(finished.status, 2);
+    return finished.err;
+  };
+  EXPECT_TRUE(mentions(error_for(baked_text("").substr(0, 99)),
+                       "bad.truearc: the baked game is refused: it is damaged or cut short"));
+  EXPECT_TRUE(mentions(error_for(baked_text("server.max_rewind = 9")), "'max_rewind' is 9"));
 }
 
 TEST(Cli, SimulateGivesTheEventsOfTrace) {

@@ -1502,6 +1502,12 @@ typedef struct truearc_client_info {
   uint32_t round;
   /// When the room was last reset, in nanoseconds on the room's clock, or 0 if it never was.
   int64_t round_began;
+  /// For a simulating player, how many shots it has predicted to their ends, others' among them.
+  uint64_t shots_settled;
+  /// How many of those went otherwise over a target or a change in the level, as some must.
+  uint64_t mispredictions;
+  /// How many went otherwise with no such cause. Any at all is a fault in determinism.
+  uint64_t checksum_mismatches;
 } truearc_client_info;
 
 /// The values of a truearc_notice's `kind`. Each names the fields that it sets.

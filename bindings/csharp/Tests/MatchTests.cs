@@ -83,6 +83,21 @@ namespace TrueArc.Tests {
       }
     }
 
+    public static void AHullStopsAShot() {
+      using (Game range = Range(Axes.Unity)) using (var builder = new Builder(range)) {
+        Shot shot = RifleShot(range);
+        Vec3 at = shot.From;
+        Vec3[] points = {
+          new Vec3(at.X + 1, -9, at.Z - 9), new Vec3(at.X + 1, -9, at.Z + 9),
+          new Vec3(at.X + 1, 9, at.Z), new Vec3(at.X + 9, 0, at.Z)
+        };
+        uint hull = builder.AddConvexHull("rock", points, range.Find(NameList.Materials, "steel"));
+        using (Game game = builder.Build()) using (var match = new Match(game)) {
+          Expect.Equal(Play(match, shot)[1].Object, hull, "What it met");
+        }
+      }
+    }
+
     public static void UnitysYawFacesTheSameWay() {
       foreach (Axes axes in new[] { Axes.Unity, Axes.UnityGltf }) {
         double unity = 30 * Math.PI / 180, ours = axes.ConvertYaw(30) * Math.PI / 180;

@@ -14,6 +14,7 @@ namespace TrueArc.Tests {
         string token = Tokens.Issue(key, address, "ann", weapons: new[] { "762" });
         using (var host = new Host(Tokens.Issue(key, address, "game", role: Role.Host), Axes.Unity))
         using (var player = new Player(token, Axes.Unity, (level, line) => log.Add(line))) {
+          player.SimulateLink(0.005, 0, 0);
           Duel(host, player);
         }
         Expect.Equal(log.Count > 0, true, "That it logged");

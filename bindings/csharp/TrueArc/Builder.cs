@@ -6,7 +6,7 @@ namespace TrueArc {
 
   /// <summary>Makes a game from memory. Each Add returns the new thing's id.</summary>
   public sealed unsafe class Builder : IDisposable {
-    const uint Doubles = 1, Clockwise = 2;
+    const uint Doubles = 1, Clockwise = 2, ConvexHull = 4;
 
     readonly Handle handle;
     readonly Axes axes;
@@ -65,12 +65,21 @@ namespace TrueArc {
                         uint material) {
       if (indices.Length % 3 != 0)
         throw new ArgumentException("A triangle has three.", nameof(indices));
+      return Add(name, vertices, indices, material, axes == Axes.Native ? 0 : Clockwise);
+    }
+
+    /// <summary>The convex hull of points in world space, as one object.</summary>
+    public uint AddConvexHull(string name, ReadOnlySpan<Vec3> points, uint material) =>
+        Add(name, points, ReadOnlySpan<int>.Empty, material, ConvexHull);
+
+    uint Add(string name, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, uint material,
+             uint flags) {
       Vec3[] converted = vertices.ToArray();
       for (int i = 0; i < converted.Length; ++i) axes.Apply(ref converted[i]);
       fixed (Vec3* first = converted) fixed (int* corners = &MemoryMarshal.GetReference(indices)) {
         var mesh = new Native.Mesh {
           Size = (uint)sizeof(Native.Mesh),
-          Flags = axes == Axes.Native ? Doubles : Doubles | Clockwise,
+          Flags = Doubles | flags,
           Vertices = first,
           Corners = corners,
           VertexCount = (uint)converted.Length,

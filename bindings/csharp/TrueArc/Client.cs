@@ -52,6 +52,11 @@ namespace TrueArc {
       callbacks.Rethrow();
     }
 
+    /// <summary>Delays datagrams by these seconds, and loses this share of them, in each
+    /// direction.</summary>
+    public void SimulateLink(double latency, double jitter, double loss) =>
+        truearc_client_simulate_link(Handle, latency, jitter, loss).Check();
+
     public WeaponInfo GetWeapon(uint id) {
       WeaponInfo info;
       truearc_client_weapon(Handle, id, &info, (UIntPtr)sizeof(WeaponInfo)).Check();

@@ -224,6 +224,9 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_client_update(Handle client);
     [DllImport(Name)]
+    internal static extern Status truearc_client_simulate_link(Handle client, double latency,
+                                                               double jitter, double loss);
+    [DllImport(Name)]
     internal static extern Status truearc_client_get_info(Handle client, ClientInfo* info,
                                                           UIntPtr infoSize);
     [DllImport(Name)]

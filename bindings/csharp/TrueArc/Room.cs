@@ -22,6 +22,7 @@ namespace TrueArc {
     public PlayerState PlayerState;
     public uint Round;
     public long RoundBegan;
+    public ulong ShotsSettled, Mispredictions, ChecksumMismatches;
 
     public bool CanFire => canFire != 0;
     public string Status {

@@ -50,11 +50,12 @@ static func succeeded(node: Node, result: Variant, expected: int = NONE) -> bool
 	return result != null
 
 
-## The nodes that have the script [param type] at or below [param top], in the tree's order.
+## The nodes that have the named script [param type] at or below [param top], in the tree's order.
 static func find_all(top: Node, type: Script) -> Array[Node]:
-	var found: Array[Node] = top.find_children("*", "", true, false)
-	found.push_front(top)
-	return found.filter(func(node: Node) -> bool: return is_instance_of(node, type))
+	var found: Array[Node] = top.find_children("*", type.get_global_name(), true, false)
+	if is_instance_of(top, type):
+		found.push_front(top)
+	return found
 
 
 ## The nodes that have one of the scripts [param types], below the nearest ancestor of
@@ -93,6 +94,12 @@ static func warn_of_search(node: Node, types: Array[Script], property: String) -
 		return []
 	var problem: String = explain_search(find_nearest(node, types), property, _names_of(types))
 	return PackedStringArray([problem] if problem else [])
+
+
+## In the editor, has the scene's nodes look again for one another, because [param node] has changed.
+static func refresh_warnings(node: Node) -> void:
+	if Engine.is_editor_hint() and node.is_inside_tree() and node.is_part_of_edited_scene():
+		node.get_tree().edited_scene_root.propagate_call.call_deferred(&"update_configuration_warnings")
 
 
 ## The transform of [param node] in the frame of its ancestor [param top], or else in the world.

@@ -9,8 +9,10 @@ extends Node3D
 ## 1.75 m. The animations are baked into the game, so only a clip and a phase cross the network.
 ## Nothing else that moves a bone, such as IK, moves a hitbox.
 
+const _SCALE_PROBLEM: String = "A body cannot be scaled. Scale the nodes below it instead."
+
 ## Which of the game's bodies this is. Players have the one called "player", until a host gives
-## them another. Of several nodes with one name, the first is baked.
+## them another. Nodes that share a name must have the same hitboxes.
 @export var body_name: StringName = &"player"
 ## Its animations are the body's clips. While it plays, it sets [member clip] and [member phase].
 @export var animation_player: AnimationPlayer:
@@ -54,11 +56,14 @@ func get_model() -> TrueArcBodyModel:
 	return _model
 
 
-## Its id in [param game], or [constant TrueArc.NONE], which is reported.
+## Its id in [param game]. It is [constant TrueArc.NONE] if the body cannot be used, which is reported.
 func find_in(game: TrueArcGame) -> int:
 	var id: int = game.get_names(TrueArcGame.List.BODIES).find(body_name)
 	if id == TrueArc.NONE:
 		TrueArc.report(self, "The game has no body '%s'. List its scene in the TrueArcLevel's 'bodies'." % body_name)
+	elif _is_scaled():
+		TrueArc.report(self, _SCALE_PROBLEM)
+		return TrueArc.NONE
 	return id
 
 
@@ -101,8 +106,12 @@ func show_animation(game: TrueArcGame, id: int, animation: Dictionary) -> void:
 			get_model().joints[joint_names[index]].angle = animation.joints[index]
 
 
+func _is_scaled() -> bool:
+	return TrueArc.transform_of(self).basis.get_scale().distance_to(Vector3.ONE) > 0.001
+
+
 func _get_configuration_warnings() -> PackedStringArray:
-	var warnings: PackedStringArray = []
+	var warnings: PackedStringArray = [_SCALE_PROBLEM] if _is_scaled() else []
 	if eye and not is_ancestor_of(eye):
 		warnings.append("Its eye must be below it.")
 	if animation_player == null and not find_children("*", "AnimationPlayer").is_empty():

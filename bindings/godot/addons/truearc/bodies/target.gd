@@ -56,7 +56,15 @@ func teleport() -> void:
 	_has_jumped = true
 
 
-## Sets [member body_id] for [param game]. Returns false, and reports it, if the game lacks the body.
+## Its session calls this with each ruled event that names it.
+func receive(event: TrueArcEvent) -> void:
+	if event.kind == TrueArcEvent.Kind.HIT:
+		hit.emit(event)
+	elif event.kind == TrueArcEvent.Kind.BLAST:
+		blast.emit(event)
+
+
+## Sets [member body_id] for [param game]. Returns false, and reports why, if its body cannot be used.
 func find_body(game: TrueArcGame) -> bool:
 	body_id = _body.find_in(game) if _body else 0
 	return body_id != TrueArc.NONE

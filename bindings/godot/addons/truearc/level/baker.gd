@@ -14,6 +14,7 @@ const _CURVED_TRIANGLE_BUDGET: float = 1e6
 # One shape of the level, which becomes one object.
 class Solid:
 	var collider: Node3D
+	var mover: TrueArcMover
 	var source: Node
 	var shape: Variant # A Shape3D, or a TrueArcShapeMesh.
 	var transform: Transform3D
@@ -28,6 +29,7 @@ var _level: TrueArcLevel
 var _fallback: TrueArcMaterial = TrueArcMaterial.new()
 var _solids: Array[Solid] = []
 var _meshes: Dictionary[Array, TrueArcShapeMesh] = {}
+# By section and name: what an entry was made from, and its table of the game file.
 var _tables: Dictionary[String, Dictionary] = {"weapon": {}, "material": {}, "body": {}}
 var _model_files: Array[FileAccess] = []
 var _has_failed: bool = false
@@ -54,7 +56,7 @@ func build() -> TrueArcGame:
 	if top == null or top is Viewport:
 		_fail(_level, "It reads what is below its parent, so it cannot be the scene's root.")
 		return null
-	_collect(top, _level.default_material if _level.default_material else _fallback)
+	_collect(top, _level.default_material if _level.default_material else _fallback, mover_of(top))
 	for weapon: TrueArcWeapon in _level.weapons.filter(is_instance_valid):
 		_add_table("weapon", weapon, _level)
 	for gun: TrueArcGun in TrueArc.find_all(top, TrueArcGun):
@@ -67,10 +69,13 @@ func build() -> TrueArcGame:
 	return _add_solids(rules) if rules else null
 
 
-func _collect(node: Node, inherited: TrueArcMaterial) -> void:
+func _collect(node: Node, inherited: TrueArcMaterial, mover: TrueArcMover) -> void:
 	var material: TrueArcMaterial = _material_of(node, inherited)
 	if material == null:
 		return
+	if node is Node3D and _child_of(node, TrueArcMover):
+		mover = _child_of(node, TrueArcMover)
+	var first_solid: int = _solids.size()
 	if node is StaticBody3D and node.collision_layer & _level.collision_mask:
 		_collect_shapes(node as StaticBody3D, material)
 	elif node is GridMap and node.collision_layer & _level.collision_mask:
@@ -78,10 +83,14 @@ func _collect(node: Node, inherited: TrueArcMaterial) -> void:
 	elif node is CSGShape3D and node.is_root_shape() and node.use_collision:
 		if node.collision_layer & _level.collision_mask:
 			_add_solid(node as Node3D, node as Node3D, TrueArcShapeMesh.of_csg(node as CSGShape3D), material)
+	for solid: Solid in _solids.slice(first_solid):
+		solid.mover = mover
+	if node is AnimatableBody3D and mover == null and _solids.size() > first_solid:
+		_fail(node, "Shots would not follow it as it moves. Give it a TrueArcMover, or a TrueArcSurface that ignores it.")
 	# Characters and props carry their children about, and the game's level stands still.
 	if node is StaticBody3D or not (node is PhysicsBody3D or node is TrueArcBody):
 		for child: Node in node.get_children():
-			_collect(child, material)
+			_collect(child, material, mover)
 
 
 func _collect_shapes(body: StaticBody3D, body_material: TrueArcMaterial) -> void:
@@ -189,8 +198,6 @@ func _add_bodies() -> void:
 
 
 func _add_body(body: TrueArcBody) -> void:
-	if _tables["body"].has(String(body.body_name)):
-		return
 	var model: TrueArcBodyModel = TrueArcBodyModel.new(body)
 	var materials: Dictionary = {}
 	for hitbox: TrueArcHitbox in model.hitboxes:
@@ -201,9 +208,14 @@ func _add_body(body: TrueArcBody) -> void:
 	if _has_failed:
 		return
 	var table: Dictionary = model.to_table()
+	var known: Array = _tables["body"].get(String(body.body_name), [])
+	if not known.is_empty():
+		if known[0] != _to_toml(table):
+			_fail(body, "Two different bodies are called '%s'. Give each a 'body_name' of its own." % body.body_name)
+		return
+	_tables["body"][String(body.body_name)] = [_to_toml(table), table]
 	if not model.hitboxes.is_empty():
 		table["model"] = _write_model(model)
-	_tables["body"][String(body.body_name)] = [null, table]
 	_parse({"material": materials, "body": {body.body_name: table}}, body)
 
 
@@ -260,22 +272,23 @@ func _add_solids(rules: TrueArcGame) -> TrueArcGame:
 			_fail(solid.source, mesh.problem)
 		if mesh.is_empty():
 			continue
-		var flags: int = _MESH_CONVEX_HULL if mesh.is_hull else 0
-		if solid.transform.basis.determinant() > 0: # A mirror turns Godot's winding into TrueArc's.
-			flags |= _MESH_CLOCKWISE
-		var object: Variant = TrueArcNative.builder_add_mesh(
-			builder,
-			String(_level.get_parent().get_path_to(solid.collider)),
-			solid.transform * mesh.vertices,
-			mesh.corners,
-			rules.get_names(TrueArcGame.List.MATERIALS).find(solid.material.get_id()),
-			flags,
-		)
-		var mover: TrueArcMover = mover_of(solid.collider)
-		if _check(solid.source, object) and mover != null:
-			_check(mover, TrueArcNative.builder_set_movable(builder, object, first_objects.get_or_add(mover, object)))
+		var object: Variant = _add_object(builder, rules, solid, mesh)
+		if object == null and mesh.is_hull:
+			object = _add_object(builder, rules, solid, mesh.thickened())
+		if _check(solid.source, object) and solid.mover != null:
+			var first: int = first_objects.get_or_add(solid.mover, object)
+			_check(solid.mover, TrueArcNative.builder_set_movable(builder, object, first))
 	var built: Variant = null if _has_failed else TrueArcNative.builder_build(builder)
 	return TrueArcGame.from_native(built) if not _has_failed and _check(_level, built) else null
+
+
+func _add_object(builder: TrueArcNative, rules: TrueArcGame, solid: Solid, mesh: TrueArcShapeMesh) -> Variant:
+	var flags: int = _MESH_CONVEX_HULL if mesh.is_hull else 0
+	if solid.transform.basis.determinant() > 0: # A mirror turns Godot's winding into TrueArc's.
+		flags |= _MESH_CLOCKWISE
+	var path: String = _level.get_parent().get_path_to(solid.collider)
+	var material: int = rules.get_names(TrueArcGame.List.MATERIALS).find(solid.material.get_id())
+	return TrueArcNative.builder_add_mesh(builder, path, solid.transform * mesh.vertices, mesh.corners, material, flags)
 
 
 func _check(node: Node, result: Variant) -> bool:

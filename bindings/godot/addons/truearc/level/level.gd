@@ -9,7 +9,8 @@ extends Node
 ## [method bake] writes the file that [code]truearc serve[/code] takes, and that an exported game
 ## loads in place of reading its scene.
 
-@export_tool_button("Bake", "Bake") var _bake_button: Callable = bake
+## Calls [method bake].
+@export_tool_button("Bake", "Bake") var bake_button: Callable = bake
 
 ## Where [method bake] writes. If it is empty, that is beside the scene, with the scene's name.
 @export_file("*.truearc") var baked_file: String
@@ -63,6 +64,11 @@ var host: TrueArcHost
 var _game: TrueArcGame
 var _has_tried: bool = false
 var _weapons_by_id: Dictionary[StringName, TrueArcWeapon] = {}
+
+
+func _notification(what: int) -> void:
+	if what in [NOTIFICATION_ENTER_TREE, NOTIFICATION_EXIT_TREE]:
+		TrueArc.refresh_warnings(self)
 
 
 func _ready() -> void:

@@ -81,6 +81,19 @@ func is_empty() -> bool:
 	return vertices.is_empty() if is_hull else corners.is_empty()
 
 
+## A hull that is a fraction of a millimetre larger. Godot allows a flat one, and TrueArc does not.
+func thickened() -> TrueArcShapeMesh:
+	var step: float = 0.0003
+	for vertex: Vector3 in vertices:
+		step = maxf(step, 0.00002 * vertex.distance_to(vertices[0]))
+	var points: PackedVector3Array = vertices.duplicate()
+	for axis: Vector3 in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
+		points.append_array(Transform3D(Basis(), axis * step) * vertices)
+	var mesh: TrueArcShapeMesh = new()
+	mesh._set_hull(points)
+	return mesh
+
+
 func _set_hull(points: PackedVector3Array) -> void:
 	vertices = points
 	is_hull = true

@@ -208,7 +208,7 @@ func _on_notice(notice: Dictionary) -> void:
 		_Notice.VERDICT:
 			answered.emit(notice.request, StringName(TrueArcNative.refusal_name(notice.refusal)), notice.shot)
 		_Notice.OBJECT:
-			object_changed.emit(level.get_collider(notice.object), notice.object, notice.is_set == 1)
+			_emit_object_change(notice.object, notice.is_set == 1)
 		_Notice.ROUND:
 			round_began.emit(notice.round)
 

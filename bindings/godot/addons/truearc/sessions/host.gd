@@ -4,6 +4,7 @@ extends TrueArcClient
 ## Your game's own server in a room. It hears every event, and the room obeys it.
 ##
 ## Keep health and score here. It sends the room the scene's [TrueArcTarget]s and [TrueArcMover]s.
+## A room may have only one host that has targets.
 ## Each command returns the number that [signal TrueArcClient.answered] will give, or
 ## [constant TrueArc.NONE] if it was not sent. One that the room refuses also prints a warning.
 
@@ -158,7 +159,7 @@ func get_checkpoint() -> PackedByteArray:
 
 
 func remove_target(target: TrueArcTarget) -> void:
-	if _teams.erase(target.id):
+	if _teams.erase(target.id) and is_playing():
 		_command(&"host_remove", [target.id])
 	super(target)
 
@@ -182,6 +183,8 @@ func _on_joined() -> void:
 	_posed_until = 0
 	for target: Dictionary in TrueArcNative.host_targets(_native):
 		_bodies[target.target] = target.body
+		if target.target >= _FIRST_TARGET and not _targets.has(target.target):
+			_command(&"host_remove", [target.target]) # It is left from an earlier connection.
 	super()
 
 

@@ -30,7 +30,7 @@ func _physics_process(_delta: float) -> void:
 	for fields: Dictionary in TrueArcNative.match_read_events(_native):
 		var event: TrueArcEvent = _to_event(fields)
 		if event.kind == TrueArcEvent.Kind.BREAK:
-			object_changed.emit(event.collider, event.object, false)
+			_emit_object_change(event.object, false)
 		_emit_shown(event)
 		_emit_ruled(event)
 
@@ -64,7 +64,7 @@ func get_projectiles() -> Array:
 func set_present(node: Node, is_present: bool) -> void:
 	for object: int in level.find_objects(node) if _native else PackedInt32Array():
 		TrueArc.succeeded(self, TrueArcNative.match_set_object(_native, object, is_present))
-		object_changed.emit(level.get_collider(object), object, is_present)
+		_emit_object_change(object, is_present)
 
 
 func remove_target(target: TrueArcTarget) -> void:

@@ -20,6 +20,9 @@ signal ruled(event: TrueArcEvent)
 ## that it was made from, and [method TrueArcGame.get_object_bounds] says which part of that it is.
 signal object_changed(collider: Node3D, object: int, is_present: bool)
 
+# A room keeps lower ids for players.
+const _FIRST_TARGET: int = 0x80000000
+
 ## The level to play in. Without one, it takes the nearest in the scene.
 @export var level: TrueArcLevel:
 	set(value):
@@ -32,8 +35,13 @@ var game: TrueArcGame
 # The handle in the C API, or null.
 var _native: TrueArcNative
 var _targets: Dictionary[int, TrueArcTarget] = {}
-var _next_target: int = 0x80000000 # A room keeps lower ids for players.
+var _next_target: int = _FIRST_TARGET
 var _reported_weapons: Array[StringName] = []
+
+
+func _notification(what: int) -> void:
+	if what in [NOTIFICATION_ENTER_TREE, NOTIFICATION_EXIT_TREE]:
+		TrueArc.refresh_warnings(self)
 
 
 ## Whether it can fire and preview now.
@@ -161,12 +169,16 @@ func _to_event(fields: Dictionary) -> TrueArcEvent:
 
 func _emit_ruled(event: TrueArcEvent) -> void:
 	ruled.emit(event)
-	if event.kind not in [TrueArcEvent.Kind.HIT, TrueArcEvent.Kind.BLAST]:
-		return
-	var signal_name: StringName = &"hit" if event.kind == TrueArcEvent.Kind.HIT else &"blast"
-	emit_signal(signal_name, event)
+	if event.kind == TrueArcEvent.Kind.HIT:
+		hit.emit(event)
+	elif event.kind == TrueArcEvent.Kind.BLAST:
+		blast.emit(event)
 	if _targets.has(event.target):
-		_targets[event.target].emit_signal(signal_name, event)
+		_targets[event.target].receive(event)
+
+
+func _emit_object_change(object: int, is_present: bool) -> void:
+	object_changed.emit(level.get_collider(object) if is_instance_valid(level) else null, object, is_present)
 
 
 func _emit_shown(event: TrueArcEvent) -> void:

@@ -64,12 +64,12 @@ func _add_dots() -> void:
 		var near_muzzle: float = 1 - flown / reach if flown < reach else 0.0
 		_add_dot(arc.points[index] + (gun.global_position - start) * near_muzzle, 1, color)
 	for event: TrueArcEvent in arc.events.slice(1):
-		_add_dot(event.position, 3 if event.is_ending() else 1.8, contact_color)
+		_add_dot(event.position, 3.0 if event.is_ending() else 1.8, contact_color)
 
 
 func _add_dot(point: Vector3, size: float, dot_color: Color) -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d()
-	var distance: float = point.distance_to((camera as Node3D if camera else gun).global_position)
+	var distance: float = point.distance_to(camera.global_position if camera else gun.global_position)
 	_dots.add(Transform3D(Basis.from_scale(Vector3.ONE * 2 * size * dot_size * distance), point), dot_color)
 
 

@@ -16,7 +16,7 @@ signal fired(shot: TrueArcShot, number: int)
 	set(value):
 		_pulled_at = NAN if value != weapon else _pulled_at
 		weapon = value
-		update_configuration_warnings()
+		TrueArc.refresh_warnings(self)
 ## Where it fires. Without one, it takes the nearest player or match in the scene.
 @export var session: TrueArcSession:
 	set(value):
