@@ -40,7 +40,7 @@ expect_a_hit --script click.gd
 echo "== The guide, against truearc serve"
 bake_and_serve range.tscn range.truearc
 "$bin/truearc" trace range.truearc --weapon 762 --from 0,1.6,0 --dir 0,0,-1 --points 0 | grep 'exit: Plank, pine'
-"$bin/truearc-bots" --server "http://$http" --game range.truearc --bots 4 --seconds 2 --kind simulating | tail -n 1
+"$bin/truearc-bots" --server "http://$http" --game range.truearc --bots 4 --seconds 2 --kind simulating 2>&1 | tail -n 1
 expect_a_hit --script click.gd -- "http://$http"
 
 echo "== The same, exported as a pack"

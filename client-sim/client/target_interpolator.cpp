@@ -51,7 +51,7 @@ const KeyframeUpdates& TargetInterpolator::hear(const PoseFrame& frame, int keyf
   updates_.moves.clear();
   if (time <= newest_) return updates_;
   for (const Slot& slot : slots_) prefetch(slot);
-  for (const TrackChange& change : frame.changes) apply(change);
+  for (const TrackChange& change : frame.changes) apply(change, time);
   if (frame.is_last) {
     updates_.before = tick_end(frame.keyframe - 1, keyframe_rate);
     advance_tracks(time);
@@ -77,7 +77,7 @@ QuantisedPosture TargetInterpolator::posture_in(std::size_t slot) const {
 void TargetInterpolator::advance_tracks(Instant time) {
   for (DeltaTrack& posture : postures_) posture.advance();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    auto& [track, is_teleport] = slots_[slot];
+    auto& [track, is_teleport, shown_from] = slots_[slot];
     if (track.target == kNobody) continue;
     track.advance();
     if (!makes_keyframes_) continue;
@@ -106,17 +106,20 @@ void TargetInterpolator::advance_movers(Instant time) {
   }
 }
 
-void TargetInterpolator::apply(const TrackChange& change) {
+void TargetInterpolator::apply(const TrackChange& change, Instant time) {
   using Kind = TrackChange::Kind;
   if (change.slot >= slots_.size()) slots_.resize(change.slot + 1U);
-  Track& track = slots_[change.slot].track;
+  auto& [track, is_teleport, shown_from] = slots_[change.slot];
   if (change.kind == Kind::kSwerve) {
     std::ranges::transform(track.delta, change.track.delta, track.delta.begin(), std::plus{});
     return;
   }
-  if (track.target != kNobody && track.target != change.track.target)
-    updates_.targets.push_back({track.target});
-  slots_[change.slot] = {change.track, change.kind == Kind::kTeleport};
+  is_teleport = change.kind == Kind::kTeleport;
+  if (track.target != change.track.target) {
+    if (track.target != kNobody) updates_.targets.push_back({track.target});
+    shown_from = is_teleport ? time : Instant::min();
+  }
+  track = change.track;
 }
 
 void TargetInterpolator::advance(Duration elapsed) {
@@ -130,7 +133,8 @@ std::optional<Instant> TargetInterpolator::view_time() const {
 std::optional<SeenTarget> TargetInterpolator::interpolated(std::size_t slot,
                                                            std::span<const BodyInfo> bodies) const {
   const Target* target = state_.targets.find(slots_[slot].track.target);
-  if (target == nullptr || !playhead_) return std::nullopt;
+  if (target == nullptr || !playhead_ || playhead_->time() < slots_[slot].shown_from)
+    return std::nullopt;
   const double time = to_seconds(playhead_->time());
   const TargetMotion motion = state_.motion_from(*target, time);
   if (!motion.is_placed()) return std::nullopt;

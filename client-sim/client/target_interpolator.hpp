@@ -52,6 +52,8 @@ class TargetInterpolator {
   struct Slot {
     Track track;
     bool is_teleport = false;
+    /// A target that has just joined or come to life is not shown before shots can hit it.
+    Instant shown_from = Instant::min();
   };
   struct MoverSlot {
     DeltaTrack track;
@@ -60,7 +62,7 @@ class TargetInterpolator {
     std::deque<ObjectMove> recent;  ///< From the last keyframe that has been on show.
   };
 
-  void apply(const TrackChange& change);
+  void apply(const TrackChange& change, Instant time);
   void advance_tracks(Instant time);
   void advance_movers(Instant time);
   [[nodiscard]] QuantisedPosture posture_in(std::size_t slot) const;

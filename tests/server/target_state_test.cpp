@@ -28,6 +28,22 @@ TEST_F(States, ARoundPassesThroughTheDeadAndHitsWhoeverIsBehind) {
   EXPECT_TRUE(seen_by(bob.client, id_of(cat)));
 }
 
+TEST_F(States, ATargetCanBeHitInTheFirstFrameThatShowsIt) {
+  const Puppet& bob = join_at("bob", kNear);
+  order(SetState{{}, id_of(bob), TargetState::kDead});
+  room.run_for(500ms);
+  const auto fire_at_first_sight_of = [&](TargetId target) {
+    for (int frame = 0; frame < 200 && !seen_by(ann.client, target); ++frame) room.run_for(5ms);
+    EXPECT_TRUE(ann.client.fire(kDownrange, room.now()));
+    room.run_for(500ms);
+  };
+  room.host.client.command(PlaceTarget{{}, {kOwnTarget, kFar}});
+  fire_at_first_sight_of(kOwnTarget);
+  room.host.client.command(SetState{{}, id_of(bob), TargetState::kAlive});
+  fire_at_first_sight_of(id_of(bob));
+  EXPECT_EQ(victims(), (std::vector{kOwnTarget, id_of(bob)}));
+}
+
 TEST_F(States, NothingThatIsOnItsWayHurtsTheDead) {
   const Puppet& bob = join_at("bob", {3, 1.7, 0});
   ASSERT_TRUE(ann.client.fire({kGrenade, kSpawn, {0, -1, 0}}, room.now()));
