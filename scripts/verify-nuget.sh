@@ -14,7 +14,7 @@ dotnet nuget add source "$feed" --configfile nuget.config >/dev/null
 dotnet new console --name Game --no-restore >/dev/null
 dotnet add Game package TrueArc >/dev/null
 cp "$root/tests/packages/nuget/Program.cs" Game
-printed=$(dotnet run --project Game --disable-build-servers -p:UseAppHost=false)
+printed=$(dotnet run --project Game --disable-build-servers)
 echo "$printed"
 [[ $printed == 'Launch Enter Exit' ]] || fail "the round should have gone through the plank"
 [[ -f $(echo Game/bin/Debug/*/runtimes/win-x64/native/truearc.dll) ]] || fail "it has no library for Windows"

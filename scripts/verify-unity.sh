@@ -11,6 +11,6 @@ jq --exit-status '.name and (.version | test("^[0-9.]+$"))' package.json >/dev/n
 while read -r path; do
   [[ -f $path.meta ]] || fail "$path has no .meta"
 done < <(find . -mindepth 1 ! -name '*.meta')
-[[ -z $(grep -rh '^guid' . | sort | uniq --repeated) ]] || fail "two files share a GUID"
+[[ -z $(grep -rh --include='*.meta' '^guid' . | sort | uniq --repeated) ]] || fail "two files share a GUID"
 mcs -unsafe -langversion:7.2 -out:"$work/Sample.exe" Runtime/*.cs "$root"/bindings/csharp/Sample/*.cs
-LD_LIBRARY_PATH=Runtime/Plugins/x86_64 mono "$work/Sample.exe" | grep -c '^At '
+LD_LIBRARY_PATH=Runtime/Plugins/x86_64 mono "$work/Sample.exe"

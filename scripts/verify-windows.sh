@@ -6,9 +6,9 @@ set -euo pipefail
 source "$(dirname "$0")/serving.sh"
 cd "$root"
 folder=build/windows
-export WINEPREFIX=$PWD/build/wine WINEPATH=$PWD/$folder/bin WINEDEBUG=-all
+export WINEPREFIX=$PWD/build/wine WINEPATH=$PWD/$folder/bin WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES='mscoree,mshtml=' # So that it offers to download nothing.
-trap 'clean_up; wineserver --wait' EXIT
+trap 'wineserver --wait; clean_up' EXIT
 
 # check_dll NAME EXPORTS NEEDS: the last two are patterns.
 check_dll() {
@@ -28,18 +28,27 @@ tests/capi/volley.sh build wine "$folder/bin/truearc-volley.exe"
 RUNNER=wine tests/capi/examples.sh "$folder/examples" "$bin"
 
 echo "== The loaders give the same baked games as on Linux"
-for game in examples/*.toml examples/rounds/arena.toml; do
+cp tests/released/level.obj "$work/Höhle.obj"
+echo "world.mesh = 'Höhle.OBJ'" >"$work/game.toml"
+for game in examples/*.toml examples/rounds/arena.toml "$work/game.toml"; do
   build/examples/bake "$game" "$work/linux.truearc"
   wine "$folder/examples/bake.exe" "$game" "$work/windows.truearc"
   cmp "$work"/{linux,windows}.truearc
 done
 
-echo "== A simulating player that is built from the zip, among Linux bots"
 unset WINEPATH
 unzip -q "$1" -d "$work/zip"
 cd "$work"/zip/*/
-x86_64-w64-mingw32-gcc-posix "$root/tests/packages/simulating_player.c" -Iinclude -Iexamples/c -Llib \
-  -ltruearc -o bin/player.exe
+for program in recording_server simulating_player; do
+  x86_64-w64-mingw32-gcc-posix "$root/tests/packages/$program.c" -Iinclude -Iexamples/c -Llib -ltruearc \
+    -o "bin/$program.exe"
+done
+
+echo "== A server that is built from the zip makes a recording that replays on Linux"
+wine bin/recording_server.exe examples/range.toml
+"$bin/truearc" replay 録画/*.tarc
+
+echo "== A simulating player that is built from the zip, among Linux bots"
 start_server examples/range.toml
 "$bin/truearc-bots" --server "http://$http" --game examples/range.toml --bots 16 --seconds 25 &>"$work/bots.log" &
 bots=$!
@@ -47,6 +56,6 @@ has_bots() { [[ $(request GET /v1/rooms) == *'"players":16'* ]]; }
 await 20 has_bots
 room=$(text_in room "$(request GET /v1/rooms)")
 token=$(text_in token "$(request POST /v1/tokens "{\"player\": \"windows\", \"room\": \"$room\"}")")
-wine bin/player.exe examples/range.toml "$token" 20
+wine bin/simulating_player.exe examples/range.toml "$token" 20
 wait "$bots" || fail "$(cat "$work/bots.log")"
 stop_server

@@ -1,8 +1,8 @@
 #include "bindings/c/game.hpp"
-#include "bindings/c/path.hpp"
 #include "server/settings/settings.hpp"
 #include "sim/load/game_file.hpp"
 #include "sim/text/input_error.hpp"
+#include "sim/text/text.hpp"
 
 namespace truearc::capi {
 namespace {
@@ -32,7 +32,7 @@ using namespace truearc::capi;
 truearc_status truearc_game_load(const char* path, const truearc_log* log, truearc_game** game) {
   const auto load = [&](const truearc::Progress& progress,
                         const truearc::ServerTableReader& read_server) {
-    return truearc::load_game(path_of(path), progress, read_server);
+    return truearc::load_game(truearc::utf8_path(text_of(path, "path")), progress, read_server);
   };
   return create(game, [&] { return load_with(log, load); });
 }
@@ -43,7 +43,8 @@ truearc_status truearc_game_parse(const char* text, const char* path, const true
                          const truearc::ServerTableReader& read_server) {
     const std::string_view whole = text_of(text, "text");
     require(whole.size() <= kMaxGameTextBytes, "'text' has more than 64 MiB");
-    return truearc::parse_game(whole, path_of(path), progress, read_server);
+    return truearc::parse_game(whole, truearc::utf8_path(text_of(path, "path")), progress,
+                               read_server);
   };
   return create(game, [&] { return load_with(log, parse); });
 }

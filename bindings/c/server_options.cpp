@@ -1,6 +1,5 @@
 #include "bindings/c/server_options.hpp"
 
-#include "bindings/c/path.hpp"
 #include "bindings/c/shots.hpp"
 #include "protocol/udp/address_text.hpp"
 #include "protocol/udp/clock.hpp"
@@ -121,7 +120,7 @@ LoopConfig loop_config(const truearc_server_options& options) {
   if (options.record_folder != nullptr) {
     require(*options.record_folder != '\0', "'record_folder' is empty");
     // The game may change its working folder while the server runs.
-    config.record = std::filesystem::absolute(path_of(options.record_folder));
+    config.record = std::filesystem::absolute(utf8_path(options.record_folder));
   }
   return config;
 }

@@ -5,6 +5,12 @@
 #include <string>
 #include <system_error>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#endif
+
 #include "sim/math/hash.hpp"
 
 namespace truearc {
@@ -26,10 +32,21 @@ struct Frame {
   throw RecordingError(std::generic_category().message(errno));
 }
 
+/// Null if the file exists already.
+std::FILE* create_new(const std::filesystem::path& path) {
+#ifdef _WIN32
+  // There, fopen takes neither UTF-8 nor the mode "x".
+  const int descriptor =
+      _wopen(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_BINARY, S_IREAD | S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
+#else
+  return std::fopen(path.c_str(), "wbx");
+#endif
+}
+
 }  // namespace
 
-BlockWriter::BlockWriter(const std::filesystem::path& path)
-    : file_(std::fopen(path.string().c_str(), "wbx")) {
+BlockWriter::BlockWriter(const std::filesystem::path& path) : file_(create_new(path)) {
   if (!file_) fail_with_errno();
   put(std::as_bytes(std::span(kMagic)));
 }

@@ -25,7 +25,7 @@ fs::path find_entry(const fs::path& folder, const fs::path& name) {
     const std::string candidate = entry->path().filename().string();
     if (lower_case(candidate) == wanted) found.push_back(candidate);
   }
-  if (found.size() < 2) return folder / (found.empty() ? name.string() : found[0]);
+  if (found.size() < 2) return folder / (found.empty() ? name : utf8_path(found[0]));
   std::ranges::sort(found);
   throw InputError("{}: could be '{}' or '{}'; write it in the same case",
                    printable((folder / name).string()), printable(found[0]), printable(found[1]));
@@ -103,7 +103,7 @@ fs::path find_file(const fs::path& folder, std::string written) {
                      printable(written));
   }
   fs::path path = folder;
-  for (const fs::path& name : fs::path(written).lexically_normal()) path = find_entry(path, name);
+  for (const fs::path& name : utf8_path(written).lexically_normal()) path = find_entry(path, name);
   return path;
 }
 

@@ -10,6 +10,11 @@
 
 namespace truearc {
 
+/// On Windows, a path that is made straight from a string takes that to be in another encoding.
+inline std::filesystem::path utf8_path(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
 /// Reads a whole file or pipe. Throws InputError if it is missing, unreadable, larger than
 /// `max_bytes`, or a Git LFS pointer.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);

@@ -219,7 +219,7 @@ func _add_body(body: TrueArcBody) -> void:
 	_parse({"material": materials, "body": {body.body_name: table}}, body)
 
 
-# Returns its path. The file goes when the baker does.
+# Returns its name, in the folder of temporary files. The file goes when the baker does.
 func _write_model(model: TrueArcBodyModel) -> String:
 	var file: FileAccess = FileAccess.create_temp(FileAccess.WRITE, "truearc", "gltf")
 	if file == null:
@@ -228,7 +228,7 @@ func _write_model(model: TrueArcBodyModel) -> String:
 	file.store_string(JSON.stringify(model.to_gltf(), "", true, true))
 	file.flush()
 	_model_files.append(file)
-	return file.get_path_absolute()
+	return file.get_path().get_file()
 
 
 func _to_game_file() -> Dictionary:
@@ -255,10 +255,11 @@ func _parse(file: Dictionary, user: Node) -> TrueArcGame:
 	var lines: PackedStringArray = []
 	for key: String in file:
 		lines.append("%s = %s" % [key, _to_toml(file[key])])
-	var game: TrueArcGame = TrueArcGame.from_native(TrueArcNative.game_parse("\n".join(lines), "scene", []))
+	var path: String = OS.get_temp_dir().path_join("scene.toml")
+	var game: TrueArcGame = TrueArcGame.from_native(TrueArcNative.game_parse("\n".join(lines), path, []))
 	if game == null:
 		# The user has never seen the file, so its line would tell them nothing.
-		_fail(user, RegEx.create_from_string(r"^scene(:\d+)*: ").sub(TrueArcNative.last_error(), ""))
+		_fail(user, RegEx.create_from_string(r"^.*scene\.toml(:\d+)*: ").sub(TrueArcNative.last_error(), ""))
 	return game
 
 

@@ -1,5 +1,6 @@
 @tool
 @icon("../icon.svg")
+@abstract
 class_name TrueArcPresetResource
 extends Resource
 ## What [TrueArcWeapon] and [TrueArcMaterial] share: a name, and a preset whose values you change.

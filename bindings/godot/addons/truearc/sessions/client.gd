@@ -1,4 +1,5 @@
 @tool
+@abstract
 class_name TrueArcClient
 extends TrueArcSession
 ## A connection to a room. Use one of its kinds: [TrueArcPlayer] or [TrueArcHost].

@@ -7,6 +7,7 @@ extends TrueArcClient
 ## A room may have only one host that has targets.
 ## Each command returns the number that [signal TrueArcClient.answered] will give, or
 ## [constant TrueArc.NONE] if it was not sent. One that the room refuses also prints a warning.
+## [TrueArcClient] and [TrueArcSession] have its other members.
 
 ## A player or a spectator is in the room: it has joined, or was there before the host.
 signal player_joined(player: int, player_name: String, team: int)

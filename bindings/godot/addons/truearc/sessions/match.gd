@@ -4,7 +4,7 @@ extends TrueArcSession
 ## Flies shots in this process, with no server: for one player, or beside network code of your own.
 ##
 ## It runs a tick in each physics tick, after your own nodes have moved. Shots hit the level, its
-## [TrueArcMover]s and the scene's [TrueArcTarget]s.
+## [TrueArcMover]s and the scene's [TrueArcTarget]s. [TrueArcSession] has its other members.
 
 var _next_shot: int = 1
 var _teams: Dictionary[int, int] = {} # Of the targets that the C API has.

@@ -4,7 +4,8 @@ extends TrueArcClient
 ## A player's connection to a room. It predicts every shot, and the server rules on them.
 ##
 ## Move your character as you like: it reports [member eye] in every frame, and the server checks
-## the moves. Its level must be the one that the server has.
+## the moves. Its level must be the one that the server has. [TrueArcClient] and [TrueArcSession]
+## have its other members.
 
 ## The server has moved the player: to its spawn, because a host placed it, or because a move was
 ## refused. [member character] has been moved already.

@@ -1,5 +1,6 @@
 @tool
 @icon("../icon.svg")
+@abstract
 class_name TrueArcSession
 extends Node
 ## A place where shots fly. Use one of its kinds: [TrueArcMatch], [TrueArcPlayer] or [TrueArcHost].
