@@ -108,3 +108,57 @@ func test_a_target_may_be_freed_by_its_own_hit():
 		session.fire(shot("762", EYE, Vector3.FORWARD))
 		await ticks(6)
 	expect_equal(hits.size(), 1)
+
+
+func test_a_restart_tells_of_what_it_has_mended():
+	add_level()
+	var pane = add_static("Pane", box(Vector3.ONE))
+	var session = add(TrueArcMatch.new(), "Match")
+	session.object_changed.connect(func(collider, _object, is_present): collider.visible = is_present)
+	start()
+	session.set_present(pane, false)
+	expect(not pane.visible, "it is still shown")
+	session.restart()
+	expect(pane.visible, "it stops shots, but is hidden")
+
+
+func test_hitboxes_stay_on_a_figure_whose_clip_has_stopped():
+	add_level()
+	var figure = add(make_figure(), "Figure")
+	var target = add(TrueArcTarget.new(), "Target", {}, figure)
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	for keeps_pose in [true, false]:
+		figure.animation_player.play("duck")
+		await ticks(15)
+		figure.animation_player.stop(keeps_pose)
+		await ticks(4)
+		expect_near(session.get_hitboxes(target.id)[2].centre, figure.get_node("Skeleton/head/head").global_position)
+
+
+func test_hitboxes_follow_a_bone_that_is_posed_in_the_scene():
+	add_level()
+	var figure = add(make_figure(), "Figure")
+	figure.get_node("Skeleton").set_bone_pose_rotation(0, Quaternion(Vector3.BACK, 1))
+	var target = add(TrueArcTarget.new(), "Target", {}, figure)
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	await ticks(4)
+	expect_near(session.get_hitboxes(target.id)[2].centre, figure.get_node("Skeleton/head/head").global_position)
+
+
+func test_a_thousand_targets_find_their_match_without_each_walking_the_scene():
+	add_level()
+	var session = add(TrueArcMatch.new(), "Match")
+	var targets = []
+	for index in 1000:
+		var dummy = add(Node3D.new(), "Dummy%d" % index)
+		targets.append(add(TrueArcTarget.new(), "Target", {}, dummy))
+		for limb in 20:
+			dummy.add_child(Node.new())
+	var began = Time.get_ticks_usec()
+	TrueArc.find_all(stage, TrueArcMatch)
+	var walk = Time.get_ticks_usec() - began
+	start()
+	expect(Time.get_ticks_usec() - began < 300 * walk, "it took as long as 300 walks")
+	expect(targets.all(func(target): return target.session == session), "some have no match")

@@ -153,3 +153,109 @@ func test_a_handler_may_leave_the_room():
 	await play([])
 	await until(func(): return left.size() == 1)
 	expect(not ann.is_playing(), "it is still playing")
+
+
+func test_a_shown_scene_does_not_join_or_become_a_target_itself():
+	add_room()
+	var ann = add_player("ann")
+	var enemy = with(make_figure(), {body_name = &"enemy"})
+	var target = add(TrueArcTarget.new(), "Target", {}, enemy)
+	add(TrueArcGun.new(), "Gun", {weapon = weapon("762"), shooter = target}, enemy)
+	add(TrueArcPlayer.new(), "Player", {}, enemy)
+	level.bodies.append(pack(enemy))
+	add(level.bodies[0].instantiate(), "Enemy").get_node("Player").free()
+	var spawner = add(TrueArcTargetSpawner.new(), "Spawner")
+	await play([ann])
+	await until(func(): return spawner.get_child_count() > 0)
+	await ticks(30)
+	expect_equal([ann.get_target_states().size(), spawner.get_child_count()], [2, 1])
+	expect(not spawner.get_child(0).get_node("Gun").fire(), "the copy has fired")
+
+
+func test_a_new_target_fires_its_gun_through_the_host():
+	add_room()
+	var ann = add_player("ann")
+	var hits = record(host.hit)
+	await play([ann])
+	await until(func(): return not ann.get_target_states().is_empty())
+	var guard = with(Node3D.new(), {position = Vector3(0, 0, 8)})
+	var target = add(TrueArcTarget.new(), "Target", {}, guard)
+	var gun = add(TrueArcGun.new(), "Gun", {weapon = weapon("762"), shooter = target, position = Vector3(0, 1.4, 0)}, guard)
+	add(guard, "Guard")
+	expect(gun.fire(), "it did not fire")
+	if await until(func(): return not hits.is_empty()):
+		expect_equal([hits[0].shooter, hits[0].target], [target.id, ann.id])
+
+
+func test_a_pin_can_be_pulled_again_after_a_death():
+	add_room()
+	var ann = add_player("ann")
+	var gun = add(TrueArcGun.new(), "Gun", {weapon = weapon("grenade", {fuse = 1})}, ann.eye)
+	await play([ann])
+	for state in [TrueArc.State.DEAD, TrueArc.State.ALIVE]:
+		gun.pull_pin()
+		host.set_state(ann.id, state)
+		await until(func(): return ann.get_state() == state)
+	gun.pull_pin()
+	await ticks(6)
+	expect(gun.get_shot().cook > 0, "its fuse is not burning")
+
+
+func test_a_player_that_comes_back_hears_of_what_was_mended():
+	add_room()
+	var pane = add_static("Pane", box(Vector3.ONE), {position = Vector3(0, 1, -5)})
+	var ann = add_player("ann")
+	ann.object_changed.connect(func(collider, _object, is_present): collider.visible = is_present)
+	var changes = record(host.object_changed)
+	await play([ann])
+	host.set_present(pane, false)
+	await until(func(): return not pane.visible)
+	ann.leave()
+	host.set_present(pane, true)
+	await until(func(): return changes.size() == 2)
+	ann.join()
+	await until(func(): return pane.visible)
+
+
+func test_a_player_keeps_its_connection_under_a_new_parent():
+	add_room()
+	var ann = add_player("ann")
+	var joins = []
+	ann.joined.connect(func(): joins.append(ann.id))
+	await play([ann])
+	ann.reparent(add(Node3D.new(), "Lift"))
+	await ticks(10)
+	expect_equal([ann.is_playing(), joins.size()], [true, 1])
+
+
+func test_a_scene_that_is_put_back_in_the_tree_plays_again():
+	add_room()
+	var ann = add_player("ann")
+	await play([ann])
+	remove_child(stage)
+	await until(func(): return not ann.is_playing())
+	await play([ann])
+
+
+func test_a_room_plays_on_without_its_guides_movers_joints_and_level():
+	add_room()
+	var ann = add_player("ann")
+	var door = add_static("Door", box(Vector3.ONE), {position = Vector3(5, 1, 0)})
+	var mover = add(TrueArcMover.new(), "Mover", {guide = add(Marker3D.new(), "Guide")}, door)
+	var figure = add(make_figure(), "Figure", {position = Vector3(0, 0, -5)})
+	var target = add(TrueArcTarget.new(), "Target", {}, figure)
+	var spawner = add(TrueArcTargetSpawner.new(), "Spawner")
+	add(TrueArcTracers.new(), "Tracers")
+	var hits = record(target.hit)
+	await play([ann])
+	mover.guide.free()
+	figure.get_node("Skeleton/look").free()
+	await ticks(30)
+	expect_equal(ann.preview(shot("762", Vector3.ZERO, door.position - ann.eye.global_position)).events[1].collider, door)
+	door.remove_child(mover)
+	await ticks(2)
+	mover.free()
+	level.free()
+	spawner.get_child(0).free()
+	ann.fire(shot("762", Vector3.ZERO, Vector3.FORWARD))
+	await until(func(): return not hits.is_empty() and spawner.get_target_node(target.id) != null)

@@ -28,6 +28,8 @@ const NONE: int = -1
 const UNLIMITED: int = -1
 ## The C API's time for a match's coming tick.
 const THIS_TICK: int = 1 << 63
+## The group of the levels, sessions and servers, which spares [method find_nearest] a walk of the scene.
+const FINDABLE: StringName = &"_truearc_findable"
 
 
 ## Prints an error that names [param node].
@@ -64,7 +66,9 @@ static func find_nearest(node: Node, types: Array[Script]) -> Array[Node]:
 	var found: Array[Node] = []
 	while found.is_empty() and node != null and not (Engine.is_editor_hint() and node is Viewport):
 		for type: Script in types:
-			found.append_array(find_all(node, type))
+			for other: Node in node.get_tree().get_nodes_in_group(FINDABLE) if node.is_inside_tree() else find_all(node, type):
+				if is_instance_of(other, type) and (other == node or node.is_ancestor_of(other)):
+					found.append(other)
 		node = node.get_parent()
 	return found
 
@@ -100,6 +104,14 @@ static func warn_of_search(node: Node, types: Array[Script], property: String) -
 static func refresh_warnings(node: Node) -> void:
 	if Engine.is_editor_hint() and node.is_inside_tree() and node.is_part_of_edited_scene():
 		node.get_tree().edited_scene_root.propagate_call.call_deferred(&"update_configuration_warnings")
+
+
+## Whether [param node] is part of a scene that a [TrueArcTargetSpawner] shows. Such a copy must not
+## join, fire or be a target, or it would be shown in its turn.
+static func is_shown_copy(node: Node) -> bool:
+	while node != null and not node is TrueArcTargetSpawner:
+		node = node.get_parent()
+	return node != null
 
 
 ## The transform of [param node] in the frame of its ancestor [param top], or else in the world.

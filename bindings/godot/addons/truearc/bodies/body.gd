@@ -17,7 +17,11 @@ const _SCALE_PROBLEM: String = "A body cannot be scaled. Scale the nodes below i
 ## Its animations are the body's clips. While it plays, it sets [member clip] and [member phase].
 @export var animation_player: AnimationPlayer:
 	set(value):
+		if animation_player and animation_player.mixer_applied.is_connected(_read_clip):
+			animation_player.mixer_applied.disconnect(_read_clip)
 		animation_player = value
+		if animation_player and not Engine.is_editor_hint():
+			animation_player.mixer_applied.connect(_read_clip)
 		update_configuration_warnings()
 ## Where a player that has this body sees and fires from. It may be below a [BoneAttachment3D].
 ## Without it, that is the middle of the hitbox called "head".
@@ -69,15 +73,9 @@ func find_in(game: TrueArcGame) -> int:
 
 ## Its clips and joints as an animation of the C API, for the body [param id] of [param game].
 func get_animation(game: TrueArcGame, id: int) -> Dictionary:
-	if animation_player and animation_player.is_playing():
-		clip = animation_player.current_animation
-		phase = animation_player.current_animation_position
-	elif animation_player and clip and clip == animation_player.assigned_animation:
-		# At its very end, the C API would start a clip over.
-		phase = minf(animation_player.current_animation_position, animation_player.current_animation_length * 0.999)
 	var angles: PackedFloat64Array = []
 	for joint_name: StringName in game.get_names(TrueArcGame.List.JOINTS, id):
-		var joint: TrueArcJoint = get_model().joints.get(joint_name)
+		var joint: TrueArcJoint = get_model().get_joint(joint_name)
 		angles.append(joint.angle if joint else 0.0)
 	var clips: Array[StringName] = game.get_names(TrueArcGame.List.CLIPS, id)
 	return {
@@ -102,8 +100,18 @@ func show_animation(game: TrueArcGame, id: int, animation: Dictionary) -> void:
 	get_model().pose(self)
 	var joint_names: Array[StringName] = game.get_names(TrueArcGame.List.JOINTS, id)
 	for index: int in joint_names.size():
-		if get_model().joints.has(joint_names[index]):
-			get_model().joints[joint_names[index]].angle = animation.joints[index]
+		var joint: TrueArcJoint = get_model().get_joint(joint_names[index])
+		if joint:
+			joint.angle = animation.joints[index]
+
+
+# A stopped player has no position to ask for, so the clip is read as it poses the bones.
+func _read_clip() -> void:
+	clip = animation_player.assigned_animation
+	phase = animation_player.current_animation_position
+	if not animation_player.is_playing():
+		# At its very end, the C API would start a clip over.
+		phase = minf(phase, animation_player.current_animation_length * 0.999)
 
 
 func _is_scaled() -> bool:

@@ -65,9 +65,16 @@ func _init(body: TrueArcBody) -> void:
 			_add_clip(clip, player.get_animation(clip), player.get_node_or_null(player.root_node))
 
 
+## The joint of that name, or null if it has none or that has been freed.
+func get_joint(joint_name: StringName) -> TrueArcJoint:
+	return joints[joint_name] if is_instance_valid(joints.get(joint_name)) else null
+
+
 ## Puts every animated bone where the clips, phases and blend of [param body] have it.
 func pose(body: TrueArcBody) -> void:
 	for channel: Channel in _channels.values():
+		if not is_instance_valid(channel.bone.node):
+			continue
 		var value: Variant = _sample(channel, body.clip, body.phase)
 		if body.blend > 0:
 			value = lerp(value, _sample(channel, body.to_clip, body.to_phase), body.blend)
@@ -125,6 +132,8 @@ func _add_clip(clip: StringName, animation: Animation, root: Node) -> void:
 		channel.bone = bone
 		channel.path = path
 		channel.tracks[clip] = track
+		if index >= 0: # Its pose is only what a clip last left there.
+			bone.rest[path] = _split(node.get_bone_rest(index))[path]
 
 
 func _bone_of(node: Node, index: int = -1) -> Bone:
@@ -146,12 +155,7 @@ func _bone_of(node: Node, index: int = -1) -> Bone:
 	while _names.has(bone.name):
 		bone.name += "'"
 	_names[bone.name] = true
-	var rest: Transform3D = node.transform if index < 0 else node.get_bone_rest(index)
-	bone.rest = {
-		"translation": rest.origin,
-		"rotation": rest.basis.get_rotation_quaternion(),
-		"scale": rest.basis.get_scale(),
-	}
+	bone.rest = _split(node.transform if index < 0 else node.get_bone_pose(index))
 	_bones[[node, index]] = bone
 	return bone
 
@@ -218,6 +222,14 @@ func _write_clip(gltf: Dictionary, clip: StringName, bones: Array[Bone]) -> void
 		})
 	if not channels.is_empty():
 		gltf.get_or_add("animations", []).append({"name": clip, "samplers": samplers, "channels": channels})
+
+
+static func _split(transform: Transform3D) -> Dictionary[String, Variant]:
+	return {
+		"translation": transform.origin,
+		"rotation": transform.basis.get_rotation_quaternion(),
+		"scale": transform.basis.get_scale(),
+	}
 
 
 static func _list_times(animation: Animation, track: int) -> PackedFloat32Array:

@@ -34,7 +34,7 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
-	if Engine.is_editor_hint():
+	if Engine.is_editor_hint() or TrueArc.is_shown_copy(self):
 		return
 	if session == null:
 		session = TrueArc.require_nearest(self, [TrueArcMatch, TrueArcHost], "session")

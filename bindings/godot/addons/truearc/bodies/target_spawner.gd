@@ -6,6 +6,7 @@ extends Node3D
 ##
 ## It makes a child for each, and poses that child and its [TrueArcBody] in every frame. A child is
 ## hidden while its target is dead, far off or withheld by fog of war, and is freed some time later.
+## Any target, gun, player or host in a child's scene stays idle.
 
 ## A target has come into view, as [param node]. The node may have been shown before.
 signal appeared(node: Node3D, target: int, team: int)
@@ -106,7 +107,7 @@ func _instantiate(body_name: StringName) -> Node3D:
 			return node
 		node.free()
 		TrueArc.report(self, "The root of its scene for '%s' must be a Node3D." % body_name)
-	for scene: PackedScene in session.level.bodies.filter(is_instance_valid):
+	for scene: PackedScene in session.level.bodies.filter(is_instance_valid) if is_instance_valid(session.level) else []:
 		var node: Node = scene.instantiate()
 		var has_name: Callable = func(body: TrueArcBody) -> bool: return body.body_name == body_name
 		if node is Node3D and TrueArc.find_all(node, TrueArcBody).any(has_name):

@@ -68,6 +68,7 @@ var _weapons_by_id: Dictionary[StringName, TrueArcWeapon] = {}
 
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_ENTER_TREE, NOTIFICATION_EXIT_TREE]:
+		add_to_group(TrueArc.FINDABLE)
 		TrueArc.refresh_warnings(self)
 
 

@@ -34,8 +34,9 @@ func attach(mover_object: int) -> void:
 ## Where it should be, as an object pose of the C API.
 func get_goal() -> Dictionary:
 	var now: Transform3D = TrueArc.transform_of(guide if guide else get_parent() as Node3D)
-	var turn: Quaternion = (now.basis * _guide_rest.basis.inverse()).get_rotation_quaternion()
-	var pivot: Vector3 = _guide_rest.origin
+	var rest: Transform3D = _guide_rest if guide else _rest
+	var turn: Quaternion = (now.basis * rest.basis.inverse()).get_rotation_quaternion()
+	var pivot: Vector3 = rest.origin
 	return {"object": object, "pivot": pivot, "offset": now.origin - pivot, "rotation": turn}
 
 

@@ -24,7 +24,7 @@ enum _Notice { VERDICT, CORRECTION, OBJECT, LOADOUT, PRESENCE, SETTLED, WITHDRAW
 const _TO_HOSTS: int = 0xfffffffe
 const _TOKEN_TIMEOUT: float = 10
 
-## Whether it calls [method join] as the scene starts.
+## Whether it calls [method join] whenever it enters the tree with no connection.
 @export var auto_join: bool = true
 ## A server in this process to join. Without one, it takes the nearest in the scene, and if there
 ## is none, it asks [member url] for a token.
@@ -73,7 +73,7 @@ func _ready() -> void:
 		return
 	process_mode = PROCESS_MODE_ALWAYS
 	process_priority = -100 # Before whatever draws what it has heard.
-	if auto_join:
+	if auto_join and _native == null and not TrueArc.is_shown_copy(self):
 		join.call_deferred()
 
 
@@ -92,6 +92,8 @@ func _process(_delta: float) -> void:
 	var reason: String = _info.status if _info.state == _Connection.ENDED else ""
 	if has_joined:
 		id = _info.player
+		_emit_mending()
+	if has_joined and _native == native:
 		_on_joined()
 	if reason.is_empty() and _native == native:
 		_read_poses()
@@ -101,7 +103,8 @@ func _process(_delta: float) -> void:
 
 
 func _exit_tree() -> void:
-	leave()
+	request_ready()
+	_leave_unless_in_tree.call_deferred() # A change of parent keeps the connection.
 
 
 ## Gets a token from [member server] or from [member url], and joins with it.
@@ -178,6 +181,11 @@ func get_target_states() -> Array:
 ## if too many messages wait.
 func send_to_hosts(bytes: PackedByteArray, is_reliable: bool = true) -> bool:
 	return _send(_TO_HOSTS, bytes, is_reliable)
+
+
+func _leave_unless_in_tree() -> void:
+	if not is_inside_tree():
+		leave()
 
 
 func _get_role() -> TrueArc.Role:

@@ -30,20 +30,16 @@ var _posed_until: int = 0
 
 
 func _physics_process(_delta: float) -> void:
-	if not is_playing():
-		return
-	var info: Dictionary = TrueArcNative.client_get_info(_native)
-	var time: int = info.room_time + _POSE_LEAD + (info.round_trip >> 1)
-	if info.state == _Connection.PLAYING and time > _posed_until:
-		_posed_until = time
-		_move_targets(time)
-		_move_objects(time)
+	if is_playing():
+		_pose_scene()
 
 
 ## Fires a shot for [member TrueArcShot.shooter], or for nobody. The room does not check it.
 func fire(shot: TrueArcShot) -> int:
 	var launch: Dictionary = _to_launch(shot)
 	if _targets.has(launch.get("shooter", TrueArc.NONE)):
+		if not _teams.has(launch.shooter):
+			_pose_scene() # The room refuses a shooter that it has not been sent.
 		launch["time"] = maxi(_posed_until, _info.room_time) # When the room has that target where it is here.
 	return TrueArc.NONE if launch.is_empty() else _fire(launch)
 
@@ -178,7 +174,8 @@ func _on_joined() -> void:
 		_fail("the server's game has other weapons: bake the level again, and restart the server")
 		return
 	process_physics_priority = 100 # After the game's own nodes have moved.
-	level.host = self
+	if is_instance_valid(level):
+		level.host = self
 	_teams.clear()
 	_mover_poses.clear()
 	_posed_until = 0
@@ -216,7 +213,7 @@ func _on_verdict(verdict: Dictionary) -> void:
 			"position": verdict.position,
 			"normal": verdict.normal,
 			"target": verdict.target,
-			"collider": level.get_collider(verdict.object),
+			"collider": _get_collider(verdict.object),
 		}
 		ray_cast.emit(verdict.request, result if verdict.is_set else {})
 
@@ -236,6 +233,15 @@ func _command_weapon(function: StringName, player: int, weapon: StringName, argu
 	if is_playing() and _find_weapon(weapon) == TrueArc.NONE:
 		return TrueArc.NONE
 	return _command(function, [player, _find_weapon(weapon) if is_playing() else 0] + arguments)
+
+
+func _pose_scene() -> void:
+	var info: Dictionary = TrueArcNative.client_get_info(_native)
+	var time: int = info.room_time + _POSE_LEAD + (info.round_trip >> 1)
+	if info.state == _Connection.PLAYING and time > _posed_until:
+		_posed_until = time
+		_move_targets(time)
+		_move_objects(time)
 
 
 func _move_targets(time: int) -> void:

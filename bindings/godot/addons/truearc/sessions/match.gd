@@ -40,6 +40,7 @@ func restart() -> void:
 	_native = null
 	_teams.clear()
 	_mover_poses.clear()
+	_emit_mending()
 	if _find_game():
 		var created: Variant = TrueArcNative.match_create(game.native, {"tick_rate": Engine.physics_ticks_per_second})
 		_native = created if TrueArc.succeeded(self, created) else null

@@ -31,6 +31,11 @@ var _native: TrueArcNative
 var _warnings: Array = []
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		add_to_group(TrueArc.FINDABLE)
+
+
 func _ready() -> void:
 	if not Engine.is_editor_hint():
 		process_mode = PROCESS_MODE_ALWAYS
@@ -45,7 +50,8 @@ func _process(_delta: float) -> void:
 
 
 func _exit_tree() -> void:
-	stop()
+	stop() # At once, as the next scene's server may need the port.
+	request_ready()
 
 
 ## Starts it, unless it is running. Returns false if it cannot, which is reported.

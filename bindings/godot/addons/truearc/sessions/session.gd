@@ -38,10 +38,12 @@ var _native: TrueArcNative
 var _targets: Dictionary[int, TrueArcTarget] = {}
 var _next_target: int = _FIRST_TARGET
 var _reported_weapons: Array[StringName] = []
+var _absent_colliders: Dictionary[int, Variant] = {} # By object. Any may have been freed.
 
 
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_ENTER_TREE, NOTIFICATION_EXIT_TREE]:
+		add_to_group(TrueArc.FINDABLE)
 		TrueArc.refresh_warnings(self)
 
 
@@ -121,8 +123,13 @@ func _find_game() -> bool:
 	return game != null
 
 
+func _get_collider(object: int) -> Node3D:
+	return level.get_collider(object) if is_instance_valid(level) else null
+
+
 func _get_movers() -> Array:
-	return level.movers.filter(is_instance_valid) if is_instance_valid(level) else []
+	var movers: Array = level.movers.filter(is_instance_valid) if is_instance_valid(level) else []
+	return movers.filter(func(mover: TrueArcMover) -> bool: return mover.is_inside_tree())
 
 
 func _preview(_launch: Dictionary, _interval: float, _max_points: int) -> Variant:
@@ -179,7 +186,20 @@ func _emit_ruled(event: TrueArcEvent) -> void:
 
 
 func _emit_object_change(object: int, is_present: bool) -> void:
-	object_changed.emit(level.get_collider(object) if is_instance_valid(level) else null, object, is_present)
+	var collider: Node3D = _get_collider(object)
+	if is_present:
+		_absent_colliders.erase(object)
+	else:
+		_absent_colliders[object] = collider
+	object_changed.emit(collider, object, is_present)
+
+
+# A new match has nothing broken, and a room tells a new connection only of what is.
+func _emit_mending() -> void:
+	var absent: Dictionary[int, Variant] = _absent_colliders
+	_absent_colliders = {}
+	for object: int in absent:
+		object_changed.emit(absent[object] if is_instance_valid(absent[object]) else null, object, true)
 
 
 func _emit_shown(event: TrueArcEvent) -> void:

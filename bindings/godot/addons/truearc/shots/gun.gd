@@ -17,13 +17,17 @@ signal fired(shot: TrueArcShot, number: int)
 		_pulled_at = NAN if value != weapon else _pulled_at
 		weapon = value
 		TrueArc.refresh_warnings(self)
-## Where it fires. Without one, it takes the nearest player or match in the scene.
+## Where it fires. Without one, it takes the nearest player or match in the scene, or with a
+## [member shooter] the nearest match or host.
 @export var session: TrueArcSession:
 	set(value):
 		session = value
 		update_configuration_warnings()
 ## In a match or for a host, the target that holds it, which its shots then do not hit as they leave.
-@export var shooter: TrueArcTarget
+@export var shooter: TrueArcTarget:
+	set(value):
+		shooter = value
+		update_configuration_warnings()
 ## An input action that fires it for as long as it is held. Leave it empty to call [method fire].
 @export var trigger_action: StringName
 
@@ -38,10 +42,10 @@ var _pulled_at: float = NAN
 
 
 func _ready() -> void:
-	if Engine.is_editor_hint():
+	if Engine.is_editor_hint() or TrueArc.is_shown_copy(self):
 		return
 	if session == null:
-		session = TrueArc.require_nearest(self, [TrueArcPlayer, TrueArcMatch], "session")
+		session = TrueArc.require_nearest(self, _get_session_types(), "session")
 	if trigger_action and not InputMap.has_action(trigger_action):
 		TrueArc.report(self, "The input map has no action '%s'." % trigger_action)
 		trigger_action = &""
@@ -74,7 +78,7 @@ func fire() -> bool:
 
 ## Starts a cookable weapon's fuse before the throw.
 func pull_pin() -> void:
-	if not can_aim() or not is_nan(_pulled_at):
+	if not can_aim() or _is_cooking():
 		return
 	if not weapon.cookable:
 		TrueArc.report(self, "Its weapon '%s' is not cookable." % weapon.get_id())
@@ -104,6 +108,17 @@ func get_shot() -> TrueArcShot:
 	return shot
 
 
+func _get_session_types() -> Array[Script]:
+	if shooter:
+		return [TrueArcMatch, TrueArcHost]
+	return [TrueArcPlayer, TrueArcMatch]
+
+
+# A player's cook ends if it dies, is frozen or joins again.
+func _is_cooking() -> bool:
+	return not is_nan(_pulled_at) and (not session is TrueArcPlayer or session.get_cook() > 0)
+
+
 func _get_velocity() -> Vector3:
 	var carrier: Node = get_parent()
 	while carrier != null:
@@ -116,7 +131,7 @@ func _get_velocity() -> Vector3:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	var warnings: PackedStringArray = TrueArc.warn_of_search(self, [TrueArcPlayer, TrueArcMatch], "session")
+	var warnings: PackedStringArray = TrueArc.warn_of_search(self, _get_session_types(), "session")
 	if weapon == null:
 		warnings.append("It needs a weapon.")
 	return warnings

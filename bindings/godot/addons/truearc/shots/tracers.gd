@@ -85,7 +85,7 @@ func _on_shown(event: TrueArcEvent) -> void:
 func _begin(key: Vector2i, weapon: StringName, start: Vector3) -> Flight:
 	_end(key)
 	var flight: Flight = Flight.new()
-	flight.weapon = session.level.get_weapon(weapon)
+	flight.weapon = session.level.get_weapon(weapon) if is_instance_valid(session.level) else null
 	flight.start = start
 	flight.drawn_to = start
 	_flights[key] = flight
