@@ -59,11 +59,14 @@ truearc_program(truearc-tests
     sim/flight_test.cpp
     sim/forces_test.cpp
     sim/game_file_test.cpp
+    sim/game_include_test.cpp
+    sim/game_schema_test.cpp
     sim/gltf_collider_test.cpp
     sim/gltf_deformer_test.cpp
     sim/id_map_test.cpp
     sim/level_check_test.cpp
     sim/level_file_test.cpp
+    sim/long_range_test.cpp
     sim/match_test.cpp
     sim/math_test.cpp
     sim/medium_test.cpp

@@ -89,6 +89,8 @@ truearc_status create(Handle** handle, const Maker& make) {
 template <typename Struct>
 inline constexpr std::size_t kFirstSize = sizeof(Struct);
 template <>
+inline constexpr std::size_t kFirstSize<truearc_air> = offsetof(truearc_air, humidity);
+template <>
 inline constexpr std::size_t kFirstSize<truearc_material> = offsetof(truearc_material, breaks);
 template <>
 inline constexpr std::size_t kFirstSize<truearc_weapon> = offsetof(truearc_weapon, navigation);

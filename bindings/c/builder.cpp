@@ -207,6 +207,23 @@ truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t
   });
 }
 
+truearc_status truearc_builder_set_drag_curve(truearc_builder* builder, uint32_t id, int32_t drag,
+                                              const truearc_mach_point* points, size_t count) {
+  return guarded([&] {
+    truearc::Rules& rules = pointee(builder, "builder").game.rules;
+    truearc::Weapon& weapon = rules.weapons[raw(checked_weapon(rules, id))];
+    in_range("drag", drag, TRUEARC_DRAG_G1, TRUEARC_DRAG_TABLE);
+    in_range("count", static_cast<double>(count), 1, truearc::kMaxDragCurvePoints);
+    truearc::Weapon changed = weapon;
+    changed.drag = static_cast<truearc::Drag>(drag);
+    changed.bc = 0;
+    changed.drag_curve.clear();
+    for (const auto& [mach, value] : span_of(points, count, "points"))
+      changed.drag_curve.push_back({mach, value});
+    weapon = truearc::make_weapon(weapon.name, values_of(changed));
+  });
+}
+
 truearc_status truearc_builder_set_material_key(truearc_builder* builder, uint32_t id,
                                                 const char* key, double value) {
   return guarded([&] {

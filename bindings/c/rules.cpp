@@ -9,7 +9,8 @@
 namespace truearc::capi {
 namespace {
 
-static_assert(TRUEARC_DRAG_G7 == raw(Drag::kG7) && TRUEARC_ON_HIT_BOUNCE == raw(OnHit::kBounce) &&
+static_assert(TRUEARC_DRAG_TABLE == raw(Drag::kTable) &&
+              TRUEARC_ON_HIT_BOUNCE == raw(OnHit::kBounce) &&
               TRUEARC_REWIND_TIMELINE == raw(Rewind::kTimeline));
 static_assert(TRUEARC_THRUST_ALONG_VELOCITY == raw(ThrustAlong::kVelocity) &&
               TRUEARC_GUIDANCE_PURSUIT == raw(Guidance::kPursuit) &&
@@ -66,9 +67,20 @@ void write_members(const auto& members, const FieldValues& values, auto& theirs)
 }  // namespace
 
 Air checked_air(const truearc_air& air) {
-  return {checked_vector("gravity", air.gravity, 1e4), checked_vector("wind", air.wind, 1e4),
-          in_range("temperature", air.temperature, 60, 1e4),
-          in_range("pressure", air.pressure, 0, 1e9)};
+  in_range("atmosphere", air.atmosphere, TRUEARC_ATMOSPHERE_UNIFORM, TRUEARC_ATMOSPHERE_STANDARD);
+  const bool is_standard = air.atmosphere == TRUEARC_ATMOSPHERE_STANDARD;
+  Air ours{
+      checked_vector("gravity", air.gravity, 1e4),
+      checked_vector("wind", air.wind, 1e4),
+      in_range("temperature", air.temperature, is_standard ? kLeastStandardTemperature : 60, 1e4),
+      in_range("pressure", air.pressure, 0, 1e9),
+      in_range("humidity", air.humidity, 0, 1),
+      is_standard ? Atmosphere::kStandard : Atmosphere::kUniform};
+  if (air.has_latitude != 0) ours.latitude = in_range("latitude", air.latitude, -90, 90);
+  const Vec3 north = checked_vector("north", air.north, kMaxCoordinate);
+  if (north != Vec3{}) ours.north = north;
+  require(is_valid(ours), "'north' must not be straight up or down");
+  return ours;
 }
 
 Material checked_material(std::string name, const truearc_material& material) {

@@ -116,6 +116,23 @@ struct ZeroFlags {
 };
 bool zero(const ZeroFlags& flags, Output output);
 
+struct TableFlags {
+  std::string game;
+  std::string weapon;
+  double zero = 100;
+  double sight_height = 0.05;
+  double range = 1000;
+  double step = 100;
+  std::string direction = "1,0,0";
+  double height = 0;
+  bool is_csv = false;
+};
+inline constexpr std::size_t kMaxTableRows = 100'000;
+/// Returns whether the weapon reaches its zero.
+bool table(const TableFlags& flags, Output output);
+
+void print_game_schema();
+
 struct InspectFlags {
   std::string game_or_level;
   bool is_strict = false;

@@ -188,6 +188,7 @@ void print_level_json(const LoadedGame& loaded, const MeshSummary& summary,
                  {"fog_of_war", settings && settings->has_fog_of_war},
                  {"cooldown_groups", cooldown_groups(loaded.game.rules)},
                  {"objects", world.objects().names()},
+                 {"spawns", loaded.game.spawns},
                  {"pieces", pieces_json(world)},
                  {"movers", movers_json(world)},
                  {"bodies", settings ? bodies_json(loaded.game) : nlohmann::ordered_json::array()},
@@ -255,6 +256,8 @@ void print_level(const LoadedGame& loaded, const MeshSummary& summary,
   if (settings) print_fog_of_war(world, *settings);
   print_matches(loaded);
   print_movers(world);
+  for (const Vec3& eye : loaded.game.spawns)
+    fmt::print("spawn      {:g}, {:g}, {:g} m\n", eye.x, eye.y, eye.z);
   print_weapons(loaded.game.rules);
   if (settings) print_bodies(loaded.game);
   print_depths(loaded.game);

@@ -196,6 +196,22 @@ void add_zero(CLI::App& app, ZeroFlags& flags) {
   add_number(command, "--sight-height", "METRES", flags.sight_height, -100, 100, "Above the bore");
 }
 
+void add_table(CLI::App& app, TableFlags& flags) {
+  CLI::App& command = add_command(app, "table", "Print a range card", flags, table);
+  add(command, "GAME", "FILE", flags.game, "The game file")->required();
+  add(command, "--weapon", "NAME", flags.weapon, "What to fire")->required();
+  add_number(command, "--zero", "METRES", flags.zero, 1e-3, kMaxCoordinate,
+             "Where the shot crosses the line of sight");
+  add_number(command, "--sight-height", "METRES", flags.sight_height, -100, 100, "Above the bore");
+  add_number(command, "--range", "METRES", flags.range, 1e-3, kMaxCoordinate, "Of the last row");
+  add_number(command, "--step", "METRES", flags.step, 1e-3, kMaxCoordinate, "Between rows");
+  add(command, "--dir", "X,Y,Z", flags.direction, "Which way, for wind and the Earth's rotation")
+      ->capture_default_str();
+  add_number(command, "--height", "METRES", flags.height, -1e4, 1e5,
+             "The sight's y, for air that thins");
+  command.add_flag("--csv", flags.is_csv, "Print CSV, for a spreadsheet")->excludes("--json");
+}
+
 void add_inspect(CLI::App& app, InspectFlags& flags) {
   CLI::App& command =
       add_command(app, "inspect", "Report on a level, and check it", flags, inspect);
@@ -216,6 +232,7 @@ int run(int argc, char** argv) {
   ReplayFlags replay_flags;
   AimFlags aim_flags;
   ZeroFlags zero_flags;
+  TableFlags table_flags;
   InspectFlags inspect_flags;
   add_serve(app, serve_flags);
   add_health(app, health_flags);
@@ -225,7 +242,9 @@ int run(int argc, char** argv) {
   add_replay(app, replay_flags);
   add_aim(app, aim_flags);
   add_zero(app, zero_flags);
+  add_table(app, table_flags);
   add_inspect(app, inspect_flags);
+  app.add_subcommand("schema", "Print the JSON Schema of a game file")->callback(print_game_schema);
   if (const auto status = parse_flags(app, argc, argv)) return *status;
   if (app.get_subcommands().empty()) throw InputError("give a command\n\n{}", app.help());
   if (std::fflush(stdout) != 0) throw InputError("the results could not be written");

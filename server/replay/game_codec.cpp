@@ -96,12 +96,14 @@ void write_header(BlockWriter& file, const RecordingInfo& info, const Game& game
   const Air& air = game.rules.air;
   const recorded::Vec3 gravity = stored(air.gravity);
   const recorded::Vec3 wind = stored(air.wind);
+  const recorded::Vec3 north = stored(air.north);
   recorded::write_block(
       file, builder,
       recorded::CreateHeader(builder, kRecordingVersion, info.simulation_version, room,
                              info.started, static_cast<std::uint16_t>(game.tick_rate), &gravity,
                              &wind, air.temperature, air.pressure, weapons, materials, parts, 0,
-                             raw(game.rules.friendly_fire)));
+                             raw(game.rules.friendly_fire), air.humidity, raw(air.atmosphere),
+                             air.latitude.value_or(0), air.latitude ? &north : nullptr));
 }
 
 /// Returns the materials.
@@ -113,8 +115,13 @@ std::vector<Material> read_header(const recorded::Header& header, RecordingInfo&
   info = {header.room()->str(), header.started(), header.simulation_version()};
   game.tick_rate = header.tick_rate();
   require(game.tick_rate >= kMinTickRate && game.tick_rate <= kMaxTickRate, "tick rate");
-  game.rules.air = {loaded(*header.gravity()), loaded(*header.wind()), header.temperature(),
-                    header.pressure()};
+  game.rules.air = {loaded(*header.gravity()), loaded(*header.wind()),
+                    header.temperature(),      header.pressure(),
+                    header.humidity(),         Atmosphere{header.atmosphere()}};
+  if (header.north() != nullptr) {
+    game.rules.air.latitude = header.latitude();
+    game.rules.air.north = loaded(*header.north());
+  }
   game.player = {{}, optional_of(header.player_mass()), "player"};
   std::vector<Material> materials;
   read_list(header.weapons(), game.rules.weapons, read_fields<make_weapon, recorded::Weapon>);

@@ -1,10 +1,10 @@
 truearc_library(flight
-  SOURCES aim.cpp body_contact.cpp body_sweep.cpp contact.cpp course.cpp damage.cpp event.cpp
-          exposure.cpp faces.cpp fields.cpp forces.cpp guidance.cpp integrate.cpp launch.cpp
-          lifetime.cpp media.cpp obstacle_supports.cpp open_parts.cpp outline.cpp
+  SOURCES aim.cpp atmosphere.cpp body_contact.cpp body_sweep.cpp contact.cpp course.cpp damage.cpp
+          event.cpp exposure.cpp faces.cpp fields.cpp forces.cpp guidance.cpp integrate.cpp
+          launch.cpp lifetime.cpp media.cpp obstacle_supports.cpp open_parts.cpp outline.cpp
           penetration_search.cpp penetration_state.cpp poncelet.cpp pool.cpp pool_events.cpp
-          preview.cpp projectile.cpp projectile_system.cpp saved_projectiles.cpp segment_buffer.cpp
-          slide.cpp solids.cpp wedging.cpp
+          preview.cpp projectile.cpp projectile_system.cpp range_card.cpp saved_projectiles.cpp
+          segment_buffer.cpp slide.cpp solids.cpp spin_drift.cpp wedging.cpp
   LAYERS world
   PRIVATE truearc_highway)
 truearc_compile_alone(integrate.cpp)

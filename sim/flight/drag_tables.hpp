@@ -2,16 +2,13 @@
 
 #include <array>
 
+#include "sim/flight/rules.hpp"
+
 /// The standard drag functions of the US Army Ballistic Research Laboratory (public domain).
 namespace truearc {
 
-struct DragKnot {
-  double mach;
-  double cd;
-};
-
 /// A flat-based bullet with a short nose.
-inline constexpr std::array<DragKnot, 79> kG1Knots{
+inline constexpr std::array<MachPoint, 79> kG1Knots{
     {{0, 0.2629},     {0.05, 0.2558},  {0.1, 0.2487},   {0.15, 0.2413},  {0.2, 0.2344},
      {0.25, 0.2278},  {0.3, 0.2214},   {0.35, 0.2155},  {0.4, 0.2104},   {0.45, 0.2061},
      {0.5, 0.2032},   {0.55, 0.2020},  {0.6, 0.2034},   {0.7, 0.2165},   {0.725, 0.2230},
@@ -30,7 +27,7 @@ inline constexpr std::array<DragKnot, 79> kG1Knots{
      {4.4, 0.4995},   {4.6, 0.4992},   {4.8, 0.4990},   {5, 0.4988}}};
 
 /// A boat-tailed bullet with a long nose.
-inline constexpr std::array<DragKnot, 84> kG7Knots{
+inline constexpr std::array<MachPoint, 84> kG7Knots{
     {{0, 0.1198},     {0.05, 0.1197},  {0.1, 0.1196},   {0.15, 0.1194},  {0.2, 0.1193},
      {0.25, 0.1194},  {0.3, 0.1194},   {0.35, 0.1194},  {0.4, 0.1193},   {0.45, 0.1193},
      {0.5, 0.1194},   {0.55, 0.1193},  {0.6, 0.1194},   {0.65, 0.1197},  {0.7, 0.1202},

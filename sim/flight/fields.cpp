@@ -32,16 +32,24 @@ auto member() {
 }
 
 constexpr double kMaxAcceleration = 1e5;
+constexpr std::string_view kCurveMach = "curve_mach";
+constexpr std::string_view kCurveValue = "curve_value";
 
 using When = FieldCondition<Weapon>;
 constexpr When kAlways{[](const Weapon& /*weapon*/) { return true; }};
 constexpr When kLinearDrag{[](auto& w) { return w.drag == Drag::kLinear; }, R"(drag = "linear")"};
 constexpr When kQuadraticDrag{[](auto& w) { return w.drag == Drag::kQuadratic; },
                               R"(drag = "quadratic")"};
-constexpr When kTableDrag{[](auto& w) { return w.drag >= Drag::kG1; }, R"(drag = "g1" or "g7")"};
+constexpr When kStandardDrag{
+    [](auto& w) { return (w.drag == Drag::kG1 || w.drag == Drag::kG7) && w.drag_curve.empty(); },
+    R"(drag = "g1" or "g7")"};
+constexpr When kSpins{[](auto& w) { return w.twist != 0; }, "its 'twist'"};
 constexpr When kHasArea{
-    [](auto& w) { return w.on_hit == OnHit::kPenetrate || w.drag == Drag::kQuadratic; },
-    R"(quadratic drag, and for on_hit = "penetrate", the default)"};
+    [](auto& w) {
+      return w.on_hit == OnHit::kPenetrate || w.drag == Drag::kQuadratic ||
+             w.drag == Drag::kTable || w.twist != 0;
+    },
+    R"(quadratic drag, a drag table or a twist, and for on_hit = "penetrate", the default)"};
 constexpr When kMayBeSphere{[](auto& w) { return w.on_hit != OnHit::kPenetrate; },
                             R"(must be 0 for on_hit = "penetrate", the default)"};
 constexpr When kHasThrust{[](auto& w) { return w.thrust > 0; }, "its 'thrust'"};
@@ -117,13 +125,15 @@ std::span<const Field<Weapon>> weapon_fields() {
       {"lifetime", member<&W::lifetime>(), 1e-6, kMaxLifetime, kFormat1},
 
       {.key = "drag", .access = member<&W::drag>(), .hashing = kFormat1,
-       .words = {"none", "linear", "quadratic", "g1", "g7"}},
+       .words = {"none", "linear", "quadratic", "g1", "g7", "table"}},
       {.key = "damping", .access = member<&W::damping>(), .max = 1e6, .hashing = kFormat1,
        .needed = kLinearDrag, .used_only_with = kLinearDrag},
       {.key = "cd", .access = member<&W::cd>(), .max = 100, .hashing = kFormat1,
        .needed = kQuadraticDrag, .used_only_with = kQuadraticDrag},
       {.key = "bc", .access = member<&W::bc>(), .min = 1e-4, .max = 100, .hashing = kFormat1,
-       .needed = kTableDrag, .used_only_with = kTableDrag},
+       .needed = kStandardDrag, .used_only_with = kStandardDrag},
+      {"twist", member<&W::twist>(), -100, 100},
+      {.key = "length", .access = member<&W::length>(), .min = 1e-6, .max = 100, .needed = kSpins},
 
       {.key = "layer", .access = member<&W::layer>(), .min = 1, .max = kAllLayers,
        .hashing = kFormat1, .is_named = true},
@@ -188,11 +198,51 @@ std::span<const Field<Material>> material_fields() {
 }
 // clang-format on
 
-FieldValues values_of(const Weapon& weapon) { return values_in(weapon_fields(), weapon); }
+FieldValues values_of(const Weapon& weapon) {
+  FieldValues values = values_in(weapon_fields(), weapon);
+  for (const auto& [mach, value] : weapon.drag_curve) {
+    values.emplace_back(kCurveMach, mach);
+    values.emplace_back(kCurveValue, value);
+  }
+  return values;
+}
+
 FieldValues values_of(const Material& material) { return values_in(material_fields(), material); }
 
+std::vector<MachPoint> checked_drag_curve(std::vector<MachPoint> points, Drag drag) {
+  const char* const key = drag == Drag::kTable ? "cd_table" : "bc";
+  if (points.size() > kMaxDragCurvePoints) refuse_key(key, "has more than 1,024 points");
+  if (points.empty() && drag == Drag::kTable) refuse_key(key, "needs at least one point");
+  const double least = drag == Drag::kTable ? 0 : 1e-4;
+  const auto is_in_range = [least](const MachPoint& point) {
+    return point.mach >= 0 && point.mach <= 100 && point.value >= least && point.value <= 100;
+  };
+  if (!std::ranges::all_of(points, is_in_range)) {
+    refuse_key(key, drag == Drag::kTable
+                        ? "must have Mach numbers and values from 0 to 100"
+                        : "must have Mach numbers from 0 to 100, and values from 0.0001 to 100");
+  }
+  std::ranges::sort(points, {}, &MachPoint::mach);
+  if (std::ranges::adjacent_find(points, {}, &MachPoint::mach) != points.end())
+    refuse_key(key, "has two points at one Mach number");
+  return points;
+}
+
 Weapon make_weapon(std::string name, const FieldValues& values) {
-  return make_from(weapon_fields(), values, {std::move(name)});
+  Weapon weapon{std::move(name)};
+  FieldValues numbers;
+  for (const auto& [key, value] : values) {
+    if (key == kCurveMach) {
+      weapon.drag_curve.push_back({value, -1});
+    } else if (key == kCurveValue && !weapon.drag_curve.empty()) {
+      weapon.drag_curve.back().value = value;
+    } else {
+      numbers.emplace_back(key, value);
+    }
+  }
+  weapon = make_from(weapon_fields(), numbers, std::move(weapon));
+  weapon.drag_curve = checked_drag_curve(std::move(weapon.drag_curve), weapon.drag);
+  return weapon;
 }
 
 Material make_material(std::string name, const FieldValues& values) {

@@ -62,7 +62,8 @@ struct Field {
 std::span<const Field<Weapon>> weapon_fields();
 std::span<const Field<Material>> material_fields();
 
-/// Values by key. Where a key is repeated, the last one counts.
+/// Values by key. Where a key is repeated, the last one counts. But each point of a weapon's
+/// `drag_curve` is a "curve_mach" and then a "curve_value".
 using FieldValues = std::vector<std::pair<std::string, double>>;
 
 FieldValues values_of(const Weapon& weapon);
@@ -72,5 +73,8 @@ FieldValues values_of(const Material& material);
 // one is unknown, out of range or at odds with another.
 Weapon make_weapon(std::string name, const FieldValues& values);
 Material make_material(std::string name, const FieldValues& values);
+
+/// Puts the points in order, or throws as those do.
+std::vector<MachPoint> checked_drag_curve(std::vector<MachPoint> points, Drag drag);
 
 }  // namespace truearc

@@ -18,6 +18,14 @@ struct alignas(16) DragRow {
 };
 using DragTable = std::array<DragRow, kLastDragRow + 1>;
 
+/// The k of `Forces`, for drag that follows a curve of the weapon's own or changes with height.
+struct VaryingDrag {
+  [[nodiscard]] double rate(double speed, double height) const;
+
+  const Weapon* weapon;
+  Air air;
+};
+
 /// The forces on one weapon's projectiles, for each kilogram. With u = v - wind:
 ///
 ///     dv/dt = gravity - k·u,    k = linear + quadratic·|u|·Cd(|u|)
@@ -28,6 +36,7 @@ struct Forces {
   double quadratic = 0;
   const DragTable* table = nullptr;  ///< Without one, Cd is 1.
   double rows_per_speed = 0;
+  std::optional<VaryingDrag> varying;  ///< In place of the last four.
 
   // These add to gravity.
   double thrust = 0;  ///< Until `burn_time`.
@@ -36,11 +45,15 @@ struct Forces {
   double homing = 0;  ///< The most that guidance pulls.
   Guidance guidance = Guidance::kProportional;
   double tether_length = 0;
-  double tether_rate = 0;  ///< Toward the row's anchor, for each metre of stretch.
+  double tether_rate = 0;        ///< Toward the row's anchor, for each metre of stretch.
+  std::optional<Vec3> coriolis;  ///< -2Ω. Its cross product with the velocity is an acceleration.
 
+  /// Whether they depend on how each projectile was launched.
   [[nodiscard]] bool is_powered() const { return thrust > 0 || homing > 0 || tether_rate > 0; }
+  [[nodiscard]] bool add_to_gravity() const { return is_powered() || coriolis; }
 };
 
+/// The weapon must outlive them.
 Forces forces_on(const Weapon& weapon, const Air& air);
 
 }  // namespace truearc

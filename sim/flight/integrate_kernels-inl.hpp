@@ -63,7 +63,7 @@ HWY_INLINE Doubles3 toward(const Doubles3& v, Doubles size) {
   return v * (size / hn::Max(length(v), all(kLeastLength)));
 }
 
-/// Gravity, with the thrust, homing and tether of some rows.
+/// Gravity, with the thrust, homing, tether and Coriolis force of some rows.
 HWY_INLINE Doubles3 steady_forces(const Forces& forces, const double* rows, const Motions& at) {
   Doubles3 total = all(forces.gravity);
   if (forces.thrust > 0) {
@@ -83,6 +83,11 @@ HWY_INLINE Doubles3 steady_forces(const Forces& forces, const double* rows, cons
     const Doubles stretch = length(home) - all(forces.tether_length);
     total = total +
             toward(home, hn::IfThenElseZero(stretch > all(0), stretch * all(forces.tether_rate)));
+  }
+  if (forces.coriolis) {
+    const auto [x, y, z] = all(*forces.coriolis);
+    const Doubles3& v = at.velocity;
+    total = total + Doubles3{y * v.z - z * v.y, z * v.x - x * v.z, x * v.y - y * v.x};
   }
   return total;
 }
@@ -183,15 +188,15 @@ HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const DragRow* table, const double* n
 #endif
 
 /// The k of dv/dt = g - k·u. One pass notes a speed, and a later one asks for its k.
-class DragRate {
+class UniformDragRate {
  public:
-  explicit HWY_INLINE DragRate(const Forces& forces)
+  explicit HWY_INLINE UniformDragRate(const Forces& forces)
       : is_linear_(forces.quadratic == 0),
         table_(forces.table == nullptr ? nullptr : forces.table->data()),
         factor_(all(is_linear_ ? forces.linear : forces.quadratic)),
         rows_per_speed_(all(forces.rows_per_speed)) {}
 
-  HWY_INLINE void note_speed(double* work, Doubles speed) const {
+  HWY_INLINE void note_speed(double* work, Doubles speed, Doubles /*height*/) const {
     const Doubles place = hn::Min(speed * rows_per_speed_, all(kLastDragRow));
     const Doubles row = hn::Floor(place);
     write(work, Stepping::kSpeed, speed);
@@ -228,17 +233,38 @@ class DragRate {
   Doubles rows_per_speed_;
 };
 
+/// The same for VaryingDrag, one lane at a time.
+class VaryingDragRate {
+ public:
+  explicit HWY_INLINE VaryingDragRate(const Forces& forces) : drag_(forces.varying.value()) {}
+
+  HWY_INLINE void note_speed(double* work, Doubles speed, Doubles height) const {
+    write(work, Stepping::kSpeed, speed);
+    write(work, Stepping::kRate, height);
+    const double* const speeds = work + Stepping::kSpeed * SegmentBuffer::kRowGroup;
+    double* const rates = work + Stepping::kRate * SegmentBuffer::kRowGroup;
+    for (std::size_t lane = 0; lane < kRowsAtOnce; ++lane)
+      rates[lane] = drag_.rate(speeds[lane], rates[lane]);
+  }
+
+  HWY_INLINE Doubles operator()(const double* work) const { return read(work, Stepping::kRate); }
+
+ private:
+  const VaryingDrag& drag_;
+};
+
+template <typename DragRate>
 inline HWY_NOINLINE void find_first_speeds(const Forces& forces, Strip strip) {
   const DragRate drag_rate(forces);
   const Doubles3 wind = all(forces.wind);
   run_pass<0, 2>(strip, [&](const double* rows, double* work) HWY_ATTR {
-    drag_rate.note_speed(work,
-                         length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kVelocity) - wind));
+    const Motions from = read_motions(rows, SegmentBuffer::kTo);
+    drag_rate.note_speed(work, length(from.velocity - wind), from.position.y);
   });
 }
 
 /// The speed and the other forces half-way, from an implicit half step.
-template <bool kIsPowered>
+template <typename DragRate, bool kAddToGravity>
 inline HWY_NOINLINE void reach_midway(const Forces& forces, Strip strip) {
   const DragRate drag_rate(forces);
   run_pass<2, 4>(strip, [&](const double* /*rows*/, double* work) HWY_ATTR {
@@ -250,11 +276,11 @@ inline HWY_NOINLINE void reach_midway(const Forces& forces, Strip strip) {
   run_pass<4, 7>(strip, [&](const double* rows, double* work) HWY_ATTR {
     const Motions from = read_motions(rows, SegmentBuffer::kTo);
     const Doubles half_span = read(work, Stepping::kSpan) * all(0.5);
-    const Doubles3 pull = kIsPowered ? steady_forces(forces, rows, from) : gravity;
+    const Doubles3 pull = kAddToGravity ? steady_forces(forces, rows, from) : gravity;
     const Doubles3 midway =
         (from.velocity - wind + pull * half_span) * read(work, Stepping::kSlowing);
-    drag_rate.note_speed(work, length(midway));
-    if (!kIsPowered) return;
+    drag_rate.note_speed(work, length(midway), from.position.y + from.velocity.y * half_span);
+    if (!kAddToGravity) return;
     const Motions middle{from.age, from.position + from.velocity * half_span, midway + wind};
     write(work, Stepping::kPull, steady_forces(forces, rows, middle));
   });
@@ -270,6 +296,7 @@ inline HWY_NOINLINE void reach_midway(const Forces& forces, Strip strip) {
 ///
 /// The other forces join g, taken half-way too. For a spring that is Verlet's rule, which gains no
 /// energy.
+template <typename DragRate>
 inline HWY_NOINLINE void find_decay(const Forces& forces, Strip strip) {
   const DragRate drag_rate(forces);
   run_pass<7, 9>(strip, [&](const double* /*rows*/, double* work) HWY_ATTR {
@@ -312,7 +339,7 @@ HWY_INLINE Doubles3 fly(const Doubles3& pull, const Doubles3& wind, double* rows
 }
 
 inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& total_change) {
-  const bool is_powered = forces.is_powered();
+  const bool adds_to_gravity = forces.add_to_gravity();
   const Doubles3 gravity = all(forces.gravity);
   const Doubles3 wind = all(forces.wind);
   Doubles3 change = total_change;
@@ -320,10 +347,10 @@ inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& 
     prefetch_columns(group.ahead, 10, SegmentBuffer::kLaunchTime);
     for (std::uint32_t lane = 0; lane < SegmentBuffer::kRowGroup; lane += kRowsAtOnce) {
       const double* const work = group.work.data() + lane;
-      if (HWY_LIKELY(group.due == 0xff && !is_powered)) {
+      if (HWY_LIKELY(group.due == 0xff && !adds_to_gravity)) {
         change = change + fly<true>(gravity, wind, group.rows + lane, work);
       } else {
-        const Doubles3 pull = is_powered ? read3(work, Stepping::kPull) : gravity;
+        const Doubles3 pull = adds_to_gravity ? read3(work, Stepping::kPull) : gravity;
         change = change + fly<false>(pull, wind, group.rows + lane, work);
       }
     }
@@ -331,17 +358,18 @@ inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& 
   total_change = change;
 }
 
+template <typename DragRate>
 HWY_INLINE void step_strip(const Forces& forces, Strip strip, Doubles3& change) {
-  const bool needs_speed = forces.quadratic != 0;
-  if (needs_speed) find_first_speeds(forces, strip);
-  if (forces.is_powered()) {
-    reach_midway<true>(forces, strip);
+  const bool needs_speed = forces.quadratic != 0 || forces.varying;
+  if (needs_speed) find_first_speeds<DragRate>(forces, strip);
+  if (forces.add_to_gravity()) {
+    reach_midway<DragRate, true>(forces, strip);
   } else if (needs_speed) {
-    reach_midway<false>(forces, strip);
+    reach_midway<DragRate, false>(forces, strip);
   } else {
     for (const Stepping& group : strip) prefetch_columns(group.ahead, 0, 7);
   }
-  find_decay(forces, strip);
+  find_decay<DragRate>(forces, strip);
   end_steps(forces, strip, change);
 }
 
@@ -376,7 +404,12 @@ inline std::size_t step_rows(SegmentBuffer& segments, RowRange rows, const Force
     const Strip planned{strip.data(), group};
     for (const Stepping& each : planned)
       found_end = append_rows(found_end, each.first_row, each.due);
-    if (!planned.empty()) step_strip(forces, planned, change);
+    if (planned.empty()) continue;
+    if (HWY_UNLIKELY(forces.varying)) {
+      step_strip<VaryingDragRate>(forces, planned, change);
+    } else {
+      step_strip<UniformDragRate>(forces, planned, change);
+    }
   }
   sums.change = sums.change + Vec3{sum(change.x), sum(change.y), sum(change.z)};
   sums.is_behind |= !hn::AllFalse(DoubleTag{}, behind);

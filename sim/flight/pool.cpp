@@ -12,6 +12,7 @@
 #include "sim/flight/obstacle_supports.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
+#include "sim/flight/spin_drift.hpp"
 #include "sim/flight/wedging.hpp"
 
 namespace truearc {
@@ -28,9 +29,10 @@ constexpr double kUsualBend = 0.01;
 Pool::Pool(const Weapon& weapon, CollisionScene& scene, Reports& reports)
     : weapon_(weapon),
       forces_(forces_on(weapon, scene.air)),
+      remembers_launches_(forces_.is_powered() || weapon.twist != 0),
       scene_(scene),
       reports_(reports),
-      segments_(forces_.is_powered()),
+      segments_(remembers_launches_),
       found_rows_(kChunkRows) {}
 
 void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
@@ -40,6 +42,10 @@ void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Ve
   segments_.set_vector(SegmentBuffer::kHeading, row, heading);
   segments_.set_vector(SegmentBuffer::kInherited, row, inherited);
   segments_.set_lock(row, lock);
+}
+
+void Pool::set_last_drift(const Vec3& drift) {
+  segments_.set_vector(SegmentBuffer::kDrift, segments_.size() - 1, drift);
 }
 
 void Pool::resume_last(const Motion& motion) { segments_.restart(segments_.size() - 1, motion); }
@@ -158,6 +164,7 @@ bool Pool::start_and_sweep_segments(RowRange rows) {
   StepSums sums;
   const auto started = start_next_segments(segments_, rows, forces_, now_, found_rows_, sums);
   if (started.empty()) return false;
+  if (weapon_.twist != 0) add_spin_drift(started);
   sweep_world(rows,
               weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(rows, started, sums) : started);
   forced_change_ = forced_change_ + sums.change;
@@ -175,6 +182,17 @@ void Pool::prepare_steps(RowRange rows) {
     if (segment.to.age > age_now(row) || segments_.event_age(row) != kInfinity) continue;
     slots_[row].record.path += distance(segment.from.position, segment.to.position);
     if (forces_.homing > 0) guide(row, segment.to);
+  }
+}
+
+// A projectile that has been deflected tumbles, and drifts no further.
+void Pool::add_spin_drift(std::span<const std::uint32_t> rows) {
+  for (const std::uint32_t row : rows) {
+    if (slots_[row].record.has_deflected) continue;
+    const auto [from, to] = segments_.segment(row);
+    const double growth = spin_drift_factor(to.age) - spin_drift_factor(from.age);
+    segments_.set_vector(SegmentBuffer::kTo + SegmentBuffer::kPosition, row,
+                         to.position + segments_.vector(SegmentBuffer::kDrift, row) * growth);
   }
 }
 

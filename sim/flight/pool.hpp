@@ -36,17 +36,19 @@ class Pool {
 
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
   void add(const ProjectileRecord& record, const Motion& start, double launch_time, double end_age);
-  // The next four are about the projectile that was added last.
+  // The next five are about the projectile that was added last.
   /// Gives it what its motor, guidance and tether go by.
   void set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
                            TargetId lock);
+  void set_last_drift(const Vec3& drift);
   /// Has it carry on from a later motion.
   void resume_last(const Motion& motion);
   /// Begins its penetration, if it penetrates and starts in a medium.
   void start_last_in_medium(EventLog& events);
   /// Has it wedged before any sweep, if it starts buried in the level.
   void check_last_for_burial(EventLog& events);
-  [[nodiscard]] bool is_powered() const { return forces_.is_powered(); }
+  /// Whether its projectiles need `set_last_propulsion` and `set_last_drift`.
+  [[nodiscard]] bool remembers_launches() const { return remembers_launches_; }
   /// Between ticks: ends every projectile where it is, with `expire`.
   void expire_all(EventLog& events);
   // Between ticks. Neither reports an ending.
@@ -111,6 +113,7 @@ class Pool {
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_segments(RowRange rows);
   void prepare_steps(RowRange rows);
+  void add_spin_drift(std::span<const std::uint32_t> rows);
   void guide(std::uint32_t row, const Motion& motion);
   std::span<const std::uint32_t> bend_to_surfaces(RowRange range,
                                                   std::span<const std::uint32_t> rows,
@@ -194,6 +197,7 @@ class Pool {
 
   const Weapon& weapon_;
   Forces forces_;
+  bool remembers_launches_;
   CollisionScene& scene_;
   Reports& reports_;
   double now_ = 0;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/flight/spin_drift.hpp"
 #include "sim/flight/wedging.hpp"
 #include "sim/math/types.hpp"
 #include "sim/world/bvh_sweeper.hpp"
@@ -24,9 +25,10 @@ ProjectileRecord record_of(const Tag& tag, Team team, const Weapon& weapon, cons
       .tag = tag, .team = team, .has_lit_fuse = fuse_of(weapon, launch) <= weapon.usual_lifetime()};
 }
 
-void set_last_propulsion(Pool& pool, const Weapon& weapon, const Launch& launch) {
+void remember_launch(Pool& pool, const Weapon& weapon, const Air& air, const Launch& launch) {
   pool.set_last_propulsion(launch.from, normalized(launch.direction),
                            launch.shooter_velocity * weapon.inherit, launch.lock);
+  if (weapon.twist != 0) pool.set_last_drift(spin_drift_of(weapon, air, launch));
 }
 
 }  // namespace
@@ -72,14 +74,14 @@ void ProjectileSystem::add(const Tag& tag, Team team, const Launch& launch, cons
   if (weapon.rewind != Rewind::kNone) record.lag = start.lag;
   Pool& pool = pools_[raw(launch.weapon)];
   pool.add(record, motion, start.time, end_age_of(weapon, launch));
-  if (pool.is_powered() || weapon.radius > 0 || !scene_->world.media_bounds().empty())
+  if (pool.remembers_launches() || weapon.radius > 0 || !scene_->world.media_bounds().empty())
     finish_launch(pool, launch, events);
 }
 
 [[gnu::noinline]] void ProjectileSystem::finish_launch(Pool& pool, const Launch& launch,
                                                        EventLog& events) const {
   const Weapon& weapon = rules_.weapon(launch.weapon);
-  if (pool.is_powered()) set_last_propulsion(pool, weapon, launch);
+  if (pool.remembers_launches()) remember_launch(pool, weapon, rules_.air, launch);
   if (!scene_->world.media_bounds().empty()) pool.start_last_in_medium(events);
   if (weapon.radius >= kLeastBuriedRadius) pool.check_last_for_burial(events);
 }
@@ -134,7 +136,7 @@ void ProjectileSystem::resume(const Tag& tag, Team team, const Launch& launch, d
   motion.age = std::min(motion.age, end_age_of(weapon, launch));
   Pool& pool = pools_[raw(launch.weapon)];
   pool.add(record, launch_motion(weapon, launch), time, end_age_of(weapon, launch));
-  if (pool.is_powered()) set_last_propulsion(pool, weapon, launch);
+  if (pool.remembers_launches()) remember_launch(pool, weapon, rules_.air, launch);
   pool.resume_last(motion);
   EventLog none;
   pool.start_last_in_medium(none);

@@ -13,16 +13,33 @@
 
 namespace truearc {
 
+enum class Atmosphere : std::uint8_t {
+  kUniform,
+  kStandard,  ///< It cools and thins with height, from its temperature and pressure at y = 0.
+};
+
+/// A standard atmosphere is 71.5 K colder at its top than at y = 0.
+inline constexpr double kLeastStandardTemperature = 150;
+
 struct Air {
   Vec3 gravity{0, -9.80665, 0};
   Vec3 wind;
   double temperature = 288.15;  ///< K.
   double pressure = 101325;     ///< Pa.
+  double humidity = 0;          ///< Relative, from 0 to 1.
+  Atmosphere atmosphere = Atmosphere::kUniform;
+  std::optional<double> latitude;  ///< Degrees. Without it, the Earth does not turn.
+  Vec3 north{0, 0, -1};            ///< Only its level part counts.
 };
 
 inline bool is_valid(const Air& air) {
-  return is_within(air.gravity, 1e4) && is_within(air.wind, 1e4) && air.temperature >= 60 &&
-         air.temperature <= 1e4 && air.pressure >= 0 && air.pressure <= 1e9;
+  const bool is_standard = air.atmosphere == Atmosphere::kStandard;
+  return is_within(air.gravity, 1e4) && is_within(air.wind, 1e4) &&
+         air.temperature >= (is_standard ? kLeastStandardTemperature : 60) &&
+         air.temperature <= 1e4 && air.pressure >= 0 && air.pressure <= 1e9 && air.humidity >= 0 &&
+         air.humidity <= 1 && air.atmosphere <= Atmosphere::kStandard &&
+         std::abs(air.latitude.value_or(0)) <= 90 && is_within(air.north, kMaxCoordinate) &&
+         (air.north.x != 0 || air.north.z != 0);
 }
 
 enum class WeaponId : std::uint16_t {};
@@ -30,7 +47,16 @@ enum class WeaponId : std::uint16_t {};
 /// Every weapon's name is sent to each player as it joins.
 inline constexpr std::size_t kMaxWeapons = 256;
 
-enum class Drag : std::uint8_t { kNone, kLinear, kQuadratic, kG1, kG7 };
+enum class Drag : std::uint8_t { kNone, kLinear, kQuadratic, kG1, kG7, kTable };
+
+/// One point of a curve that is linear between its points, and level beyond them.
+struct MachPoint {
+  double mach;
+  double value;
+};
+/// Radar measurements of a bullet have some hundreds.
+inline constexpr std::size_t kMaxDragCurvePoints = 1024;
+
 enum class OnHit : std::uint8_t { kPenetrate, kStop, kBounce };
 
 /// Which way a motor pushes.
@@ -65,7 +91,7 @@ inline constexpr double kMaxNavigation = 20;
 /// Seconds.
 inline constexpr double kMaxDrawTime = 60;
 
-/// A weapon and what it fires, in SI units. Each member has a row in sim/flight/fields.cpp,
+/// A weapon and what it fires, in SI units. Each number has a row in sim/flight/fields.cpp,
 /// which gives its key and its range.
 struct Weapon {
   std::string name;
@@ -106,6 +132,10 @@ struct Weapon {
   bool is_cookable = false;  ///< A room lets a player burn part of its fuse before the throw.
   std::uint16_t cooldown_group = 0;  ///< A shot's `rate` holds up only the weapons of its group.
   double draw_time = 0;              ///< Seconds that it must wait after a shot of another group.
+  double twist = 0;   ///< Metres for each turn. Below 0 is left-handed, and 0 is no spin.
+  double length = 0;  ///< Of a projectile that spins.
+  /// In rising order of Mach: Cd for a table of its own, or in place of `bc` for G1 and G7.
+  std::vector<MachPoint> drag_curve;
 
   /// The age that ends a shot, unless it is a lobbed one that has yet to come down.
   [[nodiscard]] double usual_lifetime() const {

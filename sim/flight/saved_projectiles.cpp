@@ -230,6 +230,7 @@ void Pool::save(StateWriter& out) const {
           segments_.vector(SegmentBuffer::kHeading, row),
           segments_.vector(SegmentBuffer::kInherited, row));
     }
+    if (weapon_.twist != 0) out(segments_.vector(SegmentBuffer::kDrift, row));
     const auto& [face, struck, touch, penetration] = encounter_of(row);
     out(face.has_value());
     if (face) out(face->triangle, face->fraction, face->is_front);
@@ -271,6 +272,11 @@ void Pool::restore_row(StateReader& in, const ProjectileRecord& record, TargetId
                              is_within(inherited, kLargest),
                          "a projectile's launch is out of range");
     set_last_propulsion(anchor, heading, inherited, lock);
+  }
+  if (weapon_.twist != 0) {
+    const auto drift = in.next<Vec3>();
+    StateReader::require(is_within(drift, 10), "a projectile's drift is out of range");
+    set_last_drift(drift);
   }
   slots_[row].swept_age = swept_age;
   if (in.next<bool>()) restore_crossing(in, row, saved);

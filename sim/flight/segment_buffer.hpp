@@ -28,7 +28,7 @@ class SegmentBuffer {
   static constexpr std::size_t kEventAge = 15;
   /// The age at which its fuse or lifetime ends it.
   static constexpr std::size_t kEndAge = 16;
-  // Only powered projectiles have the rest.
+  // Only projectiles that are powered or that spin have the rest.
   static constexpr std::size_t kAnchor = 17;     ///< The launch point.
   static constexpr std::size_t kHeading = 20;    ///< The unit vector that a motor pushes along.
   static constexpr std::size_t kInherited = 23;  ///< The velocity that the shooter gave it.
@@ -36,10 +36,11 @@ class SegmentBuffer {
   static constexpr std::size_t kGoal = 29;       ///< What it pursues in this step.
   static constexpr std::size_t kHasGoal = 32;    ///< 1 if it does.
   static constexpr std::size_t kLock = 33;       ///< The id of what it homes on.
+  static constexpr std::size_t kDrift = 34;      ///< Its spin drift at the age of a second.
   /// Rows in the widest vector.
   static constexpr std::uint32_t kRowGroup = 8;
 
-  explicit SegmentBuffer(bool is_powered) : columns_(is_powered ? kLock + 1 : kAnchor) {}
+  explicit SegmentBuffer(bool has_all_columns) : columns_(has_all_columns ? kDrift + 3 : kAnchor) {}
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   /// Doubles from one group to the next.

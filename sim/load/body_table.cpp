@@ -53,9 +53,8 @@ std::optional<std::string_view> find_shaping_key(const TomlTable& table) {
 /// Reads a game's bodies, which may share models, and holds them to the game's limits.
 class BodyReader {
  public:
-  BodyReader(const std::filesystem::path& folder, const MaterialTable& materials,
-             std::vector<std::string>& warnings)
-      : folder_(folder), materials_(materials), warnings_(warnings) {}
+  BodyReader(const MaterialTable& materials, LoadedGame& loaded)
+      : materials_(materials), loaded_(loaded) {}
 
   Body read(const TomlTable& table) {
     table.allow({"preset",         "mass",      "obstacle",     "model",
@@ -84,10 +83,9 @@ class BodyReader {
     for (const char* key : {"scale", "up", "turn", "clips"}) {
       if (table.has(key)) table.require("model", fmt::format("for '{}' to apply to", key));
     }
-    const std::optional<std::string> written = table.text("model");
-    if (!written) return nullptr;
+    if (!table.has("model")) return nullptr;
+    const std::filesystem::path path = loaded_.find_named_file(table, "model");
     try {
-      const std::filesystem::path path = find_file(folder_, *written);
       return &models_.try_emplace(path, path).first->second;
     } catch (const InputError& error) {
       table.fail("model", error.what());
@@ -98,7 +96,8 @@ class BodyReader {
     std::vector<std::string> warnings;
     Body body = read_parts(table, open_model(table), materials_, triangles_, warnings);
     for (const std::string& warning : warnings)
-      warnings_.push_back(fmt::format("in the body '{}', {}", printable(table.name()), warning));
+      loaded_.warnings.push_back(
+          fmt::format("in the body '{}', {}", printable(table.name()), warning));
     return body;
   }
 
@@ -116,9 +115,8 @@ class BodyReader {
       table.fail("", "takes the game's bodies past 16 million keys; choose fewer with 'clips'");
   }
 
-  const std::filesystem::path& folder_;
   const MaterialTable& materials_;
-  std::vector<std::string>& warnings_;
+  LoadedGame& loaded_;
   std::map<std::filesystem::path, ModelFile> models_;
   std::size_t text_bytes_ = 0;
   std::size_t triangles_ = 0;
@@ -127,8 +125,7 @@ class BodyReader {
 
 }  // namespace
 
-void read_bodies(const TomlTable& file, const std::filesystem::path& folder,
-                 const MaterialTable& material_table, LoadedGame& loaded) {
+void read_bodies(const TomlTable& file, const MaterialTable& material_table, LoadedGame& loaded) {
   std::vector<TomlTable> tables = file.named_tables("body", kMaxBodies - 1);
   TomlTable player = file.table(kPlayerBodyName);
   if (const auto named = std::ranges::find(tables, kPlayerBodyName, &TomlTable::name);
@@ -138,7 +135,7 @@ void read_bodies(const TomlTable& file, const std::filesystem::path& folder,
     player = *named;
     tables.erase(named);
   }
-  BodyReader reader(folder, material_table, loaded.warnings);
+  BodyReader reader(material_table, loaded);
   loaded.game.player = reader.read(player);
   for (const TomlTable& table : tables) loaded.game.other_bodies.push_back(reader.read(table));
 }

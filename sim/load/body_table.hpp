@@ -5,8 +5,7 @@
 
 namespace truearc {
 
-/// Reads `[player]` and each `[body.NAME]`, with the models that they name relative to `folder`.
-void read_bodies(const TomlTable& file, const std::filesystem::path& folder,
-                 const MaterialTable& material_table, LoadedGame& loaded);
+/// Reads `[player]` and each `[body.NAME]`, and the models that they name.
+void read_bodies(const TomlTable& file, const MaterialTable& material_table, LoadedGame& loaded);
 
 }  // namespace truearc

@@ -42,11 +42,13 @@ std::optional<double> value_in(const TomlTable& table, const Field<Owner>& field
   }
 }
 
-/// Sets each field that the table gives, apart from those that it gives by name.
+/// Sets each field that the table gives, apart from those that it gives by name, and `skipped`.
 template <typename Owner>
-void read_fields(const TomlTable& outer, std::span<const Field<Owner>> fields, Owner& owner) {
+void read_fields(const TomlTable& outer, std::span<const Field<Owner>> fields, Owner& owner,
+                 std::string_view skipped = {}) {
   for (const Field<Owner>& field : fields) {
-    if (field.is_named || (!field.table.empty() && !outer.has(field.table))) continue;
+    if (field.is_named || field.key == skipped || (!field.table.empty() && !outer.has(field.table)))
+      continue;
     const TomlTable table = field.table.empty() ? outer : outer.table(field.table);
     const std::string_view key = toml_key(field);
     if (field.needed.holds(owner)) {

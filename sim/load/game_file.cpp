@@ -6,11 +6,11 @@
 #include "sim/flight/launch.hpp"
 #include "sim/flight/rules.hpp"
 #include "sim/load/body_table.hpp"
-#include "sim/load/field_reader.hpp"
 #include "sim/load/heightmap.hpp"
 #include "sim/load/layers.hpp"
 #include "sim/load/level_file.hpp"
 #include "sim/load/presets.hpp"
+#include "sim/load/weapon_table.hpp"
 #include "sim/load/world_table.hpp"
 #include "sim/match/baked_game.hpp"
 #include "sim/text/input_error.hpp"
@@ -23,43 +23,24 @@ constexpr std::uintmax_t kMaxGameFileBytes = 64U << 20U;
 constexpr std::uintmax_t kMaxBakedGameBytes = std::uintmax_t{6} << 30U;
 
 Air read_air(const TomlTable& table) {
-  table.allow({"gravity", "wind", "temperature", "pressure"});
+  table.allow({"gravity", "wind", "temperature", "pressure", "humidity", "atmosphere", "latitude",
+               "north"});
   Air air;
   air.gravity = table.vector("gravity", 1e4).value_or(air.gravity);
   air.wind = table.vector("wind", 1e4).value_or(air.wind);
+  air.atmosphere =
+      id_at<Atmosphere>(table.keyword("atmosphere", {"uniform", "standard"}).value_or(0));
   // The low end refuses a temperature given in degrees Celsius.
-  table.read("temperature", {60, 1e4}, air.temperature);
+  table.read("temperature",
+             {air.atmosphere == Atmosphere::kStandard ? kLeastStandardTemperature : 60, 1e4},
+             air.temperature);
   table.read("pressure", {0, 1e9}, air.pressure);
+  table.read("humidity", {0, 1}, air.humidity);
+  air.latitude = table.number("latitude", {-90, 90});
+  if (table.has("north")) table.require("latitude", "for 'north' to apply to");
+  air.north = table.vector("north", kMaxCoordinate).value_or(air.north);
+  if (!is_valid(air)) table.fail("north", "'north' must have an x or a z");
   return air;
-}
-
-/// Numbers a cooldown group from 1, in the order in which the file first names each.
-std::uint16_t number_group(std::string_view name, std::vector<std::string>& groups) {
-  const std::string lower = lower_case(name);
-  const auto index = std::ranges::find(groups, lower) - groups.begin();
-  if (index == std::ssize(groups)) groups.push_back(lower);
-  return static_cast<std::uint16_t>(index + 1);
-}
-
-/// Reads one `[weapon.NAME]`.
-Weapon read_weapon(const TomlTable& own, Layers& layers, std::vector<std::string>& groups) {
-  allow_fields(own, weapon_fields(), {"preset", "muzzle_speed"});
-  const TomlTable table = with_preset(own, "weapon");
-  Weapon weapon{.name = table.name()};
-  read_fields(table, weapon_fields(), weapon);
-
-  if (table.has("impulse") ? table.has_own("muzzle_speed") : !table.has("muzzle_speed")) {
-    table.fail("muzzle_speed", "needs exactly one of 'impulse' and 'muzzle_speed'");
-  }
-  if (!table.has("impulse")) {
-    weapon.impulse = table.number("muzzle_speed", {0, kMaxSpeed}).value() * weapon.mass;
-  }
-  if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
-  if (const auto group = table.text("cooldown_group"))
-    weapon.cooldown_group = number_group(*group, groups);
-  // A preset's limit goes with the preset's way of rewinding.
-  if (weapon.rewind != Rewind::kCatchUp) weapon.max_catch_up = Weapon{}.max_catch_up;
-  return weapon;
 }
 
 // A pipe can be read only once, so it has a game file's limit whatever it holds.
@@ -83,6 +64,15 @@ LoadedGame read_baked_game(std::string_view bytes, const std::string& name,
 
 }  // namespace
 
+std::filesystem::path LoadedGame::find_named_file(const TomlTable& table, std::string_view key) {
+  const std::string written = table.text(key).value();
+  try {
+    return files.emplace_back(find_file(table.folder_of(key), written));
+  } catch (const InputError& error) {
+    table.fail(key, error.what());
+  }
+}
+
 LoadedGame load_game(const std::filesystem::path& path, const Progress& progress,
                      const ServerTableReader& read_server) {
   if (is_level_file(path)) {
@@ -98,9 +88,14 @@ LoadedGame load_game(const std::filesystem::path& path, const Progress& progress
 
 LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
                       const Progress& progress, const ServerTableReader& read_server) {
-  const TomlTable file = TomlTable::parse(text, printable(path.string()));
-  file.allow({"server", "air", "world", "player", "body", "material", "weapon"});
   LoadedGame loaded;
+  const auto read_included = [&loaded](const std::filesystem::path& folder,
+                                       const std::string& written) {
+    const std::filesystem::path& found = loaded.files.emplace_back(find_file(folder, written));
+    return TomlTable::Included{found, read_file(found, kMaxGameFileBytes)};
+  };
+  const TomlTable file = TomlTable::parse_with_includes(text, path, read_included);
+  file.allow({"include", "server", "air", "world", "player", "body", "material", "weapon"});
   Game& game = loaded.game;
   Layers layers;
   if (read_server) read_server(file.table("server"));
@@ -109,14 +104,10 @@ LoadedGame parse_game(std::string_view text, const std::filesystem::path& path,
   game.rules.friendly_fire = id_at<FriendlyFire>(
       file.table("server").keyword("friendly_fire", {"pass", "hit", "block"}).value_or(0));
   game.rules.air = read_air(file.table("air"));
-  std::vector<std::string> cooldown_groups;
-  for (const TomlTable& table : file.named_tables("weapon", kMaxWeapons)) {
-    game.rules.weapons.push_back(read_weapon(table, layers, cooldown_groups));
-  }
-  game.spawns = file.table("world").vectors("spawns", kMaxCoordinate);
+  game.rules.weapons = read_weapons(file, layers);
   MaterialTable material_table(file, game.rules, layers);
-  read_bodies(file, path.parent_path(), material_table, loaded);
-  read_world(file.table("world"), path.parent_path(), material_table, progress, loaded);
+  read_bodies(file, material_table, loaded);
+  read_world(file.table("world"), material_table, progress, loaded);
   return loaded;
 }
 

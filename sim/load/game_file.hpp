@@ -10,6 +10,8 @@
 
 namespace truearc {
 
+class TomlTable;
+
 /// Told how a long load is going, in a line for people. It may be empty. Short loads tell nothing.
 using Progress = std::function<void(std::string_view line)>;
 
@@ -26,9 +28,12 @@ struct LoadedGame {
   std::vector<MaterialMatch> matches;
   /// The objects whose shapes are worth checking: the mesh's, less those listed as `unchecked`.
   std::vector<ObjectId> checked_objects;
-};
+  /// The other files that the game file names: its includes, level, heightmaps and models.
+  std::vector<std::filesystem::path> files;
 
-class TomlTable;
+  /// Finds the file that a key names, beside the file that has the key, and adds it to `files`.
+  std::filesystem::path find_named_file(const TomlTable& table, std::string_view key);
+};
 
 /// Is handed the file's `[server]` table before the level is loaded. A game takes only `tick_rate`
 /// from that table, and leaves its other keys to the server.

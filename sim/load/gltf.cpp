@@ -143,6 +143,7 @@ class SceneReader {
     current.is_hidden = current.is_hidden || is_hidden(node);
     current.name = level_.names.add_node(std::move(name), current.name);
     level_.gltf_nodes.push_back(static_cast<std::size_t>(current.node));
+    level_.node_origins.push_back(current.transform.origin);
     Visit inherited = current;
     if (is_physics_node(node)) inherited.body = current.node;
     push_nodes(node.children, inherited);

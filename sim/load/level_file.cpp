@@ -78,9 +78,13 @@ LevelFile load_level(const std::filesystem::path& path, const Placement& placeme
     if (why.empty() && !options.filter.keeps_all()) why = options.filter.why_empty();
     throw InputError("{}: has no triangles{}{}", name, why.empty() ? "" : " ", why);
   }
+  const auto place = [&placement](Vec3& point) {
+    point = point * placement.scale;
+    if (placement.is_z_up) point = {point.x, point.z, 0 - point.y};
+  };
+  std::ranges::for_each(level.node_origins, place);
   for (Vec3& vertex : level.mesh.vertices) {
-    vertex = vertex * placement.scale;
-    if (placement.is_z_up) vertex = {vertex.x, vertex.z, 0 - vertex.y};
+    place(vertex);
     if (!is_finite(vertex)) throw InputError("{}: a vertex is not a finite number", name);
     if (!is_within(vertex, kMaxCoordinate)) {
       throw InputError("{}: the vertex at {:g}, {:g}, {:g} is beyond 1,000 km; check 'scale'", name,

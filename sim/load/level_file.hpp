@@ -28,6 +28,7 @@ struct LevelFile {
   std::vector<std::string> surface_materials;  ///< The file's name for each surface's material.
   NameTree names;
   std::vector<std::size_t> gltf_nodes;  ///< For each node of `names`, its index in a glTF file.
+  std::vector<Vec3> node_origins;       ///< For each of those, where it is in the world.
   std::vector<std::string> warnings;
   /// Completes "has no triangles ...", if the reader knows the cause.
   std::string why_empty;

@@ -1,5 +1,9 @@
 #include "sim/load/presets.hpp"
 
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "sim/text/text.hpp"
 
 namespace truearc {
@@ -16,16 +20,32 @@ TomlTable find_preset(std::string_view kind, std::string_view name) {
   return arsenal().table(kind).table(lower_case(name));
 }
 
-TomlTable with_preset(const TomlTable& table, std::string_view kind) {
-  const auto name = table.text("preset");
-  if (!name) return table;
-  const std::vector<TomlTable> presets = arsenal().named_tables(kind, SIZE_MAX);
-  std::vector<std::string_view> names;
-  for (const TomlTable& preset : presets) {
-    if (preset.name() == lower_case(*name)) return table.over(preset);
-    names.emplace_back(preset.name());
+TomlTable with_preset(const TomlTable& table, std::string_view kind,
+                      std::span<const TomlTable> others) {
+  const std::vector<TomlTable> built_in = arsenal().named_tables(kind, SIZE_MAX);
+  std::vector<TomlTable> chain{table};
+  while (const auto name = chain.back().text("preset")) {
+    if (const auto found = std::ranges::find(built_in, lower_case(*name), &TomlTable::name);
+        found != built_in.end()) {
+      chain.push_back(*found);
+      continue;
+    }
+    const auto own = std::ranges::find(others, *name, &TomlTable::name);
+    if (own == others.end()) {
+      std::vector<std::string_view> names;
+      for (const auto& tables : {std::span(built_in), others}) {
+        for (const TomlTable& known : tables) names.emplace_back(known.name());
+      }
+      chain.back().fail("preset", unknown_word("preset", *name, names));
+    }
+    if (std::ranges::count(chain, own->path(), &TomlTable::path) > 0)
+      chain.back().fail(
+          "preset",
+          fmt::format("'{}' starts from this one, so the presets make a cycle", printable(*name)));
+    chain.push_back(*own);
   }
-  table.fail("preset", unknown_word("preset", *name, names));
+  for (; chain.size() > 1; chain.pop_back()) chain.end()[-2] = chain.end()[-2].over(chain.back());
+  return chain.front();
 }
 
 }  // namespace truearc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "sim/text/toml_table.hpp"
@@ -12,7 +13,9 @@ std::string_view arsenal_text();
 /// The arsenal's table of that `kind`, "weapon" or "material", and `name`. Empty if there is none.
 TomlTable find_preset(std::string_view kind, std::string_view name);
 
-/// A table over the preset that its `preset` key names, if it has that key.
-TomlTable with_preset(const TomlTable& table, std::string_view kind);
+/// A table over the preset that it names, if any. That is a built-in one, or else one of `others`,
+/// over its own preset in turn.
+TomlTable with_preset(const TomlTable& table, std::string_view kind,
+                      std::span<const TomlTable> others = {});
 
 }  // namespace truearc

@@ -10,6 +10,7 @@
 #include "sim/text/input_error.hpp"
 #include "sim/text/text.hpp"
 #include "sim/text/toml_table.hpp"
+#include "sim/world/spawns.hpp"
 
 namespace truearc {
 namespace {
@@ -31,15 +32,14 @@ NameFilter read_filter(const TomlTable& world) {
   return filter;
 }
 
-LevelFile read_level(const TomlTable& world, const std::filesystem::path& folder,
-                     LevelOptions options) {
+LevelFile read_level(const TomlTable& world, LevelOptions options, LoadedGame& loaded) {
   const Placement placement{.scale = world.number("scale", {1e-9, 1e9}).value_or(1),
                             .is_z_up = world.keyword("up", {"y", "z"}) == 1};
   options.filter = read_filter(world);
-  const auto path = world.text("mesh");
-  if (!path) return {};
+  if (!world.has("mesh")) return {};
+  const std::filesystem::path path = loaded.find_named_file(world, "mesh");
   try {
-    return load_level(find_file(folder, *path), placement, options);
+    return load_level(path, placement, options);
   } catch (const InputError& error) {
     world.fail("mesh", error.what());
   }
@@ -162,6 +162,29 @@ void choose_movable_objects(const TomlTable& world, LevelFile& level, LoadedGame
   }
 }
 
+/// A player stands on each node that matches, unless it only groups others that do.
+void add_node_spawns(const TomlTable& world, const LevelFile& level, LoadedGame& loaded) {
+  Patterns patterns = read_mesh_patterns(world, "spawn_nodes");
+  if (patterns.empty()) return;
+  if (level.node_origins.empty())
+    world.fail("spawn_nodes", "'spawn_nodes' needs a glTF level, as an OBJ file places no nodes");
+  std::vector<bool> is_group(level.node_origins.size());
+  std::vector<Vec3> spawns;
+  for (auto node = static_cast<std::uint32_t>(is_group.size()); node-- > 0;) {
+    const bool matches = patterns.match(level.names.name_of(node));
+    if (const auto parent = level.names.parent_of(node); parent && (matches || is_group[node]))
+      is_group[*parent] = true;
+    if (!matches || is_group[node]) continue;
+    if (!is_within(spawns.emplace_back(level.node_origins[node] + Vec3{0, kEyeHeight, 0}),
+                   kMaxCoordinate)) {
+      world.fail("spawn_nodes", fmt::format("the node '{}' is beyond 1,000 km",
+                                            printable(level.names.name_of(node).text)));
+    }
+  }
+  loaded.game.spawns.insert(loaded.game.spawns.end(), spawns.rbegin(), spawns.rend());
+  patterns.warn_of_unused("spawn_nodes", loaded.warnings);
+}
+
 void add_box(const TomlTable& table, std::size_t index, Mesh& mesh) {
   table.allow({"name", "min", "max", "material"});
   mesh.add_box(table.text("name").value_or(fmt::format("box{}", index)),
@@ -214,12 +237,10 @@ Heightmap parse_heightmap(std::string_view bytes, const std::filesystem::path& p
 
 /// Calls `use` with the bytes and path of the file that a key names, and blames both if it throws.
 template <typename Use>
-void with_file(const TomlTable& table, std::string_view key, const std::filesystem::path& folder,
-               Use use) {
-  const std::string written = table.text(key).value();
+void with_file(const TomlTable& table, std::string_view key, LoadedGame& loaded, Use use) {
+  const std::filesystem::path path = loaded.find_named_file(table, key);
   std::string named;
   try {
-    const std::filesystem::path path = find_file(folder, written);
     const std::string bytes = read_file(path, kMaxHeightmapBytes);
     named = printable(path.string()) + ": ";
     use(bytes, path);
@@ -229,9 +250,9 @@ void with_file(const TomlTable& table, std::string_view key, const std::filesyst
 }
 
 /// Adds one `[[world.terrain]]` to the level's mesh as an object with one surface, whose material
-/// is left to the caller. Its files are relative to `folder`.
-void read_terrain(const TomlTable& table, const std::filesystem::path& folder,
-                  const LevelOptions& options, LevelFile& level) {
+/// is left to the caller.
+void read_terrain(const TomlTable& table, const LevelOptions& options, LevelFile& level,
+                  LoadedGame& loaded) {
   table.allow({"heightmap", "name", "material", "origin", "size", "step", "columns", "byte_order",
                "bits", "holes", "hole_colour"});
   table.require("heightmap");
@@ -245,11 +266,11 @@ void read_terrain(const TomlTable& table, const std::filesystem::path& folder,
   }
   std::optional<Heightmap> mask;
   if (table.has("holes")) {
-    with_file(table, "holes", folder, [&](std::string_view bytes, const auto& path) {
+    with_file(table, "holes", loaded, [&](std::string_view bytes, const auto& path) {
       mask = parse_heightmap(bytes, path, {}, Transparency::kHole);
     });
   }
-  with_file(table, "heightmap", folder, [&](std::string_view bytes, const auto& path) {
+  with_file(table, "heightmap", loaded, [&](std::string_view bytes, const auto& path) {
     Heightmap map =
         parse_heightmap(bytes, path, layout,
                         options.has_corrections ? Transparency::kHole : Transparency::kIgnored);
@@ -265,16 +286,15 @@ void read_terrain(const TomlTable& table, const std::filesystem::path& folder,
 }
 
 /// Adds the boxes and terrains, each as one object with one surface, and returns their tables.
-std::vector<TomlTable> add_listed_objects(const TomlTable& world,
-                                          const std::filesystem::path& folder,
-                                          const LevelOptions& options, LevelFile& level) {
+std::vector<TomlTable> add_listed_objects(const TomlTable& world, const LevelOptions& options,
+                                          LevelFile& level, LoadedGame& loaded) {
   const std::size_t first = level.mesh.objects.size();
   std::vector<TomlTable> tables = world.listed_tables("box");
   for (std::size_t index = 0; index < tables.size(); ++index) {
     add_box(tables[index], index, level.mesh);
   }
   for (const TomlTable& table : world.listed_tables("terrain")) {
-    read_terrain(table, folder, options, level);
+    read_terrain(table, options, level, loaded);
     tables.push_back(table);
   }
   for (const std::string& name : std::span(level.mesh.objects).subspan(first)) {
@@ -284,15 +304,14 @@ std::vector<TomlTable> add_listed_objects(const TomlTable& world,
 }
 
 /// The whole world's triangles, with their materials.
-LevelFile assemble(const TomlTable& world, const std::filesystem::path& folder,
-                   const MaterialTable& material_table, const LevelOptions& options,
-                   LoadedGame& loaded) {
+LevelFile assemble(const TomlTable& world, const MaterialTable& material_table,
+                   const LevelOptions& options, LoadedGame& loaded) {
   const MaterialId fallback =
       material_table.named_by(world, "default_material", material_table.unmatched());
-  LevelFile level = read_level(world, folder, options);
+  LevelFile level = read_level(world, options, loaded);
   loaded.warnings.insert(loaded.warnings.end(), level.warnings.begin(), level.warnings.end());
   choose_checked_objects(world, level, loaded);
-  const std::vector<TomlTable> tables = add_listed_objects(world, folder, options, level);
+  const std::vector<TomlTable> tables = add_listed_objects(world, options, level, loaded);
 
   const auto by_object = material_table.claiming_objects(level.names, loaded.warnings);
   paint(level, by_object, material_table, fallback, loaded);
@@ -315,15 +334,17 @@ World build_world(Mesh mesh, std::vector<Material> materials, const Progress& pr
   return {std::move(mesh), std::move(materials)};
 }
 
-void read_world(const TomlTable& world, const std::filesystem::path& folder,
-                const MaterialTable& material_table, const Progress& progress, LoadedGame& loaded) {
+void read_world(const TomlTable& world, const MaterialTable& material_table,
+                const Progress& progress, LoadedGame& loaded) {
   world.allow({"mesh", "scale", "up", "collision", "include", "exclude", "unchecked", "absent",
-               "movable", "default_material", "spawns", "box", "terrain"});
-  LevelFile level = assemble(world, folder, material_table, {.progress = progress}, loaded);
+               "movable", "default_material", "spawns", "spawn_nodes", "box", "terrain"});
+  LevelFile level = assemble(world, material_table, {.progress = progress}, loaded);
+  loaded.game.spawns = world.vectors("spawns", kMaxCoordinate);
+  add_node_spawns(world, level, loaded);
   if (level.is_corrected) {
     loaded.game.format_1_level = find_format_1_level(level.mesh, [&] {
       LoadedGame unused;
-      return assemble(world, folder, material_table, {.has_corrections = false}, unused).mesh;
+      return assemble(world, material_table, {.has_corrections = false}, unused).mesh;
     });
   }
   try {

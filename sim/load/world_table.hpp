@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include "sim/load/game_file.hpp"
@@ -8,9 +7,9 @@
 
 namespace truearc {
 
-/// Reads `[world]`, with the files that it names relative to `folder`, into `loaded`.
-void read_world(const TomlTable& world, const std::filesystem::path& folder,
-                const MaterialTable& material_table, const Progress& progress, LoadedGame& loaded);
+/// Reads `[world]`, and the files that it names, into `loaded`.
+void read_world(const TomlTable& world, const MaterialTable& material_table,
+                const Progress& progress, LoadedGame& loaded);
 
 World build_world(Mesh mesh, std::vector<Material> materials, const Progress& progress);
 

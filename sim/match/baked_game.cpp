@@ -71,6 +71,7 @@ Air read_baked_air(StateReader& in, bool is_format_1) {
                        "the air has the wrong size");
   Air air;
   in(air.gravity, air.wind, air.temperature, air.pressure);
+  if (!is_format_1) in(air.humidity, air.atmosphere, air.latitude, air.north);
   StateReader::require(is_valid(air), "the air is out of range");
   return air;
 }
@@ -110,6 +111,7 @@ std::vector<std::byte> bake(const Game& game) {
   StateWriter out(bytes);
   const Air& air = game.rules.air;
   out(kBakedMagic, game.tick_rate, air.gravity, air.wind, air.temperature, air.pressure);
+  out(air.humidity, air.atmosphere, air.latitude, air.north);
   write_named(out, game.rules.weapons);
   write_named(out, game.world.materials());
   write_bodies(out, game);

@@ -47,6 +47,20 @@ void add_weapon(Hasher& hasher, const Weapon& w) {
   hasher.add(w.thrust, w.burn_time, w.homing, std::array{w.tether_length, w.tether_stiffness});
   hasher.add(w.fuse.value_or(kAbsent), w.impact_fuse, w.arming_distance, w.blast_radius, w.rewind);
   hasher.add_later(weapon_fields(), w);
+  if (!w.drag_curve.empty()) hasher.add_all(std::span(w.drag_curve));
+}
+
+void add_air(Hasher& hasher, const Air& air) {
+  struct Format1Air {
+    Vec3 gravity;
+    Vec3 wind;
+    double temperature;
+    double pressure;
+  };
+  hasher.add(Format1Air{air.gravity, air.wind, air.temperature, air.pressure});
+  if (air.humidity != 0 || air.atmosphere != Atmosphere::kUniform)
+    hasher.add(air.humidity, air.atmosphere);
+  if (air.latitude) hasher.add(*air.latitude, air.north);
 }
 
 // The default person had no skeleton in saved match format 1, so its own is not hashed.
@@ -60,7 +74,7 @@ void add_body(Hasher& hasher, const Body& body) {
 
 std::uint64_t hash_of_rules(const Game& game) {
   Hasher hasher;
-  hasher.add(game.rules.air);
+  add_air(hasher, game.rules.air);
   for (const Weapon& weapon : game.rules.weapons) add_weapon(hasher, weapon);
   for (const Material& m : game.world.materials()) {
     hasher.add(m.density, m.strength.value_or(kAbsent), m.thickness, m.ricochet_angle,

@@ -6,15 +6,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include "sim/text/input_error.hpp"
 #include "sim/text/text.hpp"
+#include "sim/text/toml_document.hpp"
 
 namespace truearc {
 
 struct TomlTable::Node {
-  std::shared_ptr<const toml::table> document;
+  std::shared_ptr<const TomlDocument> document;
   const toml::table* table;  ///< Null for an absent one.
   std::shared_ptr<const Node> defaults;
 
@@ -22,41 +22,14 @@ struct TomlTable::Node {
     return table == nullptr ? nullptr : table->get(key);
   }
   [[nodiscard]] const toml::node* find(std::string_view key) const {
-    const toml::node* own = find_own(key);
-    return own != nullptr || !defaults ? own : defaults->find_own(key);
+    for (const Node* layer = this; layer != nullptr; layer = layer->defaults.get()) {
+      if (const toml::node* found = layer->find_own(key)) return found;
+    }
+    return nullptr;
   }
 };
 
 namespace {
-
-// toml++ limits nested values, but recurses without limit over the parts of a dotted key.
-constexpr std::ptrdiff_t kMaxKeyParts = 64;
-
-/// The length of the string or comment that `text` begins with, or else 1.
-std::size_t token_length(std::string_view text) {
-  if (text.front() == '#') return std::min(text.find('\n'), text.size());
-  if (text.front() != '"' && text.front() != '\'') return 1;
-  const bool is_multiline = text.starts_with(std::string(3, text.front()));
-  const std::string_view quote = text.substr(0, is_multiline ? 3 : 1);
-  std::size_t end = quote.size();
-  while (end < text.size() && !text.substr(end).starts_with(quote)) {
-    end += text.front() == '"' && text[end] == '\\' ? 2 : 1;
-  }
-  // A multiline string may end in quotes of its own, just before the closing ones.
-  end = is_multiline ? text.find_first_not_of(text.front(), end) : end + 1;
-  return std::min(end, text.size());
-}
-
-void check_key_depth(std::string_view text, std::string_view source) {
-  std::ptrdiff_t dots = 0;
-  for (std::size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
-    if (text[at] == '\n' || text[at] == ',' || text[at] == '=') dots = 0;
-    if (text[at] == '.' && ++dots == kMaxKeyParts) {
-      const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
-      throw InputError("{}:{}: a key has more than {} parts", source, line, kMaxKeyParts);
-    }
-  }
-}
 
 std::optional<double> as_number(const toml::node& node) {
   if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
@@ -78,25 +51,24 @@ TomlTable::TomlTable(std::shared_ptr<const Node> node, std::string path, std::st
     : node_(std::move(node)), path_(std::move(path)), name_(std::move(name)) {}
 
 TomlTable TomlTable::parse(std::string_view text, std::string_view source) {
-  check_key_depth(text, source);
-  try {
-    const auto document = std::make_shared<const toml::table>(toml::parse(text, source));
-    return {std::make_shared<Node>(Node{document, document.get()}), "", ""};
-  } catch (const toml::parse_error& error) {
-    std::string problem = printable(error.description());
-    if (problem.find("escape") != std::string::npos)
-      problem += "; put a Windows path in 'single quotes'";
-    if (problem.find("utf-8") != std::string::npos) problem += fmt::format("; {}", kSaveAsUtf8);
-    throw InputError("{}:{}: {}", source, error.source().begin.line, problem);
-  }
+  const auto document = std::make_shared<TomlDocument>(TomlDocument{parse_toml(text, source)});
+  document->files = {{document->root.source().path}};
+  return {std::make_shared<Node>(Node{document, &document->root}), "", ""};
+}
+
+TomlTable TomlTable::parse_with_includes(std::string_view text, const std::filesystem::path& path,
+                                         const Includer& read) {
+  const auto document = std::make_shared<TomlDocument>(parse_toml_with_includes(text, path, read));
+  return {std::make_shared<Node>(Node{document, &document->root}), "", ""};
 }
 
 void TomlTable::fail(std::string_view key, std::string_view problem) const {
   const toml::node* blamed = has_own(key) ? node_->find(key) : node_->table;
-  const auto line = blamed == nullptr ? 1 : blamed->source().begin.line;
+  const bool has_place = blamed != nullptr && blamed->source().path;
+  const auto& file = has_place ? blamed->source().path : node_->document->files.back().name;
   const std::string table = path_.empty() ? "" : fmt::format("[{}] ", printable(path_));
-  const auto& file = node_->document->source().path;
-  throw InputError("{}:{}: {}{}", file ? *file : "game file", line, table, problem);
+  throw InputError("{}:{}: {}{}", file ? *file : "game file",
+                   has_place ? blamed->source().begin.line : 1, table, problem);
 }
 
 void TomlTable::require(std::string_view key, std::string_view why) const {
@@ -119,6 +91,24 @@ TomlTable TomlTable::over(const TomlTable& defaults) const {
 bool TomlTable::has_own(std::string_view key) const { return node_->find_own(key) != nullptr; }
 
 bool TomlTable::has(std::string_view key) const { return node_->find(key) != nullptr; }
+
+bool TomlTable::has_before(std::string_view key, std::string_view other) const {
+  for (const Node* layer = node_.get(); layer != nullptr; layer = layer->defaults.get()) {
+    if (layer->find_own(key) != nullptr) return true;
+    if (layer->find_own(other) != nullptr) break;
+  }
+  return false;
+}
+
+bool TomlTable::is_list(std::string_view key) const {
+  return has(key) && node_->find(key)->is_array();
+}
+
+std::filesystem::path TomlTable::folder_of(std::string_view key) const {
+  const TomlDocument& document = *node_->document;
+  const std::size_t file = std::min(document.file_of(*node_->find(key)), document.files.size() - 1);
+  return document.files[file].path.parent_path();
+}
 
 std::optional<double> TomlTable::number(std::string_view key, Interval range) const {
   if (!has(key)) return std::nullopt;
@@ -225,6 +215,22 @@ std::vector<Vec3> TomlTable::vectors(std::string_view key, double limit) const {
   return values;
 }
 
+std::vector<std::array<double, 2>> TomlTable::pairs(std::string_view key,
+                                                    std::string_view form) const {
+  if (!has(key)) return {};
+  const std::string problem = fmt::format("'{}' must be {}", key, form);
+  if (!is_list(key)) fail(key, problem);
+  std::vector<std::array<double, 2>> values;
+  for (const toml::node& item : *node_->find(key)->as_array()) {
+    const toml::array* pair = item.as_array();
+    if (pair == nullptr || pair->size() != 2 || !pair->front().is_number() ||
+        !pair->back().is_number())
+      fail(key, problem);
+    values.push_back({as_number(pair->front()).value(), as_number(pair->back()).value()});
+  }
+  return values;
+}
+
 TomlTable TomlTable::child(std::string_view key, const Node& node) const {
   return {std::make_shared<Node>(node),
           path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key), std::string(key)};
@@ -257,7 +263,8 @@ std::vector<TomlTable> TomlTable::named_tables(std::string_view key, std::size_t
   }
   std::ranges::stable_sort(tables, {}, [](const TomlTable& table) {
     const toml::source_position& start = table.node_->table->source().begin;
-    return std::pair(start.line, start.column);
+    return std::tuple(table.node_->document->file_of(*table.node_->table), start.line,
+                      start.column);
   });
   return tables;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -28,6 +31,18 @@ class TomlTable {
   /// Parses a whole file. `source` names it in errors.
   static TomlTable parse(std::string_view text, std::string_view source);
 
+  /// Reads the file that an `include` names, from the folder of the file that names it.
+  struct Included {
+    std::filesystem::path path;
+    std::string text;
+  };
+  using Includer =
+      std::function<Included(const std::filesystem::path& folder, const std::string& written)>;
+  /// The same with the files of its `include`, and of theirs, merged in. A file's own keys win, and
+  /// then those of the last file that it includes.
+  static TomlTable parse_with_includes(std::string_view text, const std::filesystem::path& path,
+                                       const Includer& read);
+
   /// Refuses any other key, and suggests the nearest.
   void allow(Keys keys) const;
   /// The same table, with keys that it lacks taken from `defaults`.
@@ -40,6 +55,11 @@ class TomlTable {
   [[nodiscard]] bool has(std::string_view key) const;
   /// Not counting its defaults.
   [[nodiscard]] bool has_own(std::string_view key) const;
+  /// Whether the first of itself and its defaults that has either key has `key`.
+  [[nodiscard]] bool has_before(std::string_view key, std::string_view other) const;
+  [[nodiscard]] bool is_list(std::string_view key) const;
+  /// That of the file in which a key was written. It needs `parse_with_includes`.
+  [[nodiscard]] std::filesystem::path folder_of(std::string_view key) const;
 
   [[nodiscard]] std::optional<double> number(std::string_view key, Interval range) const;
   [[nodiscard]] std::optional<int> whole_number(std::string_view key, Interval range) const;
@@ -56,10 +76,13 @@ class TomlTable {
   // An absent list or table is an empty one.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::vector<Vec3> vectors(std::string_view key, double limit) const;
+  /// `form` shows it in an error, as "[[x, y], ...]".
+  [[nodiscard]] std::vector<std::array<double, 2>> pairs(std::string_view key,
+                                                         std::string_view form) const;
   /// Its own.
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] TomlTable table(std::string_view key) const;
-  /// The tables `[key.NAME]`, in the file's order.
+  /// The tables `[key.NAME]`, in the file's order, and an included file's first.
   [[nodiscard]] std::vector<TomlTable> named_tables(std::string_view key, std::size_t limit) const;
   /// The tables `[[key]]`.
   [[nodiscard]] std::vector<TomlTable> listed_tables(std::string_view key) const;

@@ -77,6 +77,40 @@ TEST(CGame, TheHeadersDefaultsAreTheGameFiles) {
   EXPECT_EQ(CMatch(parsed.get()).play(shot), built);
 }
 
+TEST(CGame, ABuilderGivesTheLongRangeGameThatAFileDoes) {
+  const Workshop workshop;
+  truearc_builder* const builder = workshop.builder.get();
+  truearc_air air = truearc_default_air();
+  air.humidity = 0.5;
+  air.atmosphere = TRUEARC_ATMOSPHERE_STANDARD;
+  air.has_latitude = 1;
+  air.latitude = 45;
+  ok(truearc_builder_set_air(builder, &air));
+  ok(truearc_builder_set_weapon_key(builder, 0, "length", 0.03));
+  ok(truearc_builder_set_weapon_key(builder, 0, "twist", 0.3));
+  std::array<truearc_mach_point, 2> points{{{2, 0.3}, {1, 0.4}}};
+  ok(truearc_builder_set_drag_curve(builder, 0, TRUEARC_DRAG_TABLE, points.data(), 2));
+  points[0].mach = 1;
+  EXPECT_TRUE(refused(truearc_builder_set_drag_curve(builder, 0, TRUEARC_DRAG_G7, points.data(), 2),
+                      TRUEARC_BAD_ARGUMENT, "two points at one Mach"));
+
+  const auto parsed = make<truearc_game>(truearc_game_parse, R"(
+      air = { humidity = 0.5, atmosphere = "standard", latitude = 45 }
+      [weapon.rifle]
+      mass = 0.0095
+      impulse = 7.9
+      diameter = 0.00782
+      twist = 0.3
+      length = 0.03
+      drag = "table"
+      cd_table = [[1, 0.4], [2, 0.3]])",
+                                         "far.toml", nullptr);
+  truearc_shot shot = truearc_default_shot();
+  shot.direction = {1, 0, 0};
+  EXPECT_EQ(CMatch(parsed.get()).play(shot), workshop.fire());
+  EXPECT_GT(workshop.fire().back().position.z, 1);
+}
+
 TEST(CGame, WindingDecidesWhichSideIsTheFront) {
   const auto ending_with = [](std::uint32_t flags) {
     const Workshop workshop;

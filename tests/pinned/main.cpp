@@ -18,8 +18,7 @@ namespace {
 
 /// Each projectile's events are chained, and then the projectiles, so the order in which a match
 /// takes its projectiles is no part of the hash. The counts show what the hash covers.
-std::string pin(const std::string& name, const YardOptions& options, int tick_rate) {
-  const Yard yard = make_yard(options);
+std::string pin(const std::string& name, const Yard& yard, int tick_rate) {
   std::map<std::pair<ShotId, std::uint16_t>, std::uint64_t> digests;
   std::map<EventKind, int> counts;
   const auto note = [&](std::int64_t /*tick*/, std::span<const Event> events) {
@@ -42,6 +41,26 @@ std::string pin(const std::string& name, const YardOptions& options, int tick_ra
   return text + " imbalances " + std::to_string(report.imbalances) + "\n";
 }
 
+std::string pin(const std::string& name, const YardOptions& options, int tick_rate) {
+  return pin(name, make_yard(options), tick_rate);
+}
+
+Yard long_range_yard() {
+  Yard yard = make_yard({.seed = 5, .shots = 4000, .is_lively = true, .centre = {0, 2000, 0}});
+  Air& air = yard.game.rules.air;
+  air.humidity = 0.7;
+  air.atmosphere = Atmosphere::kStandard;
+  air.latitude = -37;
+  for (Weapon& weapon : yard.game.rules.weapons) {
+    if (weapon.on_hit != OnHit::kPenetrate) continue;
+    weapon.twist = 0.25;
+    weapon.length = 0.03;
+    if (weapon.drag != Drag::kG7) weapon.drag = Drag::kTable;
+    weapon.drag_curve = {{0.8, 0.15}, {1.1, 0.4}, {2.5, 0.27}};
+  }
+  return yard;
+}
+
 }  // namespace
 }  // namespace truearc
 
@@ -59,7 +78,8 @@ int main(int argc, char** argv) {
            .is_modelled = true,
            .is_movable = true,
            .is_animated = true},
-          60);
+          60) +
+      pin("long-range-yard", truearc::long_range_yard(), 60);
   std::fputs(hashes.c_str(), stdout);
   if (argc < 2) return 0;
   std::ifstream file(argv[1]);

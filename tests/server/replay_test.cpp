@@ -248,6 +248,24 @@ TEST_F(Recorded, AMatchReplaysTickForTickAndEachShotCanBeRestaged) {
   EXPECT_GE(reproduced, shots * 98 / 100);
 }
 
+TEST_F(Recorded, TheAirAndTheCurvesOfALongRangeGameAreKept) {
+  const Game rules = parse_game(R"(
+    air = { humidity = 0.6, atmosphere = "standard", latitude = 52, north = [1, 0, 1] }
+    world.spawns = [[0, 1.5, 0]]
+    weapon.a = { preset = "338", twist = 0.25, length = 0.04, bc = [[2.3, 0.33], [1.3, 0.31]], lifetime = 1 })",
+                                "game.toml")
+                         .game;
+  record(rules, {}, [](VirtualGame& game) {
+    Client& ann = game.join({"ann", "default"}).client;
+    game.run_for(1s);
+    ann.fire(kDownrange, game.now());
+    game.run_for(2s);
+  });
+  EXPECT_EQ(shots, 1);
+  EXPECT_TRUE(replay(path).is_faithful());
+  EXPECT_TRUE(fingerprint_of(Replayer(path).game()) == fingerprint_of(rules));
+}
+
 TEST_F(Recorded, BonesARiderAndADoorReplayTickForTickAndEachShotCanBeRestaged) {
   record_the_depot([](HostClient&, int) {});
   Restaged restaged = restage_each_shot();

@@ -17,6 +17,9 @@ Game game_with(std::string_view key = "mass", double value = 2) {
                                           {"on_hit", 1},
                                           {"fuse", 3},
                                           {"bc", 0.2},
+                                          {"length", 0.3},
+                                          {"curve_mach", 1},
+                                          {"curve_value", 0.3},
                                           {std::string(key), value}})};
   return game;
 }

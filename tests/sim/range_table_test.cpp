@@ -2,6 +2,7 @@
 // recorded by Joseph Rafael Ferrer (JRF63/ballistics-calc) and the Gunnies Ballistics Contributors
 // (gmascagni/gunnies).
 
+#include "sim/flight/motion.hpp"
 #include "sim/flight/preview.hpp"
 #include "tests/support/testing.hpp"
 

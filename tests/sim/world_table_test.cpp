@@ -85,6 +85,21 @@ TEST_F(WorldTable, IncludeAddsToCollisionAndExcludeTakesFromIt) {
             (Names{"UCX_Wall_00", "Ground"}));
 }
 
+TEST_F(WorldTable, APlayerStandsOnEachSpawnNodeThatIsNoGroup) {
+  GltfDraft draft;
+  const std::size_t group = draft.add_node(R"({"name": "Spawns", "translation": [100, 0, 0]})");
+  draft.add_node(R"({"name": "Spawn.001", "translation": [0, 0, 200]})", group);
+  draft.add_node(R"({"name": "spawn_b", "translation": [0, 300, 0]})", group);
+  use_gltf(draft);
+  const LoadedGame loaded = load(
+      "scale = 0.01\nup = 'z'\ninclude = ['rock']\nspawns = [[7, 7, 7]]\nspawn_nodes = ['Spawn*', "
+      "'Start']");
+  EXPECT_EQ(loaded.game.spawns, (std::vector<Vec3>{{7, 7, 7}, {1, 3.6, 0}, {1, 1.6, -3}}));
+  EXPECT_TRUE(mentions(loaded.warnings.back(), "'Start'"));
+  use_obj({"o Spawn"});
+  EXPECT_TRUE(mentions(error_of([&] { load("spawn_nodes = ['Spawn']"); }), "needs a glTF level"));
+}
+
 TEST_F(WorldTable, GodotsMarkIsForOneNodeOrOneMesh) {
   GltfDraft draft;
   const std::size_t wall = draft.add_node(R"({"name": "Wall-col"})");

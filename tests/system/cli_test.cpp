@@ -70,6 +70,25 @@ TEST(Cli, ABadBakedGameIsRefusedWithItsCause) {
   EXPECT_TRUE(mentions(error_for(baked_text("server.max_rewind = 9")), "'max_rewind' is 9"));
 }
 
+TEST(Cli, TableGivesTheSameCardAsTextCsvAndJson) {
+  const auto card = [](const Words& more) {
+    Words words{"truearc", "table", range_file(), "--weapon", "762", "--range", "300"};
+    words.insert(words.end(), more.begin(), more.end());
+    return run(words);
+  };
+  const json rows = json::parse(card({"--json"}).out).at("rows");
+  ASSERT_EQ(rows.size(), 4);
+  EXPECT_NEAR(rows[1].at("drop"), 0, 1e-4);
+  const double drop = rows[3].at("drop");
+  EXPECT_NEAR(rows[3].at("drop_mil"), drop / 0.3, 1e-4);
+  EXPECT_NEAR(rows[3].at("drop_moa"), drop / 0.3 * 3.43775, 1e-3);
+  EXPECT_TRUE(mentions(card({"--csv"}).out, fmt::format("\n300,{},", drop)));
+  EXPECT_TRUE(mentions(card({}).out, fmt::format("300.0     {:.3f}", drop)));
+  EXPECT_EQ(card({"--zero", "90000"}).status, 1);
+  EXPECT_TRUE(mentions(card({"--step", "0.001"}).err, "more than 100,000 rows"));
+  EXPECT_TRUE(mentions(card({"--dir", "0,1,0"}).err, "must have an x or a z"));
+}
+
 TEST(Cli, SimulateGivesTheEventsOfTrace) {
   const ScratchFolder folder;
   const std::string scenario = folder.write(

@@ -303,8 +303,15 @@ enum {
   TRUEARC_LAYER_BULLET = 2
 };
 
-/// A game's gravity and atmosphere, which are the same everywhere. Start from
-/// truearc_default_air().
+/// The values of a truearc_air's `atmosphere`.
+enum {
+  /// The air is the same at every height.
+  TRUEARC_ATMOSPHERE_UNIFORM = 0,
+  /// The air cools and thins with height, from its `temperature` and `pressure` at y = 0.
+  TRUEARC_ATMOSPHERE_STANDARD = 1
+};
+
+/// A game's gravity and atmosphere. Start from truearc_default_air().
 typedef struct truearc_air {
   /// This struct's size in bytes, which truearc_default_air() sets.
   uint64_t size;
@@ -316,6 +323,17 @@ typedef struct truearc_air {
   double temperature;
   /// The air's pressure, in pascals, from 0 to 1e9. Default 101,325.
   double pressure;
+  /// The air's relative humidity, from 0 to 1. Default 0.
+  double humidity;
+  /// How the air changes with height, a TRUEARC_ATMOSPHERE_* value. A standard one needs a
+  /// `temperature` of at least 150. Default TRUEARC_ATMOSPHERE_UNIFORM.
+  int32_t atmosphere;
+  /// Nonzero if the Earth turns, so that shots feel the Coriolis force at `latitude`. Default 0.
+  int32_t has_latitude;
+  /// The level's latitude, in degrees north, from -90 to 90. Default 0.
+  double latitude;
+  /// The way to north, within ±1e6 on each axis, of which only x and z count. Default zero: -Z.
+  truearc_vec3 north;
 } truearc_air;
 
 /// The values of a truearc_material's `breaks`: what goes when one of its faces breaks.
@@ -370,7 +388,9 @@ enum {
   /// Drag follows the G1 table, for flat-based bullets, by the weapon's `bc`.
   TRUEARC_DRAG_G1 = 3,
   /// Drag follows the G7 table, for boat-tailed bullets, by the weapon's `bc`.
-  TRUEARC_DRAG_G7 = 4
+  TRUEARC_DRAG_G7 = 4,
+  /// Drag follows the weapon's own table, which truearc_builder_set_drag_curve gives it.
+  TRUEARC_DRAG_TABLE = 5
 };
 
 /// The values of a truearc_weapon's `on_hit`: what its projectiles do at a contact.
@@ -595,6 +615,26 @@ TRUEARC_API truearc_status truearc_builder_add_weapon(truearc_builder* builder, 
 /// unknown key, or a value out of range or at odds with another. The weapon is then unchanged.
 TRUEARC_API truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t id,
                                                           const char* key, double value);
+
+/// One point of a weapon's drag curve, which is linear between its points and level beyond them.
+/// This struct never grows.
+typedef struct truearc_mach_point {  // FIXED
+  /// The airspeed as a Mach number, from 0 to 100.
+  double mach;
+  /// The drag coefficient there, from 0 to 100, or the ballistic coefficient, from 1e-4 to 100.
+  double value;
+} truearc_mach_point;
+
+/// Gives a builder's weapon `id` a law of `drag`, and a copy of `count` points for it, from 1 to
+/// 1,024 and in any order. With TRUEARC_DRAG_TABLE they are drag coefficients on its diameter's
+/// area. With TRUEARC_DRAG_G1 or TRUEARC_DRAG_G7 they are ballistic coefficients, in place of `bc`.
+/// Fails with TRUEARC_NOT_FOUND for an unknown id, and TRUEARC_BAD_ARGUMENT for a null pointer, any
+/// other `drag`, or points that are out of range or share a Mach number. The weapon is then
+/// unchanged.
+TRUEARC_API truearc_status truearc_builder_set_drag_curve(truearc_builder* builder, uint32_t id,
+                                                          int32_t drag,
+                                                          const truearc_mach_point* points,
+                                                          size_t count);
 
 /// Sets one key of a builder's material `id`, such as "opaque", by its name in a game file. A flag
 /// is 0 or 1, and a keyword is its TRUEARC_ constant. Fails with TRUEARC_NOT_FOUND for an unknown

@@ -31,6 +31,7 @@ namespace TrueArc {
       air.Size = (ulong)sizeof(Air);
       axes.Apply(ref air.Gravity);
       axes.Apply(ref air.Wind);
+      axes.Apply(ref air.North);
       truearc_builder_set_air(handle, &air).Check();
     }
 
@@ -57,6 +58,13 @@ namespace TrueArc {
     /// <summary>Sets one key of a weapon, by its name in a game file.</summary>
     public void SetWeaponKey(uint id, string key, double value) {
       truearc_builder_set_weapon_key(handle, id, key, value).Check();
+    }
+
+    /// <summary>Drag coefficients for Drag.Table, or ballistic ones for G1 and G7.</summary>
+    public void SetDragCurve(uint id, Drag drag, ReadOnlySpan<MachPoint> points) {
+      fixed (MachPoint* first = &MemoryMarshal.GetReference(points)) {
+        truearc_builder_set_drag_curve(handle, id, drag, first, (UIntPtr)points.Length).Check();
+      }
     }
 
     /// <summary>One object, in world space. Three indices make a triangle, wound as the engine of

@@ -6,7 +6,8 @@ namespace TrueArc {
   public enum LogLevel { Info, Warning }
   public enum NameList { Weapons, Materials, Parts, Objects, Bodies, Bones, Joints, Clips }
   public enum PartShape { Capsule, Box, Mesh }
-  public enum Drag { None, Linear, Quadratic, G1, G7 }
+  public enum Drag { None, Linear, Quadratic, G1, G7, Table }
+  public enum Atmosphere { Uniform, Standard }
   public enum OnHit { Penetrate, Stop, Bounce }
   public enum Rewind { None, CatchUp, Timeline }
   public enum ThrustAlong { Aim, Velocity }

@@ -125,6 +125,9 @@ namespace TrueArc {
                                                                [MarshalAs(Utf8)] string name,
                                                                Material* material, out uint id);
     [DllImport(Name)]
+    internal static extern Status truearc_builder_set_drag_curve(Handle builder, uint id, Drag drag,
+                                                                 MachPoint* points, UIntPtr count);
+    [DllImport(Name)]
     internal static extern Status truearc_builder_set_material_key(Handle builder, uint id,
                                                                    [MarshalAs(Utf8)] string key,
                                                                    double value);

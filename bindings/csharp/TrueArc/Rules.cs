@@ -8,10 +8,28 @@ namespace TrueArc {
   public struct Air {
     internal ulong Size;
     public Vec3 Gravity, Wind;
-    public double Temperature, Pressure;
+    public double Temperature, Pressure, Humidity;
+    public Atmosphere Atmosphere;
+    internal int hasLatitude;
+    internal double latitude;
+    /// <summary>Zero stands for TrueArc's own -z.</summary>
+    public Vec3 North;
+
+    /// <summary>Without one, the Earth does not turn.</summary>
+    public double? Latitude {
+      get => hasLatitude != 0 ? latitude : (double?)null;
+      set {
+        hasLatitude = value.HasValue ? 1 : 0;
+        latitude = value ?? 0;
+      }
+    }
 
     public static Air Default =>
         new Air { Gravity = new Vec3(0, -9.80665, 0), Temperature = 288.15, Pressure = 101325 };
+  }
+
+  public struct MachPoint {
+    public double Mach, Value;
   }
 
   public struct Material {

@@ -25,6 +25,18 @@ func test_every_preset_gives_what_a_game_file_does():
 			expect(games[0] != null and games[0] == games[1], "%s differs" % preset)
 
 
+func test_a_twist_a_drag_curve_and_the_earth_each_move_a_long_shot():
+	var level = add_level({earth_turns = true, latitude = 90, atmosphere = "standard"})
+	level.weapons.append(weapon("762", {name = "left", twist = -0.25}))
+	level.weapons.append(weapon("762", {name = "blunt", drag = "table", drag_curve = PackedVector2Array([Vector2(1, 2)])}))
+	var session = add(TrueArcMatch.new(), "Match")
+	start()
+	var ends = ["762", "left", "blunt"].map(func(id): return session.preview(shot(id, Vector3(0, 900, 0), Vector3.RIGHT)).events[-1].position)
+	expect(ends[0].z > 0.1, "the Earth turns it right")
+	expect(ends[1].z < -1, "its twist takes it left")
+	expect(ends[2].x < ends[0].x / 2, "its curve slows it")
+
+
 func test_the_nearest_surface_or_pattern_gives_the_material():
 	var level = add_level({default_material = material("brick")})
 	level.materials.append(material("tin", {patterns = ["shed*"]}))

@@ -233,6 +233,9 @@ func _write_model(model: TrueArcBodyModel) -> String:
 
 func _to_game_file() -> Dictionary:
 	var server: Dictionary = {}
+	var air: Dictionary = {"latitude": _level.latitude} if _level.earth_turns else {}
+	for key: String in ["gravity", "wind", "temperature", "pressure", "humidity", "atmosphere"]:
+		air[key] = _level.get(key)
 	for key: String in ["tick_rate", "friendly_fire", "max_speed", "max_rewind", "fog_of_war", "join_state"]:
 		server[key] = _level.get(key)
 	server.merge(_level.other_settings, true)
@@ -241,7 +244,7 @@ func _to_game_file() -> Dictionary:
 		spawns.append(spawn.get_eye())
 	var file: Dictionary = {
 		"server": server,
-		"air": {"gravity": _level.gravity, "wind": _level.wind},
+		"air": air,
 		"world": {"spawns": spawns},
 	}
 	for section: String in _tables:

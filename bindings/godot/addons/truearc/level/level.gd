@@ -39,6 +39,18 @@ extends Node
 @export_custom(PROPERTY_HINT_NONE, "suffix:m/s²") var gravity: Vector3 = Vector3(0, -9.80665, 0)
 ## The wind's velocity.
 @export_custom(PROPERTY_HINT_NONE, "suffix:m/s") var wind: Vector3
+## The air's temperature.
+@export_range(150, 400, 0.01, "or_greater", "suffix:K") var temperature: float = 288.15
+## The air's pressure.
+@export_range(0, 200000, 1, "or_greater", "suffix:Pa") var pressure: float = 101325
+## The air's relative humidity.
+@export_range(0, 1, 0.01) var humidity: float = 0
+## A standard atmosphere cools and thins with height, from its temperature and pressure at y = 0.
+@export_enum("uniform", "standard") var atmosphere: String = "uniform"
+## Whether shots feel the Coriolis force of [member latitude], with north toward -Z.
+@export var earth_turns: bool = false
+## How far north of the equator the level is.
+@export_range(-90, 90, 0.01, "degrees") var latitude: float = 45
 
 @export_group("Server")
 ## The server's ticks a second. It does not change how shots fly.

@@ -12,7 +12,7 @@ const _KEYS: PackedStringArray = [
 	"pellets", "spread", "gravity_scale", "lifetime", "drag", "damping", "cd", "bc", "layer",
 	"on_hit", "diameter", "radius", "restitution", "friction", "thrust", "burn_time",
 	"thrust_along", "homing", "guidance", "navigation", "fuse", "cookable", "impact_fuse",
-	"arming_distance", "blast_radius", "rewind", "max_catch_up",
+	"arming_distance", "blast_radius", "rewind", "max_catch_up", "twist", "length",
 ]
 
 @export_group("Launch")
@@ -42,7 +42,7 @@ const _KEYS: PackedStringArray = [
 ## longer as it needs to land or to detonate.
 @export var lifetime: float = INF
 ## The law of drag. G1 suits flat-based bullets, and G7 boat-tailed ones.
-@export_enum("none", "linear", "quadratic", "g1", "g7") var drag: String = "none":
+@export_enum("none", "linear", "quadratic", "g1", "g7", "table") var drag: String = "none":
 	set(value):
 		drag = value
 		notify_property_list_changed()
@@ -52,6 +52,17 @@ const _KEYS: PackedStringArray = [
 @export_range(0, 100, 0.001) var cd: float = 0.47
 ## The ballistic coefficient, as its maker publishes it.
 @export_range(0.0001, 100, 0.0001, "exp", "suffix:lb/in²") var bc: float = 0.2
+## Points whose x is a Mach number. With "table" drag, y is the drag coefficient. With "g1" or "g7",
+## it is the ballistic coefficient, and any points replace [member bc].
+@export var drag_curve: PackedVector2Array
+## The length of barrel for each turn of the rifling, which makes the bullet drift. A negative twist
+## is left-handed, and 0 is none.
+@export_range(-1, 1, 0.0001, "or_less", "or_greater", "suffix:m") var twist: float = 0:
+	set(value):
+		twist = value
+		notify_property_list_changed()
+## The bullet's length, for its drift.
+@export_range(0.001, 1, 0.0001, "or_greater", "suffix:m") var length: float = 0.03
 
 @export_group("Contact")
 ## A shot meets only the materials whose [member TrueArcMaterial.blocks] has this name.
@@ -120,6 +131,14 @@ const _KEYS: PackedStringArray = [
 @export var projectile_scene: PackedScene
 
 
+func to_table() -> Dictionary:
+	var table: Dictionary = super()
+	if drag in ["g1", "g7", "table"] and not drag_curve.is_empty():
+		var pair: Callable = func(point: Vector2) -> Array: return [point.x, point.y]
+		table["cd_table" if drag == "table" else "bc"] = Array(drag_curve).map(pair)
+	return table
+
+
 func _get_section() -> String:
 	return "weapon"
 
@@ -133,6 +152,7 @@ func _is_used(key: String) -> bool:
 		"damping": drag == "linear",
 		"cd": drag == "quadratic",
 		"bc": drag in ["g1", "g7"],
+		"length": twist != 0,
 		"radius": on_hit != "penetrate",
 		"navigation": guidance == "proportional",
 		"max_catch_up": rewind == "catch_up",

@@ -1,0 +1,74 @@
+#include "sim/load/weapon_table.hpp"
+
+#include "sim/load/field_reader.hpp"
+#include "sim/load/presets.hpp"
+#include "sim/text/text.hpp"
+
+namespace truearc {
+namespace {
+
+/// Numbers a cooldown group from 1, in the order in which the file first names each.
+std::uint16_t number_group(std::string_view name, std::vector<std::string>& groups) {
+  const std::string lower = lower_case(name);
+  const auto index = std::ranges::find(groups, lower) - groups.begin();
+  if (index == std::ssize(groups)) groups.push_back(lower);
+  return static_cast<std::uint16_t>(index + 1);
+}
+
+std::vector<MachPoint> read_drag_curve(const TomlTable& table, Drag drag) {
+  const bool is_standard = drag == Drag::kG1 || drag == Drag::kG7;
+  if (drag == Drag::kTable) table.require("cd_table", R"(for drag = "table")");
+  if (drag != Drag::kTable && table.has_own("cd_table"))
+    table.fail("cd_table", R"('cd_table' needs drag = "table")");
+  if (!is_standard && table.has_own("bc")) table.fail("bc", R"('bc' needs drag = "g1" or "g7")");
+  if (drag != Drag::kTable && !(is_standard && table.is_list("bc"))) return {};
+
+  const char* const key = is_standard ? "bc" : "cd_table";
+  std::vector<MachPoint> points;
+  for (const auto& [mach, value] : table.pairs(key, "[[Mach, value], ...]"))
+    points.push_back({mach, value});
+  if (points.empty()) table.fail(key, fmt::format("'{}' needs at least one point", key));
+  try {
+    return checked_drag_curve(std::move(points), drag);
+  } catch (const std::invalid_argument& error) {
+    table.fail(key, error.what());
+  }
+}
+
+/// Reads one `[weapon.NAME]`.
+Weapon read_weapon(const TomlTable& own, std::span<const TomlTable> others, Layers& layers,
+                   std::vector<std::string>& groups) {
+  allow_fields(own, weapon_fields(), {"preset", "muzzle_speed", "cd_table"});
+  const TomlTable table = with_preset(own, "weapon", others);
+  Weapon weapon{.name = table.name()};
+  read_fields(table, weapon_fields(), weapon, table.is_list("bc") ? "bc" : "");
+  weapon.drag_curve = read_drag_curve(table, weapon.drag);
+
+  const bool has_speed = table.has_before("muzzle_speed", "impulse");
+  if (has_speed == table.has_before("impulse", "muzzle_speed")) {
+    table.fail("muzzle_speed", "needs exactly one of 'impulse' and 'muzzle_speed'");
+  }
+  if (has_speed) {
+    weapon.impulse = table.number("muzzle_speed", {0, kMaxSpeed}).value() * weapon.mass;
+  }
+  if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
+  if (const auto group = table.text("cooldown_group"))
+    weapon.cooldown_group = number_group(*group, groups);
+  // A preset's limit goes with the preset's way of rewinding.
+  if (weapon.rewind != Rewind::kCatchUp) weapon.max_catch_up = Weapon{}.max_catch_up;
+  return weapon;
+}
+
+}  // namespace
+
+std::vector<Weapon> read_weapons(const TomlTable& file, Layers& layers) {
+  const std::vector<TomlTable> tables = file.named_tables("weapon", kMaxWeapons);
+  std::vector<std::string> cooldown_groups;
+  std::vector<Weapon> weapons;
+  weapons.reserve(tables.size());
+  for (const TomlTable& table : tables)
+    weapons.push_back(read_weapon(table, tables, layers, cooldown_groups));
+  return weapons;
+}
+
+}  // namespace truearc
