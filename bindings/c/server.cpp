@@ -11,7 +11,7 @@
 struct truearc_server {
   truearc_server(const truearc_game& handle, const truearc_server_options& options);
 
-  const truearc::ServerGame game;
+  truearc::GameCatalog games;
   truearc::capi::QueuedLog log;
   truearc::TaskQueue tasks;
   std::unique_ptr<truearc::ServerLoop> loop;
@@ -24,7 +24,7 @@ namespace {
 std::unique_ptr<ServerLoop> start_loop(truearc_server& server, const LoopConfig& config) {
   const SignalBlock block;
   try {
-    return std::make_unique<ServerLoop>(server.game, config, server.log, server.tasks);
+    return std::make_unique<ServerLoop>(server.games, config, server.log, server.tasks);
   } catch (const BindError& error) {
     fail(TRUEARC_SYSTEM, fmt::format("'bind' {}: {}", to_string(config.bind), error.what()));
   } catch (const RecordingError& error) {
@@ -91,7 +91,7 @@ truearc_server_info server_info(const ServerLoop& loop) {
 using namespace truearc::capi;
 
 truearc_server::truearc_server(const truearc_game& handle, const truearc_server_options& options)
-    : game(served_game(handle, options)),
+    : games({std::make_shared<truearc::GameVersion>("game", served_game(handle, options))}),
       log(options.log),
       loop(start_loop(*this, loop_config(options))) {
   log.info("listening on UDP {}; tokens name {}", to_string(loop->local_address()),
@@ -122,7 +122,7 @@ truearc_status truearc_server_token(const truearc_server* server, const truearc_
   return guarded([&] {
     const truearc::NetcodeConfig& netcode = loop_of(server).netcode();
     truearc_ticket ours = read_struct(ticket, "ticket");
-    require_weapons(server->game.rules, ours);
+    require_weapons(server->games.default_game()->game.rules, ours);
     const std::string address = to_string(ticket_address(netcode, ours.server));
     ours.size = sizeof ours;
     ours.server = address.c_str();

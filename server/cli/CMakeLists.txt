@@ -1,6 +1,7 @@
 truearc_library(cli
   SOURCES aim.cpp arguments.cpp combat_log.cpp health.cpp inspect.cpp inspect_bodies.cpp replay.cpp
-          schema.cpp serve.cpp serve_config.cpp simulate.cpp table.cpp token.cpp trace.cpp
+          schema.cpp serve.cpp serve_config.cpp served_games.cpp simulate.cpp table.cpp token.cpp
+          trace.cpp
   LAYERS agones check service
   PRIVATE PkgConfig::httplib)
 

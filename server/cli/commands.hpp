@@ -16,7 +16,8 @@ namespace truearc {
 enum class Output : bool { kForPeople, kJson };
 
 struct ServeFlags {
-  std::optional<std::string> game;
+  std::vector<std::string> games;
+  bool watches = false;
   std::string bind = "127.0.0.1:7777";
   std::string http = "127.0.0.1:7780";
   std::optional<std::string> public_address;

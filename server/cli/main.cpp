@@ -87,7 +87,8 @@ void add_limits(CLI::App& command, ServeFlags& flags) {
 
 void add_serve(CLI::App& app, ServeFlags& flags) {
   CLI::App& command = add_command(app, "serve", "Run the server", flags, serve);
-  add(command, "GAME", "FILE", flags.game, "The game file; without one, the built-in range");
+  add(command, "GAME", "FILE", flags.games, "The game files; without one, the built-in range");
+  command.add_flag("--watch", flags.watches, "Give new rooms each saved edit of a game");
   add(command, "--bind", "ADDR:PORT", flags.bind, "Where to take UDP")->capture_default_str();
   add(command, "--http", "ADDR:PORT", flags.http, "Where to serve HTTP")->capture_default_str();
   add(command, "--public-address", "ADDR:PORT", flags.public_address,

@@ -7,10 +7,10 @@
 #include "protocol/udp/clock.hpp"
 #include "server/agones/agent.hpp"
 #include "server/cli/serve_config.hpp"
+#include "server/cli/served_games.hpp"
 #include "server/hosting/usage.hpp"
+#include "server/runtime/threads.hpp"
 #include "server/service/signals.hpp"
-#include "sim/load/game_file.hpp"
-#include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
 
@@ -18,23 +18,8 @@ namespace truearc {
 namespace {
 
 constexpr Duration kSupervisionInterval = std::chrono::milliseconds{50};
+constexpr Duration kGameCheckInterval = std::chrono::milliseconds{100};
 constexpr Duration kUpkeepInterval = std::chrono::seconds{1};
-
-ServerGame load_served_game(const ServeFlags& flags, const Log& log) {
-  const auto progress = [&log](std::string_view line) { log.info("{}", line); };
-  ServerSettings settings;
-  const auto read = [&](const TomlTable& table) { settings = read_settings(table); };
-  LoadedGame loaded = flags.game ? load_game(*flags.game, progress, read) : load_built_in_range();
-  const Game& game = loaded.game;
-  if (game.rules.weapons.empty()) {
-    throw InputError("{}: has no [weapon.NAME] to fire", printable(flags.game.value_or("")));
-  }
-  for (const std::string& warning : loaded.warnings) log.warn("{}", warning);
-  log.info("playing {}: {} triangles, {} weapons, {} Hz",
-           printable(flags.game.value_or("the built-in range")), game.world.mesh().faces.size(),
-           game.rules.weapons.size(), game.tick_rate);
-  return ServerGame(std::move(loaded.game), settings);
-}
 
 /// Nothing if the server is told to stop first.
 std::optional<Address> await_public_address(AgonesAgent& agent) {
@@ -64,13 +49,14 @@ void announce(Service& service, const Log& log, Output output) {
 }
 
 /// Returns when the server should stop: at SIGINT, or once it has drained.
-void supervise(Service& service, SecretWatch& secrets, const std::optional<AgonesAgent>& agones,
-               Duration drain_time, const Log& log) {
+void supervise(Service& service, ServedGames& games, SecretWatch& secrets,
+               const std::optional<AgonesAgent>& agones, Duration drain_time, const Log& log) {
   std::optional<Instant> drain_ends;
   for (Instant next_upkeep{};;) {
     const Signal signal = await_signal(kSupervisionInterval);
     const Instant now = steady_now();
     if (signal == Signal::kInterrupt) return;
+    if (signal == Signal::kHangUp) games.ask_to_reload();
     if (signal == Signal::kHangUp || now >= next_upkeep) {
       next_upkeep = now + kUpkeepInterval;
       secrets.check();
@@ -87,9 +73,9 @@ void supervise(Service& service, SecretWatch& secrets, const std::optional<Agone
   }
 }
 
-void run_service(const ServerGame& game, const ServeFlags& flags, const ServeConfig& config,
+void run_service(ServedGames& games, const ServeFlags& flags, const ServeConfig& config,
                  std::optional<AgonesAgent>& agent, const Log& log, Output output) {
-  Service service(game, config, log);
+  Service service(games.catalog(), config, log);
   SecretWatch secrets(flags, config, service, log);
   std::optional<WorkerPool> agones_thread;  // A sidecar that hangs must hold nothing else up.
   if (agent) {
@@ -99,8 +85,15 @@ void run_service(const ServerGame& game, const ServeFlags& flags, const ServeCon
     };
     agones_thread.emplace(1).add(round, steady_now());
   }
+  WorkerPool loading_thread(1);  // Nor may a long load.
+  const auto check_games = [&] {
+    lower_thread_priority();
+    games.check(service.loop());
+    return steady_now() + kGameCheckInterval;
+  };
+  loading_thread.add(check_games, steady_now());
   announce(service, log, output);
-  supervise(service, secrets, agent, from_seconds(flags.drain_seconds), log);
+  supervise(service, games, secrets, agent, from_seconds(flags.drain_seconds), log);
   log.info("shutting down");
   service.loop().stop();
 }
@@ -116,7 +109,7 @@ void serve(const ServeFlags& flags, Output output) {
   for (const std::string& name : flags.unread_variables) {
     log.warn("{} is set, but no flag has that name", printable(name));
   }
-  const ServerGame game = load_served_game(flags, log);
+  ServedGames games(flags.games, flags.watches, log);
   if (config.access.has_key_file && !config.access.secret) {
     log.warn("without --secret-file, /v1/tokens refuses everyone; use 'truearc token'");
   }
@@ -129,7 +122,7 @@ void serve(const ServeFlags& flags, Output output) {
     config.public_address = await_public_address(*agent);
     if (!config.public_address) return;
   }
-  run_service(game, flags, config, agent, log, output);
+  run_service(games, flags, config, agent, log, output);
   if (agent) agent->sign_off();
 }
 

@@ -4,24 +4,14 @@
 #include <utility>
 
 namespace truearc {
-namespace {
 
-Hosting with_visibility(Hosting hosting, const ServerGame& game, const SpawnPoints& spawns) {
-  if (!hosting.visibility) hosting.visibility = make_visibility_cache(game, spawns.all());
-  return hosting;
-}
-
-}  // namespace
-
-Gateway::Gateway(const ServerGame& game, const NetcodeConfig& config, Hosting hosting,
-                 RouteSink sink, Listener listener, SeedSource seeds)
-    : game_(game),
-      spawns_(game),
+Gateway::Gateway(GameCatalog& games, const NetcodeConfig& config, Hosting hosting, RouteSink sink,
+                 Listener listener, SeedSource seeds)
+    : games_(games),
       listener_(std::move(listener)),
       sink_(std::move(sink)),
       netcode_(config, [this](const Route& route, Bytes datagram) { transmit(route, datagram); }),
-      rooms_(game, with_visibility(std::move(hosting), game, spawns_), std::move(seeds),
-             counters_) {}
+      rooms_(games, std::move(hosting), std::move(seeds), counters_) {}
 
 void Gateway::transmit(const Route& route, Bytes datagram) {
   sent_.bytes.fetch_add(datagram.size(), std::memory_order_relaxed);
@@ -119,7 +109,8 @@ Room* Gateway::hold_room(const std::string& name, Instant until) {
 
 void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   const auto identity = read_identity(user_data);
-  const auto weapons = identity ? weapons_of(*identity, game_.rules) : std::nullopt;
+  const SharedGame version = identity ? games_.of_room(identity->room) : nullptr;
+  const auto weapons = identity ? weapons_of(*identity, version->game.rules) : std::nullopt;
   if (!weapons) {
     return reject(slot, identity.value_or(Identity{}),
                   {Dismissal::kBadIdentity, describe(Dismissal::kBadIdentity)});
@@ -129,17 +120,18 @@ void Gateway::admit(ClientSlot slot, const UserData& user_data) {
     return other.player == identity->player && other.room == identity->room &&
            other.role == identity->role;
   });
-  if (const auto rejection = make_space_for(*identity)) return reject(slot, *identity, *rejection);
+  if (const auto rejection = make_space_for(*identity, version))
+    return reject(slot, *identity, *rejection);
 
   OpenRoom& room = *rooms_.find(identity->room);
   const ConnectionId id{++last_connection_};
   const bool is_host = identity->role == Role::kHost;
-  const double rate = is_host ? kHostLimits.payload_rate : payload_rate_for(game_.rules);
+  const double rate = is_host ? kHostLimits.payload_rate : payload_rate_for(version->game.rules);
   // One process may be the host of many rooms, and tells its sessions apart by these names.
   const std::string name = is_host ? identity->room + "/" + identity->player : identity->player;
   room.runner->add_connection(
       id, identity->role,
-      {*weapons, spawns_.of(identity->player), Team{identity->team}, name,
+      {*weapons, version->spawns.of(identity->player), Team{identity->team}, name,
        identity->role == Role::kSpectator ? TargetState::kSpectator : TargetState::kAlive},
       netcode_.sender(slot), now_);
   if (is_host) netcode_.extend_timeout(slot, kHostAbsence);
@@ -149,7 +141,8 @@ void Gateway::admit(ClientSlot slot, const UserData& user_data) {
   announce(*identity, is_host ? "joined as a host" : "joined");
 }
 
-std::optional<Gateway::Rejection> Gateway::make_space_for(const Identity& identity) {
+std::optional<Gateway::Rejection> Gateway::make_space_for(const Identity& identity,
+                                                          const SharedGame& game) {
   if (OpenRoom* room = rooms_.find(identity.room)) {
     const std::size_t most =
         identity.role == Role::kHost ? kMaxRoomHosts : room->limits.max_players;
@@ -158,7 +151,7 @@ std::optional<Gateway::Rejection> Gateway::make_space_for(const Identity& identi
   }
   const Hosting& hosting = rooms_.hosting();
   if (!hosting.opens_by_token) return Rejection{Dismissal::kRoomClosed, "the room is not open"};
-  const auto failure = rooms_.open(identity.room, hosting.room, now_);
+  const auto failure = rooms_.open(identity.room, hosting.room, now_, game);
   if (!failure) return std::nullopt;
   return Rejection{
       failure == OpenFailure::kDraining ? Dismissal::kShuttingDown : Dismissal::kNoRoom,

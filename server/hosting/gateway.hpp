@@ -7,7 +7,6 @@
 
 #include "protocol/transport/netcode_server.hpp"
 #include "server/hosting/room_manager.hpp"
-#include "server/hosting/spawn_points.hpp"
 #include "sim/math/id_map.hpp"
 
 namespace truearc {
@@ -30,7 +29,7 @@ class Gateway {
   using Listener = std::function<void(const Identity& who, std::string_view what)>;
 
   /// The rooms' threads call `sink` and `seeds` too, and must stop before the gateway does.
-  Gateway(const ServerGame& game, const NetcodeConfig& config, Hosting hosting, RouteSink sink,
+  Gateway(GameCatalog& games, const NetcodeConfig& config, Hosting hosting, RouteSink sink,
           Listener listener = {}, SeedSource seeds = random_number);
 
   /// Returns why the datagram was ignored, if it did not reach a room.
@@ -53,8 +52,8 @@ class Gateway {
   }
 
   std::optional<OpenFailure> open_room(const std::string& name, const RoomLimits& limits,
-                                       Instant now) {
-    return rooms_.open(name, limits, now);
+                                       Instant now, SharedGame game = {}) {
+    return rooms_.open(name, limits, now, std::move(game));
   }
   /// Dismisses everyone in it. Returns false if it is not open.
   bool close_room(const std::string& name);
@@ -63,7 +62,6 @@ class Gateway {
   Room* hold_room(const std::string& name, Instant until);
 
   [[nodiscard]] const RoomManager& rooms() const { return rooms_; }
-  [[nodiscard]] const SpawnPoints& spawns() const { return spawns_; }
   [[nodiscard]] const ServerCounters& counters() const { return counters_; }
   [[nodiscard]] Population population() const;
   /// The time as of which the gateway and every room have ticked.
@@ -84,7 +82,7 @@ class Gateway {
   void transmit(const Route& route, Bytes datagram);
   std::optional<Drop> pass_on(ClientSlot slot, Bytes payload);
   void admit(ClientSlot slot, const UserData& user_data);
-  std::optional<Rejection> make_space_for(const Identity& identity);
+  std::optional<Rejection> make_space_for(const Identity& identity, const SharedGame& game);
   void reject(ClientSlot slot, const Identity& identity, const Rejection& rejection);
   void dismiss(ClientSlot slot, Dismissal reason);
   template <typename Test>
@@ -97,8 +95,7 @@ class Gateway {
   void count_sent();
   void announce(const Identity& who, std::string_view what) const;
 
-  const ServerGame& game_;
-  SpawnPoints spawns_;
+  GameCatalog& games_;
   Listener listener_;
   ServerCounters counters_;
   /// Every room's thread adds to these, so they keep to a cache line of their own.

@@ -11,34 +11,33 @@ std::string_view describe(OpenFailure failure) {
   return kDescriptions.at(raw(failure));
 }
 
-RoomManager::RoomManager(const ServerGame& game, Hosting hosting, SeedSource seeds,
+RoomManager::RoomManager(GameCatalog& games, Hosting hosting, SeedSource seeds,
                          ServerCounters& totals)
-    : game_(game),
-      hosting_(std::move(hosting)),
-      options_{.fingerprint = fingerprint_of(game),
-               .seeds = std::move(seeds),
-               .visibility = hosting_.visibility},
-      totals_(totals) {}
+    : games_(games), hosting_(std::move(hosting)), seeds_(std::move(seeds)), totals_(totals) {}
 
 std::optional<OpenFailure> RoomManager::open(const std::string& name, const RoomLimits& limits,
-                                             Instant now) {
+                                             Instant now, SharedGame game) {
   ensure(limits.max_players <= kMaxRoomPlayers, "a room has a slot for each player");
   if (rooms_.contains(name)) return OpenFailure::kAlreadyOpen;
   if (is_draining_) return OpenFailure::kDraining;
   if (rooms_.size() >= hosting_.max_rooms) return OpenFailure::kTooManyRooms;
 
-  RoomOptions options = options_;
+  if (!game) game = games_.default_game();
+  RoomOptions options{
+      .fingerprint = game->fingerprint, .seeds = seeds_, .visibility = game->visibility};
   options.max_projectiles = limits.max_projectiles;
-  const auto runner = std::make_shared<RoomRunner>(game_, std::move(options), now);
+  const auto runner = std::make_shared<RoomRunner>(game, std::move(options), now);
+  games_.note_opened(name, std::move(game));
   rooms_.emplace(name, OpenRoom{runner, limits, now + limits.max_idle, 0, 0, {.ticked_at = now}});
   ++totals_.rooms_opened;
-  if (open_listener_) open_listener_(name, runner->room());
+  if (open_listener_) open_listener_(name, *runner);
   hosting_.schedule(runner);
   return std::nullopt;
 }
 
 void RoomManager::close(const std::string& name, std::string_view why) {
   const auto closed = rooms_.extract(name);
+  games_.note_closed(closed.key());
   closed.mapped().runner->close();
   closing_.push_back(closed.mapped().runner);
   ++totals_.rooms_closed;

@@ -27,8 +27,6 @@ struct Hosting {
   /// Takes each new room, and ticks it until it closes.
   std::function<void(std::shared_ptr<RoomRunner>)> schedule;
   int threads = 1;  ///< How many tick rooms.
-  /// What the rooms share for fog of war. Without it, the gateway makes one if the game needs it.
-  std::shared_ptr<VisibilityCache> visibility;
 };
 
 /// Why a room could not be opened.
@@ -51,15 +49,17 @@ struct OpenRoom {
 class RoomManager {
  public:
   using OpenRooms = std::map<std::string, OpenRoom>;
-  using OpenListener = std::function<void(const std::string& name, Room& room)>;
+  using OpenListener = std::function<void(const std::string& name, RoomRunner& runner)>;
   using CloseListener = std::function<void(const std::string& name, std::string_view why)>;
 
-  RoomManager(const ServerGame& game, Hosting hosting, SeedSource seeds, ServerCounters& totals);
+  RoomManager(GameCatalog& games, Hosting hosting, SeedSource seeds, ServerCounters& totals);
 
   void on_opened(OpenListener listener) { open_listener_ = std::move(listener); }
   void on_closed(CloseListener listener) { close_listener_ = std::move(listener); }
 
-  std::optional<OpenFailure> open(const std::string& name, const RoomLimits& limits, Instant now);
+  /// Without a `game`, it plays the default one.
+  std::optional<OpenFailure> open(const std::string& name, const RoomLimits& limits, Instant now,
+                                  SharedGame game = {});
   /// It must be open, and empty.
   void close(const std::string& name, std::string_view why);
   /// Closes the rooms that have stood empty for as long as they may, and that no host needs.
@@ -78,9 +78,9 @@ class RoomManager {
   [[nodiscard]] bool is_closing_any() const { return !closing_.empty(); }
 
  private:
-  const ServerGame& game_;
+  GameCatalog& games_;
   Hosting hosting_;
-  RoomOptions options_;
+  SeedSource seeds_;
   ServerCounters& totals_;
   OpenListener open_listener_;
   CloseListener close_listener_;

@@ -31,10 +31,10 @@ void LoadMeter::add_tick(Duration work, double allowance) {
   is_overloaded_ = load_ > (is_overloaded_ ? kRecoveredShare * allowance : allowance);
 }
 
-RoomRunner::RoomRunner(const ServerGame& game, RoomOptions options, Instant now)
-    : tick_rate_(game.tick_rate),
-      room_(game, counters_, std::move(options)),
-      meter_(tick_rate_),
+RoomRunner::RoomRunner(SharedGame game, RoomOptions options, Instant now)
+    : game_(std::move(game)),
+      room_(game_->game, counters_, std::move(options)),
+      meter_(tick_rate()),
       now_(now) {
   shared_.status.ticked_at = now;
 }
@@ -182,7 +182,7 @@ void RoomRunner::disconnect(const Leaving& leaving) {
 }
 
 void RoomRunner::check_connections() {
-  const bool is_sampling = ticks_ % tick_rate_ == 0;
+  const bool is_sampling = ticks_ % tick_rate() == 0;
   for (std::size_t index = connections_.size(); index-- > 0;) {
     const ConnectionId id = connections_[index].id;
     Peer& peer = *connections_[index].peer;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "protocol/transport/packet_sender.hpp"
+#include "server/hosting/game_catalog.hpp"
 #include "server/room/room.hpp"
 #include "sim/math/types.hpp"
 
@@ -72,7 +73,9 @@ class RoomRunner {
   };
   using Task = std::function<void(Room&)>;
 
-  RoomRunner(const ServerGame& game, RoomOptions options, Instant now);
+  RoomRunner(SharedGame game, RoomOptions options, Instant now);
+
+  [[nodiscard]] const SharedGame& game() const { return game_; }
 
   // For the gateway. Each takes effect at the start of the next tick, in the order of the calls.
 
@@ -98,7 +101,7 @@ class RoomRunner {
   /// Call it after each tick.
   void report(const TickCost& cost);
   [[nodiscard]] Room& room() { return room_; }
-  [[nodiscard]] int tick_rate() const { return tick_rate_; }
+  [[nodiscard]] int tick_rate() const { return game_->game.tick_rate; }
 
  private:
   struct Arrival {
@@ -145,7 +148,7 @@ class RoomRunner {
   [[nodiscard]] std::vector<Connection>::iterator find(ConnectionId id);
   [[nodiscard]] PayloadSink sink_for(PacketSender& sender);
 
-  const int tick_rate_;
+  const SharedGame game_;
   ServerCounters counters_;
   Room room_;
   std::vector<Connection> connections_;  ///< In order of id.

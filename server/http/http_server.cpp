@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::string_view kRoomPrefix = "/v1/rooms/";
 constexpr std::string_view kNoSuchRoute =
-    "the routes are /, /healthz, /readyz, /metrics, /v1/status, /v1/tokens and /v1/rooms";
+    "the routes are /, /healthz, /readyz, /metrics, /v1/status, /v1/tokens, /v1/games and "
+    "/v1/rooms";
 constexpr std::string_view kRoomNotOpen = "no room of that name is open";
 
 struct HttpRoute {
@@ -50,6 +51,7 @@ HttpResponse wrong_method(const std::vector<std::string_view>& methods) {
 }
 
 void add_room_routes(std::vector<HttpRoute>& table, const RoomApi& api) {
+  table.push_back({"GET", "/v1/games", [&](auto) { return ok(api.list_games()); }});
   table.push_back({"GET", "/v1/rooms", [&](auto) { return ok(api.list()); }});
   table.push_back({"POST", "/v1/rooms", [&](auto body) {
                      const auto room = api.open(body);
@@ -71,11 +73,11 @@ void add_viewer_routes(std::vector<HttpRoute>& table, const ViewerApi& api,
   const auto with_body = [&](auto method) {
     return [&api, method](auto body) { return ok((api.*method)(body)); };
   };
-  const auto level = [&](auto) {
-    return HttpResponse{.body = api.level(), .type = "application/octet-stream"};
+  const auto level = [&](auto body) {
+    return HttpResponse{.body = api.level(body), .type = "application/octet-stream"};
   };
-  table.insert(table.end(), {{"GET", "/viewer/game", [&](auto) { return ok(api.describe_game()); }},
-                             {"GET", "/viewer/level", level},
+  table.insert(table.end(), {{"POST", "/viewer/game", with_body(&ViewerApi::describe_game)},
+                             {"POST", "/viewer/level", level},
                              {"GET", "/viewer/status", [&](auto) { return ok(status.to_json()); }},
                              {"POST", "/viewer/frame", with_body(&ViewerApi::frame)},
                              {"POST", "/viewer/arc", with_body(&ViewerApi::arc)},

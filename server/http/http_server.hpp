@@ -12,7 +12,8 @@
 namespace truearc {
 
 inline constexpr std::size_t kMaxRequestBytes = 4096;
-inline constexpr std::size_t kMaxScenarioRequestBytes = 4U << 20U;
+/// For a scenario of 4 MiB, which may double as a JSON string.
+inline constexpr std::size_t kMaxScenarioRequestBytes = 9U << 20U;
 
 struct HttpRoutes {
   AccessPolicy access;

@@ -14,6 +14,7 @@ using nlohmann::ordered_json;
 /// Copied on the gateway's thread, and written out on another.
 struct RoomSummary {
   std::string name;
+  SharedGame game;
   RoomLimits limits;
   std::size_t players;
   std::size_t hosts;
@@ -21,7 +22,7 @@ struct RoomSummary {
 };
 
 RoomSummary summary_of(const std::string& name, const OpenRoom& room) {
-  return {name, room.limits, room.players, room.hosts, room.status};
+  return {name, room.runner->game(), room.limits, room.players, room.hosts, room.status};
 }
 
 std::optional<RoomSummary> look_up(const Gateway& gateway, const std::string& name) {
@@ -30,16 +31,24 @@ std::optional<RoomSummary> look_up(const Gateway& gateway, const std::string& na
   return found == open_rooms.end() ? std::nullopt : std::optional(summary_of(name, found->second));
 }
 
+ordered_json json_of(const GameVersion& game) {
+  return {{"game", game.name},
+          {"rules", fmt::format("{:016x}", game.fingerprint.rules)},
+          {"level", fmt::format("{:016x}", game.fingerprint.level)}};
+}
+
 ordered_json json_of(const RoomSummary& room) {
-  return {{"room", room.name},
-          {"players", room.players},
-          {"hosts", room.hosts},
-          {"projectiles", room.status.projectiles},
-          {"load", room.status.load},
-          {"shedding", room.status.is_shedding},
-          {"max_players", room.limits.max_players},
-          {"max_projectiles", room.limits.max_projectiles},
-          {"idle_seconds", to_seconds(room.limits.max_idle)}};
+  ordered_json entry{{"room", room.name},
+                     {"players", room.players},
+                     {"hosts", room.hosts},
+                     {"projectiles", room.status.projectiles},
+                     {"load", room.status.load},
+                     {"shedding", room.status.is_shedding},
+                     {"max_players", room.limits.max_players},
+                     {"max_projectiles", room.limits.max_projectiles},
+                     {"idle_seconds", to_seconds(room.limits.max_idle)}};
+  entry.update(json_of(*room.game));
+  return entry;
 }
 
 std::optional<std::string> text_of(const std::optional<RoomSummary>& room) {
@@ -67,7 +76,7 @@ Duration idle_time_in(const json& request) {
 }  // namespace
 
 std::optional<std::string> RoomApi::open(std::string_view request) const {
-  constexpr std::array<std::string_view, 4> kKeys{"room", "max_players", "max_projectiles",
+  constexpr std::array<std::string_view, 5> kKeys{"room", "game", "max_players", "max_projectiles",
                                                   "idle_seconds"};
   const json fields = parse_json(request, "the request");
   check_keys(fields, kKeys, "the request");
@@ -77,9 +86,11 @@ std::optional<std::string> RoomApi::open(std::string_view request) const {
   const RoomLimits limits{limit_in(fields, "max_players", most.max_players),
                           limit_in(fields, "max_projectiles", most.max_projectiles),
                           idle_time_in(fields)};
+  const SharedGame game =
+      fields.contains("game") ? games.named(name_in(fields["game"], "game")) : nullptr;
 
-  return text_of(tasks.ask([name, limits](const GatewayAccess& access) {
-    const auto failure = access.gateway.open_room(name, limits, access.now);
+  return text_of(tasks.ask([name, limits, game](const GatewayAccess& access) {
+    const auto failure = access.gateway.open_room(name, limits, access.now, game);
     if (failure && failure != OpenFailure::kAlreadyOpen) {
       throw Unavailable(std::string(truearc::describe(*failure)));
     }
@@ -98,6 +109,12 @@ std::string RoomApi::list() const {
   ordered_json rooms = ordered_json::array();
   for (const RoomSummary& room : tasks.ask(summarise)) rooms.push_back(json_of(room));
   return json_text({{"rooms", rooms}});
+}
+
+std::string RoomApi::list_games() const {
+  ordered_json list = ordered_json::array();
+  for (const SharedGame& game : games.all()) list.push_back(json_of(*game));
+  return json_text({{"games", list}});
 }
 
 std::optional<std::string> RoomApi::describe(const std::string& room) const {

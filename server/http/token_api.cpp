@@ -24,7 +24,8 @@ std::vector<std::string> weapons_in(const json& list, const Rules& rules) {
   return weapons;
 }
 
-Identity identity_in(const json& request, const Rules& rules) {
+/// All but its weapons, which are those of its room's game.
+Identity identity_in(const json& request) {
   constexpr std::array<std::string_view, 6> kKeys{"player", "room",    "role",
                                                   "team",   "weapons", "address"};
   check_keys(request, kKeys, "the request");
@@ -44,8 +45,6 @@ Identity identity_in(const json& request, const Rules& rules) {
     }
     identity.team = team.get<std::uint16_t>();
   }
-  if (request.contains("weapons")) identity.weapons = weapons_in(request["weapons"], rules);
-  if (const auto problem = check_identity(identity)) throw InputError("{}", *problem);
   return identity;
 }
 
@@ -65,11 +64,15 @@ Address address_in(const json& request, const TokenApi& api) {
 
 std::string TokenApi::issue(std::string_view request, UnixSeconds now) const {
   const json fields = parse_json(request, "the request");
-  const Identity identity = identity_in(fields, rules);
+  Identity identity = identity_in(fields);
+  const SharedGame version = games.of_room(identity.room);
+  if (fields.contains("weapons"))
+    identity.weapons = weapons_in(fields["weapons"], version->game.rules);
+  if (const auto problem = check_identity(identity)) throw InputError("{}", *problem);
   const ConnectToken token =
       issue_token(key, address_in(fields, *this), write_identity(identity), now);
   return json_text(
-      {{"token", to_base64(write_token(token))}, {"spawn", spawns.of(identity.player)}});
+      {{"token", to_base64(write_token(token))}, {"spawn", version->spawns.of(identity.player)}});
 }
 
 }  // namespace truearc

@@ -5,14 +5,13 @@
 #include <vector>
 
 #include "protocol/transport/token.hpp"
-#include "server/hosting/spawn_points.hpp"
+#include "server/hosting/game_catalog.hpp"
 
 namespace truearc {
 
 /// Answers `POST /v1/tokens`. It changes nothing, so any thread may call it.
 struct TokenApi {
-  const Rules& rules;
-  const SpawnPoints& spawns;
+  const GameCatalog& games;
   Key key;
   Address public_address;
   std::vector<Address> other_addresses;  ///< A request may ask for one of these instead.

@@ -47,6 +47,10 @@ class Fields {
     return get(key, "a whole number", &json::is_number_unsigned).get<std::uint64_t>();
   }
 
+  [[nodiscard]] WatchedRoom room(const GameCatalog& games) const {
+    return {text("room"), games.of_room(text("room"))};
+  }
+
   [[nodiscard]] Vec3 vector(const char* key) const {
     const auto is_vector = [](const json& v) {
       return v.is_array() && v.size() == 3 && std::all_of(v.begin(), v.end(), [](const json& n) {
@@ -115,7 +119,7 @@ Frame take_frame(const RoomTap& tap, const Room& room, std::uint64_t after, std:
   return frame;
 }
 
-ordered_json json_of(const Game& game, const Frame& frame, const std::string& run_id) {
+ordered_json json_of(const GameVersion& version, const Frame& frame, const std::string& run_id) {
   ordered_json projectiles = ordered_json::array();
   ordered_json events = ordered_json::array();
   for (const auto& [tag, motion] :
@@ -141,9 +145,10 @@ ordered_json json_of(const Game& game, const Frame& frame, const std::string& ru
                       {"absent", frame.absent},
                       {"roster", roster_json(frame.roster)},
                       {"run_id", run_id},
+                      {"game_serial", version.serial},
                       {"room_serial", frame.room_serial}};
-  add_live_targets(answer, game, frame.targets ? *frame.targets : std::span<const TargetKeyframe>(),
-                   frame.names);
+  add_live_targets(answer, version.game,
+                   frame.targets ? *frame.targets : std::span<const TargetKeyframe>(), frame.names);
   return answer;
 }
 
@@ -168,15 +173,18 @@ void append_triangle(std::string& bytes, const Triangle& triangle, std::uint32_t
   bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
 }
 
+std::string level_hash_in(const GameVersion& version) {
+  return fmt::format("{:016x}", version.fingerprint.level);
+}
+
 std::size_t drawn_triangles(const Mesh& level) {
   return std::min(level.faces.size(), kMaxViewerTriangles);
 }
 
 /// The world as a room now has it. The room's thread only copies the poses of its obstacles.
-std::shared_ptr<WorldState> copy_world(const Game& game, RoomInspector& inspector,
-                                       const std::string& room) {
+std::shared_ptr<WorldState> copy_world(RoomInspector& inspector, const WatchedRoom& room) {
   // The room may get to the task after the wait for it has been given up.
-  auto state = std::make_shared<WorldState>(game.world);
+  auto state = std::make_shared<WorldState>(room.game->game.world);
   const auto absent = inspector.watch(room, [state](const RoomTap& tap, Room&) {
     if (tap.match == nullptr) return state->absent();
     const WorldState& live = tap.match->objects();
@@ -209,15 +217,18 @@ void cut_at(ShotReport& report, double age) {
 
 }  // namespace
 
-std::string ViewerApi::describe_game() const {
+std::string ViewerApi::describe_game(std::string_view request) const {
+  const WatchedRoom room = Fields(request, {"room"}).room(games);
+  const Game& game = room.game->game;
   const Mesh& mesh = game.world.mesh();
   ordered_json json{{"can_fire", can_fire},
                     {"run_id", run_id},
-                    {"level", level_hash},
+                    {"game_serial", room.game->serial},
+                    {"level", level_hash_in(*room.game)},
                     {"tick_rate", game.tick_rate},
                     {"triangles", mesh.faces.size()},
                     {"drawn_triangles", drawn_triangles(mesh)},
-                    {"spawns", spawns.all()},
+                    {"spawns", room.game->spawns.all()},
                     {"bodies", drawn_bodies_json(game)}};
   json["weapons"] = json["materials"] = json["surfaces"] = ordered_json::array();
   for (const Weapon& weapon : game.rules.weapons) json["weapons"].push_back(weapon.name);
@@ -234,7 +245,9 @@ std::string ViewerApi::describe_game() const {
   return json_text(json);
 }
 
-std::string ViewerApi::level() const {
+std::string ViewerApi::level(std::string_view request) const {
+  const WatchedRoom room = Fields(request, {"room"}).room(games);
+  const Game& game = room.game->game;
   const Mesh& mesh = game.world.mesh();
   std::string bytes;
   bytes.reserve(drawn_triangles(mesh) * sizeof(TriangleRecord));
@@ -251,11 +264,13 @@ std::string ViewerApi::level() const {
 
 std::string ViewerApi::frame(std::string_view request) const {
   const Fields fields(request, {"room", "after", "rows"});
-  const auto task = [room = fields.text("room"), after = fields.count("after"),
+  const WatchedRoom room = fields.room(games);
+  // So that there is somewhere to fire when nobody is playing. After an edit, it is left to close.
+  const bool holds = can_fire && room.name == kDefaultRoom && room.game == games.default_game();
+  const auto task = [room, after = fields.count("after"),
                      rows = fields.has("rows") ? fields.count("rows") : 0,
-                     holds = can_fire](const Access& access) {
-    // So that there is somewhere to fire when nobody is playing.
-    if (holds && room == kDefaultRoom) access.gateway.hold_room(room, access.now + kWatchTime);
+                     holds](const Access& access) {
+    if (holds) access.gateway.hold_room(room.name, access.now + kWatchTime);
     std::vector<std::string> rooms;
     for (const auto& [name, tap] : access.taps) rooms.push_back(name);
     const auto look = [after, rows](const RoomTap& tap, Room& open) {
@@ -266,11 +281,13 @@ std::string ViewerApi::frame(std::string_view request) const {
   auto [rooms, taken] = inspector.ask(task);
   Frame frame = await_answer(std::move(taken));
   frame.rooms = std::move(rooms);
-  return json_text(json_of(game, frame, run_id));
+  return json_text(json_of(*room.game, frame, run_id));
 }
 
 std::string ViewerApi::arc(std::string_view request) const {
   const Fields fields(request, {"room", "weapon", "from", "at"});
+  const WatchedRoom room = fields.room(games);
+  const Game& game = room.game->game;
   if (fields.vector("at") == fields.vector("from"))
     throw InputError("'at' is the same point as 'from', so there is nothing to aim at");
   Launch launch = fields.launch(game.rules, fields.vector("at") - fields.vector("from"));
@@ -278,7 +295,7 @@ std::string ViewerApi::arc(std::string_view request) const {
       solve_aim(game.rules, game.world, {launch.weapon, launch.from, fields.vector("at")});
   if (solution) launch.direction = rounded(solution->direction);
 
-  const std::shared_ptr<WorldState> objects = copy_world(game, inspector, fields.text("room"));
+  const std::shared_ptr<WorldState> objects = copy_world(inspector, room);
   Previewer previewer(game.rules, game.world, objects.get());
   const Preview& preview = previewer.preview(launch, {1 / kStepsPerSecond, SIZE_MAX, kArcHorizon});
 
@@ -292,10 +309,13 @@ std::string ViewerApi::arc(std::string_view request) const {
 
 std::string ViewerApi::fire(std::string_view request) const {
   const Fields fields(request, {"room", "weapon", "from", "dir"});
-  const auto task = [room = fields.text("room"),
-                     launch =
-                         fields.launch(game.rules, fields.vector("dir"))](const Access& access) {
-    if (access.taps.contains(room)) access.gateway.hold_room(room, access.now + kWatchTime);
+  const WatchedRoom room = fields.room(games);
+  const Game& game = room.game->game;
+  const bool is_latest = room.game == games.named(room.game->name);
+  const auto task = [room, is_latest, launch = fields.launch(game.rules, fields.vector("dir"))](
+                        const Access& access) {
+    if (is_latest && access.taps.contains(room.name))
+      access.gateway.hold_room(room.name, access.now + kWatchTime);
     return access.watch(room, [launch](const RoomTap&, Room& open) { return open.fire(launch); });
   };
   const auto shot = await_answer(inspector.ask(task));
@@ -305,26 +325,32 @@ std::string ViewerApi::fire(std::string_view request) const {
 
 std::string ViewerApi::report(std::string_view request) const {
   const Fields fields(request, {"room", "shot"});
+  const WatchedRoom room = fields.room(games);
+  const Game& game = room.game->game;
   const auto shot = id_at<ShotId>(std::min<std::uint64_t>(fields.count("shot"), UINT32_MAX));
   const auto look = [shot](const RoomTap& tap, Room&) {
     return std::pair(tap.history.facts(shot), tap.match == nullptr ? Instant{} : tap.match->now());
   };
-  const auto [facts, now] = inspector.watch(fields.text("room"), look);
+  const auto [facts, now] = inspector.watch(room, look);
   if (!facts)
     throw InputError("shot {} is not among those of the last minute that was watched", raw(shot));
   ShotReport report = explain(game, *facts);
   if (!report.has_ended) cut_at(report, to_seconds(now - facts->fired.shot.time));
-  return report_json(game, report, level_hash);
+  return report_json(game, report, level_hash_in(*room.game));
 }
 
-std::string ViewerApi::scenario(std::string_view text) const {
+std::string ViewerApi::scenario(std::string_view request) const {
+  const Fields fields(request, {"room", "scenario"});
+  const WatchedRoom room = fields.room(games);
+  const Game& game = room.game->game;
+  const std::string text = fields.text("scenario");
   Scenario scenario = parse_scenario(require_json(text, "the scenario"), "the scenario", game);
   if (scenario.shots.empty() || scenario.targets.size() > kMaxScenarioTargets ||
       scenario.shots[0].time > kReportHorizon) {
     throw InputError(
         "the viewer shows a scenario with a shot in its first minute, and 64 targets at most");
   }
-  return report_json(game, explain(game, std::move(scenario)), level_hash);
+  return report_json(game, explain(game, std::move(scenario)), level_hash_in(*room.game));
 }
 
 }  // namespace truearc

@@ -16,18 +16,17 @@ inline constexpr std::size_t kMaxViewerProjectiles = 4000;
 /// Answers the viewer's routes, JSON in and JSON out. Any thread that does not tick may call it.
 /// Each throws InputError for a bad request.
 struct ViewerApi {
-  const Game& game;
-  const SpawnPoints& spawns;
+  const GameCatalog& games;
   RoomInspector& inspector;
   bool can_fire = false;
   /// New at each start of the server, so that an open page can tell that it has restarted.
   std::string run_id = std::to_string(random_number());
-  std::string level_hash = level_hash_of(game);
 
-  [[nodiscard]] std::string describe_game() const;
+  /// Like each of these, it is about the game of the request's `room`.
+  [[nodiscard]] std::string describe_game(std::string_view request) const;
   /// For each triangle, nine floats of its corners and the 32-bit index of its surface. The
   /// level's come first, and then those of the bodies' meshes.
-  [[nodiscard]] std::string level() const;
+  [[nodiscard]] std::string level(std::string_view request) const;
 
   /// The rooms, and of one of them the present, the events `after` a tick, and up to `rows` of its
   /// roster.
@@ -38,8 +37,8 @@ struct ViewerApi {
   [[nodiscard]] std::string fire(std::string_view request) const;
   /// The report of a shot, as far as it has flown.
   [[nodiscard]] std::string report(std::string_view request) const;
-  /// The report of a scenario's first shot.
-  [[nodiscard]] std::string scenario(std::string_view text) const;
+  /// The report of the first shot of a `scenario`, which is a file's text.
+  [[nodiscard]] std::string scenario(std::string_view request) const;
 };
 
 }  // namespace truearc

@@ -46,16 +46,18 @@ std::unique_ptr<TickObserver> RoomInspector::attach(const std::string& room) {
   return std::make_unique<TapWriter>(tap);
 }
 
-bool RoomInspector::Access::send(const std::string& room,
+bool RoomInspector::Access::send(const WatchedRoom& room,
                                  std::function<void(const RoomTap&, Room&)> look) const {
-  const auto found = taps.find(room);
+  const auto found = taps.find(room.name);
   if (found == taps.end()) return false;
+  RoomRunner& runner = *gateway.rooms().open_rooms().at(room.name).runner;
+  if (runner.game() != room.game) return false;
   const auto task = [tap = found->second, look = std::move(look)](Room& open) {
     tap->is_watched = true;
     tap->watched_until = (tap->match ? tap->match->now() : Instant{}) + kWatchTime;
     look(*tap, open);
   };
-  if (!gateway.rooms().open_rooms().at(room).runner->post(task)) {
+  if (!runner.post(task)) {
     throw Unavailable("that room is not ticking");
   }
   return true;

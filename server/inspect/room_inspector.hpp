@@ -24,6 +24,12 @@ struct RoomTap {
   std::deque<RefusedShot> refusals;  ///< The latest shots of players that were refused.
 };
 
+/// A room, and the game that it is taken to play. If it plays another, it counts as not open.
+struct WatchedRoom {
+  std::string name;
+  SharedGame game;
+};
+
 /// Lets the viewer read the rooms. A request goes as a task to the gateway's thread, which knows
 /// the rooms, and from there to the room's inbox.
 class RoomInspector {
@@ -38,7 +44,7 @@ class RoomInspector {
     /// Has a room call `look(tap, room)` before its next tick. If the room is not open, the
     /// answer is an empty one.
     template <typename Look>
-    [[nodiscard]] auto watch(const std::string& room, Look look) const {
+    [[nodiscard]] auto watch(const WatchedRoom& room, Look look) const {
       using Result = std::invoke_result_t<Look, const RoomTap&, Room&>;
       const auto answer = std::make_shared<std::promise<Result>>();
       std::future<Result> awaited = answer->get_future();
@@ -49,7 +55,7 @@ class RoomInspector {
       return awaited;
     }
 
-    [[nodiscard]] bool send(const std::string& room,
+    [[nodiscard]] bool send(const WatchedRoom& room,
                             std::function<void(const RoomTap&, Room&)> look) const;
   };
 
@@ -70,7 +76,7 @@ class RoomInspector {
     });
   }
   template <typename Look>
-  auto watch(const std::string& room, Look look) {
+  auto watch(const WatchedRoom& room, Look look) {
     return await_answer(
         ask([room, look](const Access& access) { return access.watch(room, look); }));
   }

@@ -38,6 +38,7 @@ void make_folder(const std::filesystem::path& folder) {
 /// One file. Only the recorder's thread touches it.
 struct RecordingFile {
   RecordingInfo info;
+  std::shared_ptr<const Game> game;
   std::filesystem::path path;
   std::optional<BlockWriter> file;
   bool has_failed = false;
@@ -53,8 +54,8 @@ struct Job {
 
 class Recorder::Writer {
  public:
-  Writer(const Game& game, std::filesystem::path folder, Listener listener)
-      : game_(game), folder_(std::move(folder)), listener_(std::move(listener)) {}
+  Writer(std::filesystem::path folder, Listener listener)
+      : folder_(std::move(folder)), listener_(std::move(listener)) {}
 
   ~Writer() {
     {
@@ -119,11 +120,10 @@ class Recorder::Writer {
     for (int copy = 2; std::filesystem::exists(recording.path); ++copy) {
       recording.path = folder_ / (stem + "-" + std::to_string(copy) + ".tarc");
     }
-    write_game(recording.file.emplace(recording.path), recording.info, game_);
+    write_game(recording.file.emplace(recording.path), recording.info, *recording.game);
     listener_(recording.path, {});
   }
 
-  const Game& game_;
   std::filesystem::path folder_;
   Listener listener_;
 
@@ -139,8 +139,9 @@ class Recorder::Writer {
 /// A recording's side on the tick thread.
 class Recorder::RoomRecorder final : public TickObserver {
  public:
-  RoomRecorder(Writer& writer, const RecordingInfo& info)
-      : writer_(writer), recording_(std::make_shared<RecordingFile>(RecordingFile{info})) {}
+  RoomRecorder(Writer& writer, const RecordingInfo& info, std::shared_ptr<const Game> game)
+      : writer_(writer),
+        recording_(std::make_shared<RecordingFile>(RecordingFile{info, std::move(game)})) {}
 
   ~RoomRecorder() override {
     log_.is_last = true;
@@ -169,16 +170,17 @@ class Recorder::RoomRecorder final : public TickObserver {
   std::vector<ProjectileState> states_;
 };
 
-Recorder::Recorder(const Game& game, const std::filesystem::path& folder, Listener listener) {
+Recorder::Recorder(const std::filesystem::path& folder, Listener listener) {
   make_folder(folder);
-  writer_ = std::make_unique<Writer>(game, folder, std::move(listener));
+  writer_ = std::make_unique<Writer>(folder, std::move(listener));
 }
 
 Recorder::~Recorder() = default;
 
-std::unique_ptr<TickObserver> Recorder::record(std::string_view room, std::uint64_t now) {
-  return std::make_unique<RoomRecorder>(*writer_,
-                                        RecordingInfo{std::string(room), now, kSimulationVersion});
+std::unique_ptr<TickObserver> Recorder::record(std::shared_ptr<const Game> game,
+                                               std::string_view room, std::uint64_t now) {
+  return std::make_unique<RoomRecorder>(
+      *writer_, RecordingInfo{std::string(room), now, kSimulationVersion}, std::move(game));
 }
 
 }  // namespace truearc

@@ -22,14 +22,14 @@ class Recorder {
   using Listener = std::function<void(const std::filesystem::path& file, std::string_view problem)>;
 
   /// Makes the folder, or throws RecordingError, and makes it again if a later room finds it gone.
-  /// The game must outlive it.
-  Recorder(const Game& game, const std::filesystem::path& folder, Listener listener);
+  Recorder(const std::filesystem::path& folder, Listener listener);
   /// Writes all that waits. Every observer must be gone.
   ~Recorder();
 
   /// Records from the room's first tick until the observer is destroyed. `now` is seconds since
   /// 1970.
-  std::unique_ptr<TickObserver> record(std::string_view room, std::uint64_t now);
+  std::unique_ptr<TickObserver> record(std::shared_ptr<const Game> game, std::string_view room,
+                                       std::uint64_t now);
 
  private:
   class Writer;

@@ -2,12 +2,12 @@
 
 #include <thread>
 
-#include "server/hosting/gateway.hpp"
+#include "server/hosting/game_catalog.hpp"
 
 namespace truearc {
 
-/// Starts to precompute the gateway's visibility, if its game has any, on a thread called
-/// "precompute" that has a low priority. The game and the gateway must outlive the thread.
-[[nodiscard]] std::jthread start_precomputing(const ServerGame& game, const Gateway& gateway);
+/// Starts to precompute a game's visibility, if it has any, on a thread called "precompute" that
+/// has a low priority.
+[[nodiscard]] std::jthread start_precomputing(const SharedGame& version);
 
 }  // namespace truearc

@@ -35,28 +35,40 @@ NetcodeConfig netcode_of(const LoopConfig& config, const Address& bound) {
   return netcode;
 }
 
+int highest_tick_rate(const GameCatalog& games) {
+  int highest = 0;
+  for (const SharedGame& version : games.all())
+    highest = std::max(highest, version->game.tick_rate);
+  return highest;
+}
+
 }  // namespace
 
-ServerLoop::ServerLoop(const ServerGame& game, const LoopConfig& config, const Log& log,
+ServerLoop::ServerLoop(GameCatalog& games, const LoopConfig& config, const Log& log,
                        TaskQueue& tasks)
-    : log_(log),
+    : games_(games),
+      log_(log),
       socket_(open_socket(config.bind)),
       netcode_(netcode_of(config, socket_->local_address())),
       tasks_(tasks),
       keyring_(config.key, config.key_overlap),
-      schedule_(game.tick_rate, steady_now()),
-      recorder_(open_recorder(game, config.record)),
-      gateway_(game, netcode_, with_scheduler(config.hosting),
+      schedule_(highest_tick_rate(games), steady_now()),
+      recorder_(open_recorder(config.record)),
+      gateway_(games, netcode_, with_scheduler(config.hosting),
                std::bind_front(&ServerSocket::post, socket_.get()),
                std::bind_front(&ServerLoop::log_player, this)),
-      precomputing_(start_precomputing(game, gateway_)),
       pool_(config.hosting.threads) {
-  gateway_.on_room_opened([this, observe = config.observe_room](const std::string& name,
-                                                                Room& room) {
-    if (observe) room.add_observer(observe(name));
-    if (recorder_) room.add_observer(recorder_->record(name, unix_now()));
-    log_.write(Severity::kInfo, fmt::format("room '{}' opened", printable(name)), {{"room", name}});
-  });
+  for (const SharedGame& game : games.all()) precomputing_[game->name] = start_precomputing(game);
+  gateway_.on_room_opened(
+      [this, observe = config.observe_room](const std::string& name, RoomRunner& runner) {
+        Room& room = runner.room();
+        const SharedGame& version = runner.game();
+        if (observe) room.add_observer(observe(name));
+        if (recorder_)
+          room.add_observer(recorder_->record({version, &version->game}, name, unix_now()));
+        log_.write(Severity::kInfo, fmt::format("room '{}' opened", printable(name)),
+                   {{"room", name}, {"game", version->name}});
+      });
   gateway_.on_room_closed(
       [this, tell = config.on_room_closed](const std::string& name, std::string_view why) {
         if (tell) tell(name);
@@ -69,14 +81,14 @@ ServerLoop::ServerLoop(const ServerGame& game, const LoopConfig& config, const L
 }
 
 std::unique_ptr<Recorder> ServerLoop::open_recorder(
-    const ServerGame& game, const std::optional<std::filesystem::path>& folder) {
+    const std::optional<std::filesystem::path>& folder) {
   const auto listener = [this](const std::filesystem::path& file, std::string_view problem) {
     if (problem.empty()) return log_.info("recording to {}", printable(file.string()));
     ++recordings_failed_;
     log_.error("the recording {} has ended early, and its room plays on: {}",
                printable(file.string()), problem);
   };
-  return folder ? std::make_unique<Recorder>(game, *folder, listener) : nullptr;
+  return folder ? std::make_unique<Recorder>(*folder, listener) : nullptr;
 }
 
 Hosting ServerLoop::with_scheduler(Hosting hosting) {
@@ -110,6 +122,11 @@ void ServerLoop::rotate_key(const Key& key) {
     access.gateway.set_keys(keyring_.keys());
     ++key_rotations_;
   });
+}
+
+void ServerLoop::replace_game(const SharedGame& game) {
+  games_.replace(game);
+  precomputing_[game->name] = start_precomputing(game);
 }
 
 void ServerLoop::run(const std::stop_token& stop) {

@@ -43,8 +43,8 @@ class BindError : public std::runtime_error {
 class ServerLoop {
  public:
   /// Throws BindError, or RecordingError if the recordings' folder cannot be made. It starts all
-  /// its threads here. The game, the log and the queue, whose tasks it runs, must outlive it.
-  ServerLoop(const ServerGame& game, const LoopConfig& config, const Log& log, TaskQueue& tasks);
+  /// its threads here. The games, the log and the queue, whose tasks it runs, must outlive it.
+  ServerLoop(GameCatalog& games, const LoopConfig& config, const Log& log, TaskQueue& tasks);
 
   /// See Gateway.
   void drain() { is_draining_ = true; }
@@ -52,17 +52,18 @@ class ServerLoop {
   void stop();
   /// Returns once tokens sealed with the key are taken. Throws Unavailable.
   void rotate_key(const Key& key);
+  /// See GameCatalog::replace. One thread at a time may call it.
+  void replace_game(const SharedGame& game);
 
   [[nodiscard]] Address local_address() const { return socket_->local_address(); }
   /// As it was at the start.
   [[nodiscard]] const NetcodeConfig& netcode() const { return netcode_; }
-  [[nodiscard]] const SpawnPoints& spawns() const { return gateway_.spawns(); }
   [[nodiscard]] const ServerStats& status() const { return status_; }
   [[nodiscard]] TaskQueue& tasks() { return tasks_; }
 
  private:
   [[nodiscard]] std::unique_ptr<Recorder> open_recorder(
-      const ServerGame& game, const std::optional<std::filesystem::path>& folder);
+      const std::optional<std::filesystem::path>& folder);
   [[nodiscard]] Hosting with_scheduler(Hosting hosting);
   void log_player(const Identity& who, std::string_view what) const;
 
@@ -72,6 +73,8 @@ class ServerLoop {
   void post_figures();
   void warn_of_trouble(Instant now);
 
+  GameCatalog& games_;
+  std::map<std::string, std::jthread> precomputing_;  ///< By game.
   const Log& log_;
   std::unique_ptr<ServerSocket> socket_;
   const NetcodeConfig netcode_;
@@ -90,7 +93,6 @@ class ServerLoop {
   GrowthWarning imbalances_;
   std::unique_ptr<Recorder> recorder_;
   Gateway gateway_;
-  std::jthread precomputing_;
   WorkerPool pool_;
   std::jthread thread_;
 };

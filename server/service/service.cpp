@@ -6,21 +6,21 @@
 
 namespace truearc {
 
-Service::Service(const ServerGame& game, const ServeConfig& config, const Log& log)
-    : loop_(start_loop(game, config, log)),
-      rooms_{tasks_, config.hosting.room},
-      viewer_{game, loop_.spawns(), inspector_, config.allows_viewer_fire},
-      http_(config.http, {.access = config.access,
-                          .tokens = {game.rules, loop_.spawns(), config.key,
-                                     loop_.netcode().public_address, config.other_addresses},
-                          .status = loop_.status(),
-                          .viewer = &viewer_,
-                          .viewer_access = config.viewer_access,
-                          .rooms = &rooms_,
-                          .request_rate = config.http_rate,
-                          .secret_overlap = config.key_overlap}) {}
+Service::Service(GameCatalog& games, const ServeConfig& config, const Log& log)
+    : loop_(start_loop(games, config, log)),
+      rooms_{tasks_, games, config.hosting.room},
+      viewer_{games, inspector_, config.allows_viewer_fire},
+      http_(config.http,
+            {.access = config.access,
+             .tokens = {games, config.key, loop_.netcode().public_address, config.other_addresses},
+             .status = loop_.status(),
+             .viewer = &viewer_,
+             .viewer_access = config.viewer_access,
+             .rooms = &rooms_,
+             .request_rate = config.http_rate,
+             .secret_overlap = config.key_overlap}) {}
 
-ServerLoop Service::start_loop(const ServerGame& game, const ServeConfig& config, const Log& log) {
+ServerLoop Service::start_loop(GameCatalog& games, const ServeConfig& config, const Log& log) {
   const LoopConfig loop{.bind = config.bind,
                         .public_address = config.public_address,
                         .other_addresses = config.other_addresses,
@@ -33,7 +33,7 @@ ServerLoop Service::start_loop(const ServerGame& game, const ServeConfig& config
                         .observe_room = std::bind_front(&RoomInspector::attach, &inspector_),
                         .on_room_closed = std::bind_front(&RoomInspector::detach, &inspector_)};
   try {
-    return {game, loop, log, tasks_};
+    return {games, loop, log, tasks_};
   } catch (const BindError& error) {
     throw InputError("--bind {}: {}", to_string(config.bind), error.what());
   } catch (const RecordingError& error) {

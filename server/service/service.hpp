@@ -11,8 +11,8 @@ namespace truearc {
 /// A whole running server: UDP, rooms and HTTP, all on threads of their own.
 class Service {
  public:
-  /// Throws InputError if an address cannot be bound. The game and the log must outlive it.
-  Service(const ServerGame& game, const ServeConfig& config, const Log& log);
+  /// Throws InputError if an address cannot be bound. The games and the log must outlive it.
+  Service(GameCatalog& games, const ServeConfig& config, const Log& log);
   /// Disconnects everyone with a reason, and finishes the recordings.
   ~Service() { loop_.stop(); }
 
@@ -25,7 +25,7 @@ class Service {
   [[nodiscard]] const Address& http_address() const { return http_.address(); }
 
  private:
-  ServerLoop start_loop(const ServerGame& game, const ServeConfig& config, const Log& log);
+  ServerLoop start_loop(GameCatalog& games, const ServeConfig& config, const Log& log);
 
   TaskQueue tasks_;
   RoomInspector inspector_{tasks_};

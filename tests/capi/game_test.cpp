@@ -229,7 +229,7 @@ TEST(CGame, AWeaponsKeysAreSetAndReadByName) {
   };
   EXPECT_TRUE(refused(set("cookable", 1), TRUEARC_BAD_ARGUMENT, "'cookable' needs a 'fuse'"));
   EXPECT_TRUE(refused(set("pellets", 2.5), TRUEARC_BAD_ARGUMENT, "whole number"));
-  EXPECT_TRUE(refused(set("drag", 5), TRUEARC_BAD_ARGUMENT, "'drag' must be from 0 to 4"));
+  EXPECT_TRUE(refused(set("drag", 6), TRUEARC_BAD_ARGUMENT, "'drag' must be from 0 to 5"));
   EXPECT_TRUE(refused(set("mass", NAN), TRUEARC_BAD_ARGUMENT, "'mass' must be from"));
   EXPECT_TRUE(refused(set("mas", 1), TRUEARC_BAD_ARGUMENT, "'mas'"));
   ok(set("fuse", 2));

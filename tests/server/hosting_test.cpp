@@ -32,6 +32,31 @@ TEST(Hosting, EachLimitGivesItsReason) {
   EXPECT_EQ(verdict_on_a_shot(game, ann), Refusal::kRoomFull);
 }
 
+TEST(Hosting, AReplacedGameServesItsRoomsAndIsFreedAfterTheLast) {
+  using Names = std::vector<std::string>;
+  VirtualGame game(wall_game());
+  const auto edit = [&](const char* weapon) {
+    ServerGame edited = wall_game();
+    edited.rules.weapons[0].name = weapon;
+    game.games().replace(std::make_shared<GameVersion>("game", std::move(edited)));
+    game.games().free_unused();
+  };
+  edit("old");
+  const std::weak_ptr<const GameVersion> old = game.games().default_game();
+  Puppet& ann = game.join({"ann", "a"});
+  edit("new");
+  EXPECT_TRUE(
+      game.join({.player = "bo", .room = "a", .weapons = Names{"old"}}).client.is_playing());
+  EXPECT_TRUE(
+      game.join({.player = "cy", .room = "b", .weapons = Names{"new"}}).client.is_playing());
+  EXPECT_EQ(verdict_on_a_shot(game, ann), std::nullopt);
+  game.server().close_room("a");
+  game.run_for(1s);
+  EXPECT_FALSE(old.expired());
+  game.games().free_unused();
+  EXPECT_TRUE(old.expired());
+}
+
 TEST(Hosting, AnEmptyRoomIsReapedAfterItsIdleTime) {
   VirtualGame game(wall_game());
   game.server().open_room("a", {.max_idle = 2s}, game.now());

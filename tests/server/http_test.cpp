@@ -31,7 +31,7 @@ class Http : public testing::Test {
   }
 
   [[nodiscard]] HttpRoutes routes(const AccessPolicy& access) const {
-    return {access, {game.rules, spawns, key, kPublic}, status};
+    return {access, {games, key, kPublic}, status};
   }
 
   httplib::Response post(const std::string& body, const httplib::Headers& headers = {}) {
@@ -52,8 +52,8 @@ class Http : public testing::Test {
   }
 
   static constexpr Address kPublic{false, {203, 0, 113, 7}, 7777};
-  Game game = load_built_in_range().game;
-  SpawnPoints spawns{game};
+  GameCatalog games{
+      {std::make_shared<GameVersion>("range", ServerGame(load_built_in_range().game))}};
   Key key = random_key();
   ServerStats status;
   std::optional<HttpServer> server;
@@ -70,7 +70,7 @@ TEST_F(Http, ATokenNamesThePublicAddressAndSealsTheIdentity) {
   EXPECT_EQ(token.sealed.expires - token.created, 30);
   EXPECT_EQ(read_identity(std::get<PrivateToken>(open_token(token.sealed, key)).user_data),
             (Identity{"42", "r", 2, {{"9mm"}}, Role::kHost}));
-  EXPECT_EQ(answer.at("spawn").at(2), spawns.of("42").z);
+  EXPECT_EQ(answer.at("spawn").at(2), games.default_game()->spawns.of("42").z);
 }
 
 TEST_F(Http, WithoutAKeyFileAWebPageGetsNoToken) {

@@ -121,13 +121,13 @@ class Recorded : public testing::Test {
   /// Plays a match with a recorder on, and leaves its file in `path`.
   void record(Game rules, const LinkFaults& faults, const std::function<void(VirtualGame&)>& play) {
     VirtualGame game(std::move(rules), faults);
-    Recorder recorder(game.game(), folder.path_of("recordings"),
-                      [this](const auto& file, auto problem) {
-                        path = file;
-                        EXPECT_EQ(problem, "");
-                      });
-    game.server().on_room_opened(
-        [&](const std::string& name, Room& room) { room.add_observer(recorder.record(name, 0)); });
+    Recorder recorder(folder.path_of("recordings"), [this](const auto& file, auto problem) {
+      path = file;
+      EXPECT_EQ(problem, "");
+    });
+    game.server().on_room_opened([&](const std::string& name, RoomRunner& runner) {
+      runner.room().add_observer(recorder.record(game.shared_game(), name, 0));
+    });
     play(game);
     shots = game.server().counters().shots_accepted;
     game.shut_down();

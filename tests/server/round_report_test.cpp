@@ -78,14 +78,14 @@ class RoundReport : public testing::Test {
   void play(Game rules, const LinkFaults& faults, const std::function<void()>& script) {
     game.emplace(std::move(rules), faults);
     {
-      Recorder recorder(game->game(), folder.path_of("recordings"),
-                        [this](const auto& file, auto problem) {
-                          path = file;
-                          EXPECT_EQ(problem, "");
-                        });
-      game->server().on_room_opened([&](const std::string& name, Room& opened) {
+      Recorder recorder(folder.path_of("recordings"), [this](const auto& file, auto problem) {
+        path = file;
+        EXPECT_EQ(problem, "");
+      });
+      game->server().on_room_opened([&](const std::string& name, RoomRunner& runner) {
+        Room& opened = runner.room();
         room = &opened;
-        opened.add_observer(recorder.record(name, 0));
+        opened.add_observer(recorder.record(game->shared_game(), name, 0));
         opened.add_observer(std::make_unique<Relay>(live));
         opened.add_observer(std::make_unique<EventTap>(ruled));
       });

@@ -23,7 +23,7 @@ using nlohmann::json;
 class Serving : public testing::Test {
  protected:
   void start() {
-    service.emplace(game, config, log);
+    service.emplace(games, config, log);
     client.emplace("http://" + to_string(service->http_address()));
     client->set_bearer_token_auth(*config.access.secret);
   }
@@ -41,7 +41,8 @@ class Serving : public testing::Test {
     return eventually([&] { return mentions(call("GET", "/metrics").body, "\n" + line); });
   }
 
-  ServerGame game{load_built_in_range().game};
+  GameCatalog games{
+      {std::make_shared<GameVersion>("range", ServerGame(load_built_in_range().game))}};
   ConsoleLog log{LogFormat::kText, Severity::kError};
   ServeConfig config{.bind = Address::loopback(0),
                      .http = Address::loopback(0),

@@ -21,7 +21,8 @@ class MatchFinder final : public TickObserver {
 }  // namespace
 
 SightAudit::SightAudit(VirtualGame& game) : world_(game.game().world), sweeper_(world_) {
-  game.server().on_room_opened([this](const std::string& /*name*/, Room& room) {
+  game.server().on_room_opened([this](const std::string& /*name*/, RoomRunner& runner) {
+    Room& room = runner.room();
     room.add_observer(std::make_unique<MatchFinder>(match_));
   });
 }

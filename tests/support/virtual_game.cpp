@@ -16,13 +16,13 @@ constexpr std::size_t kSocketDatagrams = 100;
 }  // namespace
 
 VirtualGame::VirtualGame(ServerGame game, const LinkFaults& faults, std::uint64_t seed,
-                         Hosting hosting)
-    : game_(std::move(game)),
+                         Hosting hosting, std::shared_ptr<VisibilityCache> visibility)
+    : version_(std::make_shared<GameVersion>("game", std::move(game), std::move(visibility))),
       random_(seed),
       uplink_(faults, random_.next()),
       downlink_(faults, random_.next()),
       gateway_(
-          game_, {key_, kServer, kStarted}, with_scheduler(std::move(hosting)),
+          games_, {key_, kServer, kStarted}, with_scheduler(std::move(hosting)),
           [this](const Route& to, Bytes bytes) { send(downlink_, down_cuts_, to.peer, bytes); }, {},
           [this] { return random_.next(); }),
       schedule_(game_.tick_rate, now_),

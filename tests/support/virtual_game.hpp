@@ -54,7 +54,7 @@ class VirtualGame {
   static constexpr Address kServer = Address::loopback(7777);
 
   explicit VirtualGame(ServerGame game, const LinkFaults& faults = {}, std::uint64_t seed = 1,
-                       Hosting hosting = {});
+                       Hosting hosting = {}, std::shared_ptr<VisibilityCache> visibility = {});
   explicit VirtualGame(Game game, const LinkFaults& faults = {}, std::uint64_t seed = 1)
       : VirtualGame(ServerGame(std::move(game)), faults, seed) {}
 
@@ -93,6 +93,8 @@ class VirtualGame {
 
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const ServerGame& game() const { return game_; }
+  [[nodiscard]] std::shared_ptr<const Game> shared_game() const { return {version_, &game_}; }
+  [[nodiscard]] GameCatalog& games() { return games_; }
   [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] Gateway& server() { return gateway_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -125,7 +127,9 @@ class VirtualGame {
   void run_tick();
   [[nodiscard]] UnixSeconds unix_time() const;
 
-  ServerGame game_;
+  SharedGame version_;
+  const ServerGame& game_ = version_->game;
+  GameCatalog games_{{version_}};
   Key key_ = random_key();
   Instant now_{};
   Duration frame_ = std::chrono::milliseconds{2};

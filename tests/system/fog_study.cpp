@@ -26,9 +26,8 @@ constexpr Duration kWarmUp = 5s;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-bool audit(const ServerGame& game, const Hosting& hosting, int bots, const LinkFaults& faults,
-           Duration length) {
-  VirtualGame play(game, faults, 1, hosting);
+bool audit(const GameVersion& version, int bots, const LinkFaults& faults, Duration length) {
+  VirtualGame play(version.game, faults, 1, {}, version.visibility);
   play.set_frame(kFrame);
   SightAudit sight(play);
   play.add_bots(bots, 0);
@@ -55,8 +54,8 @@ bool audit(const ServerGame& game, const Hosting& hosting, int bots, const LinkF
 /// A room like those of the sizing test, which counts the processor time of its ticks.
 class TimedRoom {
  public:
-  TimedRoom(const ServerGame& game, Hosting hosting)
-      : play_(game, {}, 1, with_schedule(std::move(hosting))) {
+  TimedRoom(const ServerGame& game, std::shared_ptr<VisibilityCache> visibility)
+      : play_(game, {}, 1, hosting(), std::move(visibility)) {
     play_.set_frame(tick_end(1, game.tick_rate));
     play_.add_bots(kBots);
   }
@@ -71,9 +70,8 @@ class TimedRoom {
   }
 
  private:
-  Hosting with_schedule(Hosting hosting) {
-    hosting.schedule = [this](std::shared_ptr<RoomRunner> room) { room_ = std::move(room); };
-    return hosting;
+  Hosting hosting() {
+    return {.schedule = [this](std::shared_ptr<RoomRunner> room) { room_ = std::move(room); }};
   }
 
   std::shared_ptr<RoomRunner> room_;
@@ -81,7 +79,8 @@ class TimedRoom {
 };
 
 // The two rooms take turns, so that a busy machine slows both alike.
-void report_cost(ServerGame game, const Hosting& hosting, Duration length) {
+void report_cost(const GameVersion& version, Duration length) {
+  ServerGame game = version.game;
   // As in the sizing test, a tenth of the shots are grenades.
   std::vector<Weapon>& weapons = game.rules.weapons;
   const auto rifle = game.rules.find_weapon("556");
@@ -93,7 +92,7 @@ void report_cost(ServerGame game, const Hosting& hosting, Duration length) {
     weapons.push_back(thrown);
   }
   game.server.client_budget = 32'000;
-  TimedRoom with_fog(game, hosting);
+  TimedRoom with_fog(game, version.visibility);
   game.server.has_fog_of_war = false;
   TimedRoom without(game, {});
   double on = 0;
@@ -112,19 +111,17 @@ int study(const std::string& path, Duration length) {
   ServerSettings settings;
   Game loaded =
       load_game(path, {}, [&](const TomlTable& table) { settings = read_settings(table); }).game;
-  const ServerGame game(std::move(loaded), settings);
-  const SpawnPoints spawns(game);
-  const Hosting hosting{.visibility = make_visibility_cache(game, spawns.all())};
-  if (!hosting.visibility) throw InputError("the game has fog of war off, or no opaque face");
+  const GameVersion version(path, ServerGame(std::move(loaded), settings));
+  if (!version.visibility) throw InputError("the game has fog of war off, or no opaque face");
   const double start = cpu_seconds();
-  precompute_visibility(*hosting.visibility, game, spawns.all());
+  precompute_visibility(*version.visibility, version.game, version.spawns.all());
   fmt::print("Precomputing took {:.1f} s, for {} MB of visible sets\n", cpu_seconds() - start,
-             hosting.visibility->set_bytes() / 1'000'000);
-  report_cost(game, hosting, length);
+             version.visibility->set_bytes() / 1'000'000);
+  report_cost(version, length);
   fmt::print(" Bots  Round trip  Loss   Hidden  Withheld  Untested  Brute force  In sight\n");
-  bool is_sound = audit(game, hosting, kBots, {.loss = 0.1, .latency = 100ms}, length);
-  is_sound = audit(game, hosting, 16, {.loss = 0.1, .latency = 100ms}, 4 * length) && is_sound;
-  is_sound = audit(game, hosting, 16, {.latency = 25ms}, 4 * length) && is_sound;
+  bool is_sound = audit(version, kBots, {.loss = 0.1, .latency = 100ms}, length);
+  is_sound = audit(version, 16, {.loss = 0.1, .latency = 100ms}, 4 * length) && is_sound;
+  is_sound = audit(version, 16, {.latency = 25ms}, 4 * length) && is_sound;
   return is_sound ? 0 : 1;
 }
 

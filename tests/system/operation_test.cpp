@@ -65,6 +65,84 @@ bool gets_in(const ConnectToken& token) {
 
 std::string http_of(const Server& server) { return server.url().substr(std::strlen("http://")); }
 
+json ask(const Server& server, const char* path, const std::string& body = {}) {
+  httplib::Client client(server.url());
+  const httplib::Result result =
+      body.empty() ? client.Get(path) : client.Post(path, body, "application/json");
+  return result ? json::parse(result->body) : json();
+}
+
+TEST(Operation, EachRoomPlaysTheGameThatItWasOpenedWith) {
+  const ScratchFolder folder;
+  const std::string duel = folder.write(
+      "duel.toml",
+      "server.tick_rate = 128\nworld.spawns = [[1, 2, 3]]\nweapon.sling.preset = '9mm'");
+  const Server server({range_file(), duel});
+  const json games = ask(server, "/v1/games").at("games");
+  ASSERT_EQ(games.size(), 2);
+  EXPECT_EQ(games[0].at("game"), "range");
+  EXPECT_EQ(ask(server, "/v1/rooms", R"({"room": "a"})").at("rules"), games[0].at("rules"));
+  EXPECT_EQ(ask(server, "/v1/rooms", R"({"room": "b", "game": "duel"})").at("rules"),
+            games[1].at("rules"));
+  EXPECT_EQ(ask(server, "/v1/rooms/b").at("game"), "duel");
+  EXPECT_TRUE(mentions(ask(server, "/v1/rooms", R"({"room": "c", "game": "dual"})").dump(),
+                       "did you mean 'duel'"));
+
+  constexpr const char* kTicket = R"({{"player": "ann", "room": "{}", "weapons": ["sling"]}})";
+  EXPECT_EQ(ask(server, "/v1/tokens", fmt::format(kTicket, "b")).at("spawn"), json({1, 2, 3}));
+  EXPECT_TRUE(
+      mentions(ask(server, "/v1/tokens", fmt::format(kTicket, "a")).dump(), "unknown weapon"));
+  EXPECT_TRUE(mentions(run({"truearc", "serve", duel, folder.write("old/duel.toml", "")}).err,
+                       "'duel' is taken"));
+}
+
+TEST(Operation, AnEditReachesNewRoomsWhileRunningOnesKeepTheirGame) {
+  const ScratchFolder folder;
+  const std::string path = folder.write(
+      "game.toml",
+      "include = ['guns.toml']\nworld.box = [{ min = [-90, -1, -90], max = [90, 0, 90] }]");
+  folder.write("guns.toml", "weapon.a.preset = '762'");
+  Server server({path, "--watch", "--record", folder.path_of("recordings")});
+  const auto rules = [&] { return ask(server, "/v1/games").at("games").at(0).at("rules"); };
+  const json before = rules();
+  Process bots(server.bots({"--bots", "2", "--seconds", "2"}));
+  server.process.await_log("joined");
+
+  folder.write("guns.toml", "\nweapon.a = { preset = '762', mass = -1 }");
+  server.process.await_log("guns.toml:2:");
+  EXPECT_EQ(rules(), before);
+  folder.write("guns.toml", "include = ['later.toml']");
+  server.process.await_log("later.toml");
+  folder.write("later.toml", "weapon.a.preset = '9mm'");
+  ASSERT_TRUE(eventually([&] { return rules() != before; }));
+  EXPECT_EQ(ask(server, "/v1/rooms", R"({"room": "new"})").at("rules"), rules());
+  expect_a_clean_match(bots.wait(), 2);
+
+  server.process.signal(SIGINT);
+  EXPECT_EQ(server.process.wait().status, 0);
+  int recordings = 0;
+  for (const auto& file : std::filesystem::directory_iterator(folder.path_of("recordings"))) {
+    EXPECT_EQ(run({"truearc", "replay", file.path()}).status, 0) << file;
+    ++recordings;
+  }
+  EXPECT_EQ(recordings, 2);
+}
+
+TEST(Operation, WithoutWatchingOnlyAHangUpReadsTheGameAgain) {
+  const ScratchFolder folder;
+  Server server({folder.write("game.toml", "weapon.a.preset = '762'")});
+  const json before = ask(server, "/v1/rooms", R"({"room": "old"})").at("rules");
+  server.process.signal(SIGHUP);
+  server.process.await_log("is unchanged");
+  folder.write("game.toml", "weapon.a.preset = '9mm'");
+  std::this_thread::sleep_for(400ms);
+  EXPECT_EQ(ask(server, "/v1/games").at("games").at(0).at("rules"), before);
+  server.process.signal(SIGHUP);
+  server.process.await_log("new rooms play the edited");
+  EXPECT_NE(ask(server, "/v1/rooms", R"({"room": "new"})").at("rules"), before);
+  EXPECT_EQ(ask(server, "/v1/rooms/old").at("rules"), before);
+}
+
 TEST(Operation, VariablesStandInForFlagsAndTheLogIsJson) {
   const SecretFiles files;
   const Variable format("TRUEARC_LOG_FORMAT", "JSON");

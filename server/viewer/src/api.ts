@@ -44,6 +44,8 @@ export interface Game {
   can_fire: boolean;
   /** New at each start of the server. */
   run_id: string;
+  /** New for each game, and for each edit of one. */
+  game_serial: number;
   /** The hash by which an exported shot names its level. */
   level: string;
   triangles: number;
@@ -105,6 +107,7 @@ export interface Roster {
 
 export interface Frame {
   run_id: string;
+  game_serial: number;
   rooms: string[];
   /** 0 if the room is not open. A room that reopens under its name gets a new one. */
   room_serial: number;
@@ -221,14 +224,14 @@ async function request(route: string, milliseconds: number, body?: string): Prom
   throw new Refusal(response.status, typeof error === "string" ? error : undefined);
 }
 
-/** A question that is a string is sent as it is. Every error's message is a sentence for the user. */
-export async function ask<Answer>(route: string, question?: object | string): Promise<Answer> {
-  const body = typeof question === "object" ? JSON.stringify(question) : question;
+/** Every error's message is a sentence for the user. */
+export async function ask<Answer>(route: string, question?: object): Promise<Answer> {
+  const body = question && JSON.stringify(question);
   const answer = parseAnswer(await request(route, ANSWER_MILLISECONDS, body));
   if (!answer) throw new Error("The answer is not JSON, so it is not from a TrueArc server.");
   return answer as Answer;
 }
 
-export function fetchLevel(): Promise<ArrayBuffer> {
-  return request("level", LEVEL_MILLISECONDS);
+export function fetchLevel(room: string): Promise<ArrayBuffer> {
+  return request("level", LEVEL_MILLISECONDS, JSON.stringify({ room }));
 }

@@ -8,7 +8,6 @@ const SILENCE_MILLISECONDS = 1500;
 // The wait is counted in steps, so that a page that was itself held up does not blame the server.
 const SILENCE_STEPS = 5;
 const RETRY_MILLISECONDS = 500;
-const RESTARTED = "restarted";
 
 let hasBeenAnswered = false;
 
@@ -67,16 +66,22 @@ export async function untilAnswered<Answer>(
   }
 }
 
-/** A restarted server may have another level, other weapons, and another version of this page. */
-export function reloadAfterRestart(): Promise<never> {
-  history.replaceState(RESTARTED, "");
+/** What a page leaves for itself when it loads afresh. */
+interface Reload {
+  room: string;
+  cause: string;
+}
+
+/** For another level and other weapons. A restarted server may have another version of this page. */
+export function reloadPage(reload: Reload): Promise<never> {
+  history.replaceState(reload, "");
   location.reload();
   return new Promise(() => {});
 }
 
-/** Whether `reloadAfterRestart` loaded this page. It says so once. */
-export function takeRestartFlag(): boolean {
-  const hasRestarted = history.state === RESTARTED;
+/** Null unless `reloadPage` loaded this page. It says so once. */
+export function takeReload(): Reload | null {
+  const reload = history.state as Reload | null;
   history.replaceState(null, "");
-  return hasRestarted;
+  return reload;
 }

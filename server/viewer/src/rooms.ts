@@ -4,7 +4,7 @@ import type { Frame } from "./api";
 import { byId, notify } from "./page";
 
 // A server that lets the viewer fire opens this room for whoever watches it.
-const DEFAULT_ROOM = "default";
+export const DEFAULT_ROOM = "default";
 
 export class RoomPicker {
   name = DEFAULT_ROOM;
@@ -37,7 +37,7 @@ export class RoomPicker {
     return !isOver;
   }
 
-  private enter(name: string): void {
+  enter(name: string): void {
     this.name = name;
     this.serial = 0;
     this.onChange();

@@ -74,10 +74,10 @@ function parse(name: string, text: string): Record<string, unknown> {
   }
 }
 
-async function flyScenario(name: string, text: string): Promise<Story> {
+async function flyScenario(name: string, text: string, room: string): Promise<Story> {
   if (new Blob([text]).size > MAX_SCENARIO_MIB * MIB)
     throw new Error(`${name} is larger than the ${MAX_SCENARIO_MIB} MiB that a scenario may be.`);
-  return ask<Story>("scenario", text).catch((problem) => {
+  return ask<Story>("scenario", { room, scenario: text }).catch((problem) => {
     if (!(problem instanceof Refusal) || problem.status !== 400 || !problem.reason) throw problem;
     const reason = problem.reason.replace(/^the scenario: /, "");
     throw new Error(`${name} cannot be flown in this server's game: ${reason}.`);
@@ -85,7 +85,11 @@ async function flyScenario(name: string, text: string): Promise<Story> {
 }
 
 /** Throws an Error whose message names the file, and what is wrong with it. */
-export async function readExportedShot(file: File, game: Game): Promise<ExportedShot> {
+export async function readExportedShot(
+  file: File,
+  game: Game,
+  room: string,
+): Promise<ExportedShot> {
   const { name } = file;
   const text = await readText(file);
   const content = parse(name, text);
@@ -96,7 +100,7 @@ export async function readExportedShot(file: File, game: Game): Promise<Exported
   if (Array.isArray(content.shots)) {
     if (isOfAnotherLevel) throw new Error(`${differs}, so it is not flown.`);
     const caveat = `${name} does not name its level. It is flown in this one, which may differ.`;
-    const story = await flyScenario(name, text);
+    const story = await flyScenario(name, text, room);
     return { story, caveat: namesLevel ? undefined : caveat, isOfAnotherLevel };
   }
 

@@ -5,7 +5,7 @@ import { type Aim, Aimer, fire } from "./aim";
 import { ask, type Frame, type Game, type Status } from "./api";
 import type { Bodies } from "./bodies";
 import { Charts } from "./charts";
-import { isLive, reloadAfterRestart, untilAnswered } from "./connection";
+import { isLive, reloadPage, untilAnswered } from "./connection";
 import { Legend } from "./legend";
 import type { Level } from "./level";
 import { EYE_HEIGHT, placeMuzzle } from "./muzzle";
@@ -72,7 +72,8 @@ export class Viewer {
     });
   }
 
-  run(): void {
+  run(room: string): void {
+    this.room.enter(room);
     void repeat(50, () => this.pollFrame());
     void repeat(1000, () => this.pollStatusAndStories());
     let last = performance.now();
@@ -103,7 +104,7 @@ export class Viewer {
       const file = input.files?.[0];
       input.value = "";
       if (file)
-        readExportedShot(file, game)
+        readExportedShot(file, game, this.room.name)
           .then((shot) => this.story.showExported(shot))
           .catch((problem) => notify(problem, Infinity));
     });
@@ -174,7 +175,11 @@ export class Viewer {
       rows: this.roster.wantedRows,
     };
     const frame = await untilAnswered(() => ask<Frame>("frame", question));
-    if (frame.run_id !== this.game.run_id) await reloadAfterRestart();
+    const { room } = question;
+    if (frame.run_id !== this.game.run_id)
+      await reloadPage({ room, cause: "The server restarted" });
+    if (frame.game_serial !== this.game.game_serial)
+      await reloadPage({ room, cause: "The room has another game, or an edited one" });
     if (stories === this.stories && this.room.update(frame)) this.showFrame(frame);
   }
 

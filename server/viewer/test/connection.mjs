@@ -50,6 +50,24 @@ pistol.preset = "9mm"
   await page.locator("#story", { hasText: "beach (sand)" }).waitFor();
 });
 
+test("the page draws the game of the room that it watches", async (context) => {
+  const beach = write(
+    "beach.toml",
+    `world.box = [{ name = "beach", min = [-40, -1, -40], max = [40, 0, 40] }]
+weapon.pistol.preset = "9mm"`,
+  );
+  const { server, page, says, settle, fire } = await play(context, YARD, [beach]);
+  await page.request.post(`${server.url}/v1/rooms`, { data: { room: "far", game: "beach" } });
+  await page.selectOption("#room", "far");
+  await says(/The room has another game/);
+  await settle();
+
+  assert.equal(await page.locator("#room").inputValue(), "far");
+  assert.deepEqual(await page.locator("#weapon option").allTextContents(), ["None", "pistol"]);
+  await (await fire("pistol", ON_FLOOR)).click();
+  await page.locator("#story", { hasText: "beach" }).waitFor();
+});
+
 test("a paused server is named, and the page recovers when it wakes", async (context) => {
   const { server, page, says, sent, fire } = await play(context);
   await page.selectOption("#weapon", "grenade");
