@@ -28,6 +28,8 @@ std::vector<std::string> weapons_in(const json& list, const Rules& rules) {
 Identity identity_in(const json& request) {
   constexpr std::array<std::string_view, 6> kKeys{"player", "room",    "role",
                                                   "team",   "weapons", "address"};
+  if (request.contains("game"))
+    throw InputError("a token is for its room's game; name that in POST /v1/rooms");
   check_keys(request, kKeys, "the request");
   if (!request.contains("player")) throw InputError("the request needs a 'player'");
   Identity identity{name_in(request["player"], "player")};

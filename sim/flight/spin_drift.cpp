@@ -13,6 +13,9 @@ constexpr double kInch = 0.0254;
 constexpr double kMillersSpeed = 2800 * 0.3048;
 // Bullets have 1 to 5. Miller's rule grows without bound as the air thins or the twist tightens.
 constexpr double kMostStability = 100;
+// Within 10° of the vertical, where "right" has no meaning, the drift fades to nothing. This is the
+// sine.
+constexpr double kFadingTilt = 0.17364817766693033;
 
 double power_of(double base, double exponent) {
   return base > 1e-300 ? math::exp(exponent * math::log(base)) : 0;
@@ -36,8 +39,10 @@ Vec3 spin_drift_of(const Weapon& weapon, const Air& air, const Launch& launch) {
   if (air.pressure == 0) return {};
   const double stability = gyroscopic_stability(weapon, air_at(air, launch.from.y),
                                                 launch.power * weapon.impulse / weapon.mass);
-  const Vec3 right = normalized(Vec3{-launch.direction.z, 0, launch.direction.x});
-  return right * std::copysign(1.25 * kInch * (stability + 1.2), weapon.twist);
+  const Vec3 ahead = normalized(launch.direction);
+  const Vec3 right{-ahead.z, 0, ahead.x};
+  return right / std::max(length(right), kFadingTilt) *
+         std::copysign(1.25 * kInch * (stability + 1.2), weapon.twist);
 }
 
 double spin_drift_factor(double age) { return power_of(age, 1.83); }

@@ -39,9 +39,10 @@ Material read_material(const TomlTable& own, const Rules& rules, Layers& layers)
   read_fields(table, material_fields(), material);
 
   material.strength = table.number("strength", {0, kMaxStatedStrength});
-  if (table.has("stops")) {
+  if (table.has_before("stops", "strength")) {
     table.require("density", "to be penetrated");
-    if (table.has_own("strength")) table.fail("stops", "needs only one of 'strength' and 'stops'");
+    if (table.has_before("strength", "stops"))
+      table.fail("stops", "needs only one of 'strength' and 'stops'");
     material.strength = strength_that_stops(table.table("stops"), material.density, rules);
   }
   if (table.has("blocks")) material.blocks = 0;

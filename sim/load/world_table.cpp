@@ -24,6 +24,11 @@ Patterns read_mesh_patterns(const TomlTable& world, std::string_view key) {
 }
 
 NameFilter read_filter(const TomlTable& world) {
+  for (const std::string& pattern : world.texts("include")) {
+    if (extension_of(pattern) == ".toml")
+      world.fail("include",
+                 "here 'include' names nodes; to include a file, move it above the first table");
+  }
   NameFilter filter{read_mesh_patterns(world, "include"), read_mesh_patterns(world, "exclude")};
   if (const auto engine = world.keyword("collision", {"godot", "unreal"})) {
     world.require("mesh", "for 'collision' to apply to");

@@ -63,7 +63,7 @@ TomlTable TomlTable::parse_with_includes(std::string_view text, const std::files
 }
 
 void TomlTable::fail(std::string_view key, std::string_view problem) const {
-  const toml::node* blamed = has_own(key) ? node_->find(key) : node_->table;
+  const toml::node* blamed = node_->find_own(key) != nullptr ? node_->find(key) : node_->table;
   const bool has_place = blamed != nullptr && blamed->source().path;
   const auto& file = has_place ? blamed->source().path : node_->document->files.back().name;
   const std::string table = path_.empty() ? "" : fmt::format("[{}] ", printable(path_));
@@ -79,6 +79,7 @@ void TomlTable::allow(Keys keys) const {
   if (node_->table == nullptr) return;
   for (const auto& [key, value] : *node_->table) {
     if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+    if (key == "include") fail("include", "move 'include' above the file's first table");
     fail(key.str(), unknown_word("key", key.str(), keys));
   }
 }
@@ -88,14 +89,25 @@ TomlTable TomlTable::over(const TomlTable& defaults) const {
           name_};
 }
 
-bool TomlTable::has_own(std::string_view key) const { return node_->find_own(key) != nullptr; }
+bool TomlTable::has_own(std::string_view key) const {
+  const toml::node* const found = node_->find_own(key);
+  if (found == nullptr) return false;
+  const TomlDocument& document = *node_->document;
+  for (const auto& [name, other] : *node_->table) {
+    if (document.file_of(other) > document.file_of(*found)) return false;
+  }
+  return true;
+}
 
 bool TomlTable::has(std::string_view key) const { return node_->find(key) != nullptr; }
 
 bool TomlTable::has_before(std::string_view key, std::string_view other) const {
   for (const Node* layer = node_.get(); layer != nullptr; layer = layer->defaults.get()) {
-    if (layer->find_own(key) != nullptr) return true;
-    if (layer->find_own(other) != nullptr) break;
+    const toml::node* const first = layer->find_own(key);
+    const toml::node* const second = layer->find_own(other);
+    if (first != nullptr && second != nullptr)
+      return layer->document->file_of(*first) >= layer->document->file_of(*second);
+    if (first != nullptr || second != nullptr) return first != nullptr;
   }
   return false;
 }

@@ -53,9 +53,9 @@ class TomlTable {
   /// All of it, as "body.tank".
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool has(std::string_view key) const;
-  /// Not counting its defaults.
+  /// Whether it has a key that it has not taken from its defaults, nor from a file that it adds to.
   [[nodiscard]] bool has_own(std::string_view key) const;
-  /// Whether the first of itself and its defaults that has either key has `key`.
+  /// Whether it has `key`, and that is not overruled by an `other` in a later file or nearer table.
   [[nodiscard]] bool has_before(std::string_view key, std::string_view other) const;
   [[nodiscard]] bool is_list(std::string_view key) const;
   /// That of the file in which a key was written. It needs `parse_with_includes`.

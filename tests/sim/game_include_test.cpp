@@ -34,6 +34,23 @@ TEST_F(Include, AFilesOwnKeysWinAndThenThoseOfTheLastThatItIncludes) {
   }
 }
 
+TEST_F(Include, AKeySetsAsideTheIncludedKeysThatItExcludes) {
+  folder.write("a.toml", R"(
+    weapon.a = { mass = 1, muzzle_speed = 500, diameter = 0.01, drag = "g7", bc = 0.2 }
+    material.m = { density = 900, stops = { weapon = "a", depth = 1 } }
+    material.n = { density = 900, strength = 1 })");
+  const Game game = load(R"(
+    include = ["a.toml"]
+    weapon.a = { impulse = 9, drag = "none" }
+    material.m.strength = 5
+    material.n.stops = { weapon = "a", depth = 0.01 })")
+                        .game;
+  EXPECT_EQ(game.rules.weapons.at(0).impulse, 9);
+  EXPECT_EQ(game.world.materials()[0].strength, 5);
+  EXPECT_GT(game.world.materials()[1].strength, 1e6);
+  EXPECT_TRUE(mentions(error_in("include = ['a.toml']\nweapon.a.cd = 1"), "game.toml:2:"));
+}
+
 TEST_F(Include, AFileThatIsIncludedTwiceUndoesNothing) {
   folder.write("base.toml", "server.tick_rate = 20");
   folder.write("a.toml", "include = ['base.toml']\nserver.tick_rate = 30");
@@ -55,6 +72,10 @@ TEST_F(Include, AMistakeIsNamedWithTheFileThatHasIt) {
   EXPECT_TRUE(mentions(error_in("include = ['a.toml']\nweapon.a.rate = -2"), "game.toml:2:"));
   EXPECT_TRUE(mentions(error_in("\ninclude = ['none.toml']"), "game.toml:2:"));
   EXPECT_TRUE(mentions(error_in("include = 'a.toml'"), "must be a list of files"));
+  for (const char* table : {"air", "world"}) {
+    EXPECT_TRUE(
+        mentions(error_in(fmt::format("[{}]\ninclude = ['a.toml']", table)), "first table"));
+  }
 }
 
 TEST_F(Include, ACycleAndALongChainAreRefused) {

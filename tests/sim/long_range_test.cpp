@@ -1,3 +1,4 @@
+#include "sim/flight/aim.hpp"
 #include "sim/flight/atmosphere.hpp"
 #include "sim/flight/range_card.hpp"
 #include "sim/load/game_file.hpp"
@@ -61,6 +62,14 @@ TEST_F(LongRange, SpinDriftFollowsLitzAndMiller) {
   EXPECT_TRUE(is_near(fly({.direction = {0, 1, 0}}).back().motion.position, {0, 1600, 0}, 1e-6));
   weapon.twist = -0.25;
   EXPECT_TRUE(is_near(end().position, {1600, 0, -drift}, 1e-6));
+}
+
+TEST_F(LongRange, ADriftingShotCanBeAimedAtAPointNearlyOverhead) {
+  weapon.twist = 0.25;
+  weapon.length = 0.03;
+  const Game range = game();
+  for (const Vec3& goal : {Vec3{0.001, 100, 0}, {0.03, -1000, 0}, {170, 1000, 0}, {900, 0, 0}})
+    EXPECT_TRUE(solve_aim(range.rules, range.world, {{}, {}, goal})) << goal;
 }
 
 TEST_F(LongRange, ADriftingShotMeetsWhatLiesOnItsDriftedPath) {
