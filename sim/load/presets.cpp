@@ -31,10 +31,13 @@ TomlTable with_preset(const TomlTable& table, std::string_view kind,
       continue;
     }
     const auto own = std::ranges::find(others, *name, &TomlTable::name);
-    if (own == others.end()) {
+    // A weapon that names itself has most likely misspelt the built-in name that it was given.
+    if (own == others.end() || own->path() == chain.back().path()) {
       std::vector<std::string_view> names;
       for (const auto& tables : {std::span(built_in), others}) {
-        for (const TomlTable& known : tables) names.emplace_back(known.name());
+        for (const TomlTable& known : tables) {
+          if (known.name() != *name) names.emplace_back(known.name());
+        }
       }
       chain.back().fail("preset", unknown_word("preset", *name, names));
     }

@@ -102,7 +102,7 @@ TEST_F(Include, AWeaponStartsFromAnotherOfTheGamesOwn) {
   EXPECT_EQ(rules.weapons[4].rate, 900);
   EXPECT_TRUE(mentions(error_in("weapon.a.preset = 'b'\nweapon.b.preset = 'a'"),
                        "the presets make a cycle"));
-  EXPECT_TRUE(mentions(error_in("weapon.a.preset = 'a'"), "the presets make a cycle"));
+  EXPECT_TRUE(mentions(error_in("weapon.'7.62'.preset = '7.62'"), "did you mean '762'"));
   EXPECT_TRUE(mentions(error_in("weapon.carbine.preset = '556'\nweapon.b.preset = 'carbin'"),
                        "did you mean 'carbine'"));
 }
