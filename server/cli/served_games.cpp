@@ -20,6 +20,12 @@ void log_game(std::string_view verb, std::string_view source, const Game& game, 
            game.world.mesh().faces.size(), game.rules.weapons.size(), game.tick_rate);
 }
 
+auto stamp_of(const std::filesystem::path& file) {
+  std::error_code missing;
+  return std::pair(std::filesystem::last_write_time(file, missing),
+                   std::filesystem::file_size(file, missing));
+}
+
 void check_game_names(const std::vector<std::string>& paths) {
   if (paths.size() > kMaxGames) throw InputError("a server has at most {} games", kMaxGames);
   std::set<std::filesystem::path> names;
@@ -55,11 +61,7 @@ std::vector<SharedGame> ServedGames::load_all(const std::vector<std::string>& pa
 
 ServedGames::Stamps ServedGames::stamps_now(const Stamps& files) {
   Stamps stamps;
-  for (const auto& [path, stamp] : files) {
-    std::error_code missing;
-    stamps[path] = {std::filesystem::last_write_time(path, missing),
-                    std::filesystem::file_size(path, missing)};
-  }
+  for (const auto& [path, stamp] : files) stamps[path] = stamp_of(path);
   return stamps;
 }
 
@@ -74,13 +76,10 @@ SharedGame ServedGames::load(Source& source) const {
     throw InputError("{}: has no [weapon.NAME] to fire", printable(source.path.string()));
   for (const std::string& warning : loaded.warnings) log_.warn("{}", warning);
 
-  Stamps named{{source.path, {}}};
-  for (const std::filesystem::path& file : loaded.files) named[file];
-  named = stamps_now(named);
-  for (auto& [file, stamp] : named) {
-    if (const auto known = source.read.find(file); known != source.read.end())
-      stamp = known->second;
-  }
+  Stamps named;
+  loaded.files.push_back(source.path);
+  for (const std::filesystem::path& file : loaded.files)
+    named[file] = source.read.contains(file) ? source.read.at(file) : stamp_of(file);
   source.read = std::move(named);
   return std::make_shared<GameVersion>(source.path.stem().string(),
                                        ServerGame(std::move(loaded.game), settings));

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "server/http/request_fields.hpp"
+#include "server/inspect/report_output.hpp"
 #include "sim/text/json.hpp"
 
 namespace truearc {
@@ -33,8 +34,8 @@ std::optional<RoomSummary> look_up(const Gateway& gateway, const std::string& na
 
 ordered_json json_of(const GameVersion& game) {
   return {{"game", game.name},
-          {"rules", fmt::format("{:016x}", game.fingerprint.rules)},
-          {"level", fmt::format("{:016x}", game.fingerprint.level)}};
+          {"rules", hash_text(game.fingerprint.rules)},
+          {"level", hash_text(game.fingerprint.level)}};
 }
 
 ordered_json json_of(const RoomSummary& room) {

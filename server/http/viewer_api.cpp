@@ -173,10 +173,6 @@ void append_triangle(std::string& bytes, const Triangle& triangle, std::uint32_t
   bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
 }
 
-std::string level_hash_in(const GameVersion& version) {
-  return fmt::format("{:016x}", version.fingerprint.level);
-}
-
 std::size_t drawn_triangles(const Mesh& level) {
   return std::min(level.faces.size(), kMaxViewerTriangles);
 }
@@ -224,7 +220,7 @@ std::string ViewerApi::describe_game(std::string_view request) const {
   ordered_json json{{"can_fire", can_fire},
                     {"run_id", run_id},
                     {"game_serial", room.game->serial},
-                    {"level", level_hash_in(*room.game)},
+                    {"level", hash_text(room.game->fingerprint.level)},
                     {"tick_rate", game.tick_rate},
                     {"triangles", mesh.faces.size()},
                     {"drawn_triangles", drawn_triangles(mesh)},
@@ -336,7 +332,7 @@ std::string ViewerApi::report(std::string_view request) const {
     throw InputError("shot {} is not among those of the last minute that was watched", raw(shot));
   ShotReport report = explain(game, *facts);
   if (!report.has_ended) cut_at(report, to_seconds(now - facts->fired.shot.time));
-  return report_json(game, report, level_hash_in(*room.game));
+  return report_json(game, report, hash_text(room.game->fingerprint.level));
 }
 
 std::string ViewerApi::scenario(std::string_view request) const {
@@ -350,7 +346,8 @@ std::string ViewerApi::scenario(std::string_view request) const {
     throw InputError(
         "the viewer shows a scenario with a shot in its first minute, and 64 targets at most");
   }
-  return report_json(game, explain(game, std::move(scenario)), level_hash_in(*room.game));
+  return report_json(game, explain(game, std::move(scenario)),
+                     hash_text(room.game->fingerprint.level));
 }
 
 }  // namespace truearc

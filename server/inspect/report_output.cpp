@@ -349,9 +349,7 @@ class ReportWriter {
 
 }  // namespace
 
-std::string level_hash_of(const Game& game) {
-  return fmt::format("{:016x}", fingerprint_of(game).level);
-}
+std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string report_json(const Game& game, const ShotReport& report, const std::string& level_hash) {
   const ReportWriter wording(game, report);

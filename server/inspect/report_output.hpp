@@ -6,13 +6,13 @@
 
 namespace truearc {
 
-/// The level's fingerprint in 16 hexadecimal digits, by which an exported shot names its level.
-/// It reads the whole level, so keep the result.
-std::string level_hash_of(const Game& game);
+/// A hash as JSON has it. An exported shot names its level by one.
+std::string hash_text(std::uint64_t hash);
 
 std::string report_json(const Game& game, const ShotReport& report, const std::string& level_hash);
+/// It reads the whole level, for its hash.
 inline std::string report_json(const Game& game, const ShotReport& report) {
-  return report_json(game, report, level_hash_of(game));
+  return report_json(game, report, hash_text(fingerprint_of(game).level));
 }
 /// For people. Users' text is escaped.
 std::string report_text(const Game& game, const ShotReport& report);
