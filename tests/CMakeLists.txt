@@ -55,6 +55,7 @@ truearc_program(truearc-tests
     sim/body_table_test.cpp
     sim/bounce_test.cpp
     sim/bounded_work_test.cpp
+    sim/detonation_test.cpp
     sim/fields_test.cpp
     sim/flight_test.cpp
     sim/forces_test.cpp
@@ -64,6 +65,7 @@ truearc_program(truearc-tests
     sim/gltf_collider_test.cpp
     sim/gltf_deformer_test.cpp
     sim/id_map_test.cpp
+    sim/instant_shot_test.cpp
     sim/level_check_test.cpp
     sim/level_file_test.cpp
     sim/long_range_test.cpp
@@ -73,13 +75,16 @@ truearc_program(truearc-tests
     sim/mover_test.cpp
     sim/moving_target_test.cpp
     sim/oracle_test.cpp
+    sim/order_test.cpp
     sim/penetration_test.cpp
     sim/property_test.cpp
+    sim/proximity_test.cpp
     sim/range_table_test.cpp
     sim/rewind_test.cpp
     sim/rocket_and_shell_test.cpp
     sim/round_test.cpp
     sim/saved_state_test.cpp
+    sim/sticking_test.cpp
     sim/targets_test.cpp
     sim/terrain_test.cpp
     sim/world_change_test.cpp
@@ -128,6 +133,7 @@ truearc_program(truearc-tests
     system/inspect_test.cpp
     system/lossy_link_test.cpp
     system/operation_test.cpp
+    system/ordnance_test.cpp
     system/udp_test.cpp
   LINK truearc_yard truearc_cli truearc_bots truearc_highway asio_headers PkgConfig::httplib
        truearc_bench_support truearc_level_samples rapidcheck GTest::gtest_main)

@@ -143,6 +143,12 @@ void make_movable(Mesh& level, ObjectId object, ObjectId mover) {
                        {object, mover});
 }
 
+void set_keys(Weapon& weapon, const FieldValues& values) {
+  Weapon changed = make_weapon(weapon.name, values);
+  changed.user = std::move(weapon.user);
+  weapon = std::move(changed);
+}
+
 }  // namespace
 }  // namespace truearc::capi
 
@@ -203,7 +209,17 @@ truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t
     truearc::Weapon& weapon = rules.weapons[raw(checked_weapon(rules, id))];
     truearc::FieldValues values = values_of(weapon);
     values.emplace_back(text_of(key, "key"), value);
-    weapon = truearc::make_weapon(weapon.name, values);
+    set_keys(weapon, values);
+  });
+}
+
+truearc_status truearc_builder_set_weapon_user(truearc_builder* builder, uint32_t id,
+                                               const char* json) {
+  return guarded([&] {
+    truearc::Rules& rules = pointee(builder, "builder").game.rules;
+    const std::string_view text = text_of(json, "json");
+    require(text.size() <= truearc::kMaxUserBytes, "'json' has more than 4,096 bytes");
+    rules.weapons[raw(checked_weapon(rules, id))].user = text;
   });
 }
 
@@ -220,7 +236,7 @@ truearc_status truearc_builder_set_drag_curve(truearc_builder* builder, uint32_t
     changed.drag_curve.clear();
     for (const auto& [mach, value] : span_of(points, count, "points"))
       changed.drag_curve.push_back({mach, value});
-    weapon = truearc::make_weapon(weapon.name, values_of(changed));
+    set_keys(weapon, values_of(changed));
   });
 }
 
@@ -274,6 +290,7 @@ truearc_status truearc_builder_set_movable(truearc_builder* builder, uint32_t ob
 truearc_status truearc_builder_build(const truearc_builder* builder, truearc_game** game) {
   return create(game, [&] {
     truearc::Game built = pointee(builder, "builder").game;
+    truearc::check_together(built.rules.weapons);
     built.world = truearc::World(builder->mesh, builder->materials);
     return handle_of(std::move(built));
   });
@@ -299,4 +316,9 @@ truearc_status truearc_game_weapon_key(const truearc_game* game, uint32_t id, co
     require(field != fields.end(), "'" + std::string(key) + "' is no key of a weapon");
     pointee(value, "value") = field->access.get(rules.weapon(checked_weapon(rules, id)));
   });
+}
+
+const char* truearc_game_weapon_user(const truearc_game* game, uint32_t id) {
+  if (id >= truearc_game_count(game, TRUEARC_WEAPONS)) return nullptr;
+  return game_of(game).rules.weapons[id].user.c_str();
 }

@@ -117,6 +117,9 @@ void set_posture(Pose& pose, const truearc_posture& posture) {
 }
 
 truearc_weapon_info to_c(const WeaponInfo& weapon) {
+  std::uint32_t orders = 0;
+  for (const OrderKind kind : {OrderKind::kDetonate, OrderKind::kSteer, OrderKind::kCancel})
+    orders |= takes_order(weapon, kind) ? 1U << raw(kind) : 0;
   return {.is_held = weapon.is_held ? 1 : 0,
           .pellets = weapon.pellets,
           .rate = weapon.rate,
@@ -127,7 +130,10 @@ truearc_weapon_info to_c(const WeaponInfo& weapon) {
           .is_cookable = weapon.is_cookable ? 1 : 0,
           .rounds = kUnlimitedRounds,
           .draw_time = weapon.draw_time,
-          .cooldown_group = weapon.cooldown_group};
+          .cooldown_group = weapon.cooldown_group,
+          .is_instant = weapon.is_instant ? 1 : 0,
+          .orders = orders,
+          .lock_cone = weapon.lock_cone};
 }
 
 truearc_status answer_with(std::optional<RequestId> id, std::uint32_t* request) {
@@ -321,11 +327,31 @@ truearc_status truearc_client_weapon(const truearc_client* client, uint32_t id,
   });
 }
 
+const char* truearc_client_weapon_user(const truearc_client* client, uint32_t id) {
+  if (id >= truearc_client_count(client, TRUEARC_WEAPONS)) return nullptr;
+  return client->link().weapons()[id].user.c_str();
+}
+
 truearc_status truearc_client_fire(truearc_client* client, const truearc_shot* shot,
                                    uint32_t* request) {
   return guarded([&] {
     const auto fire = playing(client).player() != nullptr ? fire_as_player : fire_as_host;
     return fire(*client, read_struct(shot, "shot"), request);
+  });
+}
+
+truearc_status truearc_client_order(truearc_client* client, const truearc_order* order,
+                                    uint32_t* request) {
+  return guarded([&] {
+    const auto [shot, kind, time, at] = checked_order(read_struct(order, "order"));
+    if (truearc::Client* player = playing(client).player())
+      return answer_with(player->order(shot, kind, at, client->now()), request);
+    const bool is_now = order->time == TRUEARC_THIS_TICK;
+    require(is_now || (time >= truearc::Instant{} && time <= truearc::kMaxWireTime),
+            "an order's 'time' must be on the room's clock");
+    const truearc::OrderShot command{
+        {}, shot, kind, is_now ? std::nullopt : std::optional(time), at};
+    return answer_with(client->host()->command(command), request);
   });
 }
 

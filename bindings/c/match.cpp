@@ -305,6 +305,19 @@ truearc_status truearc_match_fire(truearc_match* match, const truearc_shot* shot
   });
 }
 
+truearc_status truearc_match_order(truearc_match* match, const truearc_order* order) {
+  return guarded([&]() -> truearc_status {
+    truearc::Match& ours = idle(match).match;
+    truearc::Order given = checked_order(read_struct(order, "order"));
+    if (order->time == TRUEARC_THIS_TICK) given.time = ours.now();
+    require(
+        given.time >= ours.now() - truearc::kHistory && given.time <= ours.now() + kFurthestAhead,
+        "an order's 'time' must be on the match's clock, from 1 s ago to a day ahead");
+    if (ours.order(given)) return TRUEARC_OK;
+    return decline(TRUEARC_FULL, "a million orders wait for their time");
+  });
+}
+
 truearc_status truearc_match_fire_many(truearc_match* match, const truearc_shot* shots,
                                        size_t shot_size, size_t count, size_t* fired) {
   size_t done = 0;

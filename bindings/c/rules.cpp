@@ -10,7 +10,7 @@ namespace truearc::capi {
 namespace {
 
 static_assert(TRUEARC_DRAG_TABLE == raw(Drag::kTable) &&
-              TRUEARC_ON_HIT_BOUNCE == raw(OnHit::kBounce) &&
+              TRUEARC_ON_HIT_STICK == raw(OnHit::kStick) &&
               TRUEARC_REWIND_TIMELINE == raw(Rewind::kTimeline));
 static_assert(TRUEARC_THRUST_ALONG_VELOCITY == raw(ThrustAlong::kVelocity) &&
               TRUEARC_GUIDANCE_PURSUIT == raw(Guidance::kPursuit) &&

@@ -3,7 +3,8 @@
 namespace truearc::capi {
 
 static_assert(TRUEARC_NONE == raw(kNobody));
-static_assert(TRUEARC_EVENT_DETONATE == raw(EventKind::kDetonate));
+static_assert(TRUEARC_EVENT_NEAR_MISS == raw(EventKind::kNearMiss));
+static_assert(TRUEARC_ORDER_CANCEL == raw(OrderKind::kCancel));
 static_assert(TRUEARC_STOP_LIMIT == raw(StopReason::kLimit));
 static_assert(TRUEARC_MAX_HIT_PARTS >= PartList::kCapacity);
 
@@ -39,6 +40,13 @@ void set_launch(truearc_shot& shot, const Launch& launch) {
   shot.power = launch.power;
   shot.cook = launch.cook;
   shot.lock = raw(launch.lock);
+}
+
+Order checked_order(const truearc_order& order) {
+  in_range("kind", order.kind, TRUEARC_ORDER_DETONATE, TRUEARC_ORDER_CANCEL);
+  require(order.reserved == 0, "'reserved' must be 0");
+  return {ShotId{order.shot}, static_cast<OrderKind>(order.kind), Instant{order.time},
+          checked_vector("at", order.at, kMaxCoordinate)};
 }
 
 truearc_event outline_to_c(const Event& event) {
@@ -82,6 +90,6 @@ void PreviewOutput::write(const Preview& preview) {
 }  // namespace truearc::capi
 
 const char* truearc_event_name(int32_t kind) {
-  if (kind < 0 || kind > TRUEARC_EVENT_DETONATE) return nullptr;
+  if (kind < 0 || kind > TRUEARC_EVENT_NEAR_MISS) return nullptr;
   return name_of(static_cast<truearc::EventKind>(kind)).data();
 }

@@ -26,6 +26,8 @@ inline Launch launch_of(const Rules& rules, const truearc_shot& shot) {
 Launch checked_launch(const Rules& rules, const Launch& launch);
 Launch checked_launch(const Rules& rules, const truearc_shot& shot);
 void set_launch(truearc_shot& shot, const Launch& launch);
+/// It leaves the time as it is.
+Order checked_order(const truearc_order& order);
 
 // Events, contacts and projectiles name these fields alike.
 
@@ -69,7 +71,7 @@ inline truearc_event event_to_c(const Event& event, std::int64_t tick = 0) {
   if (damage.target == kNobody) return c;
   c.target = raw(damage.target);
   c.energy = damage.energy;
-  c.distance = damage.distance;
+  (event.kind == EventKind::kHit ? c.path : c.distance) = damage.distance;
   c.exposure = damage.exposure;
   for (const PartId part : damage.parts.ids()) c.parts[c.part_count++] = raw(part);
   return c;

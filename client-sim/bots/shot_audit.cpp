@@ -65,11 +65,20 @@ void ShotAudit::hear_events(const Events& events) {
       if (event.kind == EventKind::kHit && event.damage.target == self_) ++tally_.hits_taken;
       const bool is_own =
           event.tag.shooter == self_ && first_shot_ && event.tag.shot >= first_shot_;
-      if (is_own)
-        is_simulating_ || damage_only_.contains(event.tag.shot) ? count(event) : follow(event);
+      const bool is_followed = !is_simulating_ && !damage_only_.contains(event.tag.shot) &&
+                               event.kind != EventKind::kNearMiss && !is_childs_damage(event);
+      if (is_own) is_followed ? follow(event) : count(event);
     }
     ++serial;
   }
+}
+
+/// A shooter is sent only the damage of a burst's children, which may come after the shot's end.
+bool ShotAudit::is_childs_damage(const Event& event) const {
+  const auto flight = flights_.find(event.tag.shot);
+  return event.has_damage() &&
+         (flight == flights_.end() ? event.tag.pellet > 0
+                                   : event.tag.weapon != flight->second.arc.launch.weapon);
 }
 
 void ShotAudit::follow(const Event& event) {
@@ -101,7 +110,8 @@ void ShotAudit::hear_news(const ShotNews& news) {
   watch_projectile(event);
   if (!news.request) return;
   if (event.damage.target == kNobody) count(event);
-  if (event.tag.pellet == 0 && event.kind != EventKind::kBlast)
+  if (event.tag.pellet == 0 && event.kind != EventKind::kBlast &&
+      event.kind != EventKind::kNearMiss)
     foreseen_[*news.request].push_back(event);
 }
 

@@ -54,6 +54,7 @@ class ShotAudit {
 
   void hear_verdict(const Verdict& verdict);
   void hear_events(const Events& events);
+  [[nodiscard]] bool is_childs_damage(const Event& event) const;
   void follow(const Event& event);
   void watch_projectile(const Event& event);
   void close(const ShotNews& news);

@@ -66,6 +66,9 @@ double Client::spread(WeaponId weapon) const { return player().spread(weapon); }
 std::optional<RequestId> Client::fire(const Launch& launch, Instant now) {
   return player().fire(launch, now);
 }
+std::optional<RequestId> Client::order(ShotId shot, OrderKind kind, const Vec3& at, Instant now) {
+  return player().order(shot, kind, at, now);
+}
 std::span<const ProjectileState> Client::projectiles() { return player().projectiles(); }
 void Client::stop_drawing() { player().stop_drawing(); }
 std::span<const ShotNews> Client::news() const { return player().news(); }

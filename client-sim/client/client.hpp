@@ -51,7 +51,7 @@ struct SeenTarget {
   Animation animation;
 };
 
-/// What a simulating client has to show of a shot. Each pellet has one launch and at most one
+/// What a simulating client has to show of a shot. Each projectile has one launch and at most one
 /// ending, and each shot closes with one `kSettled` or `kWithdrawn`.
 struct ShotNews {
   enum class Kind : std::uint8_t {
@@ -208,6 +208,10 @@ class Client final : public RoomClient {
   /// A weapon that cycled during the last frame fires as of that moment, so a held trigger keeps
   /// the weapon's rate at any frame rate. Call it until it fails if a frame can hold several shots.
   std::optional<RequestId> fire(const Launch& launch, Instant now);
+
+  /// Has one of its own shots detonate, steer to `at` or be cancelled, where that shot is on show.
+  /// A Verdict will answer it. Returns nothing unless it is playing and `at` is in range.
+  std::optional<RequestId> order(ShotId shot, OrderKind kind, const Vec3& at, Instant now);
 
   /// The projectiles to draw at the view time, valid until the next call.
   std::span<const ProjectileState> projectiles();

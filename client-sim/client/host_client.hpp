@@ -11,7 +11,7 @@ class HostLink;
 
 using HostCommand = std::variant<Fire, PlaceTarget, RemoveTarget, EquipTarget, SwitchObject,
                                  AnimateTarget, MoveObjects, SetState, SetJoinState, SetAmmo,
-                                 SetSpread, PushTarget, ResetRoom, CastRay>;
+                                 SetSpread, PushTarget, ResetRoom, CastRay, OrderShot>;
 
 /// What the room has told a host of one target.
 struct KnownTarget {

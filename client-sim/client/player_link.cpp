@@ -329,6 +329,16 @@ std::optional<RequestId> PlayerLink::fire(const Launch& launch, Instant now) {
   return id;
 }
 
+std::optional<RequestId> PlayerLink::order(ShotId shot, OrderKind kind, const Vec3& at,
+                                           Instant now) {
+  if (!is_playing()) return std::nullopt;
+  const std::optional<Instant> shown = predictor_ ? predictor_->time_on_show(shot) : std::nullopt;
+  const auto id = request(OrderShot{{}, shot, kind, shown ? shown : view_time(), at}, now);
+  if (id && shown && welcome().value().state == TargetState::kAlive)
+    predictor_->order(shot, kind, at, welcome().value().player);
+  return id;
+}
+
 std::span<const ProjectileState> PlayerLink::projectiles() {
   projectiles_.clear();
   if (predictor_) {

@@ -35,6 +35,7 @@ class PlayerLink final : public RoomLink {
   [[nodiscard]] Ammo ammo(WeaponId weapon) const;
   [[nodiscard]] double spread(WeaponId weapon) const;
   std::optional<RequestId> fire(const Launch& launch, Instant now);
+  std::optional<RequestId> order(ShotId shot, OrderKind kind, const Vec3& at, Instant now);
   std::span<const ProjectileState> projectiles();
   void stop_drawing();
   [[nodiscard]] std::span<const ShotNews> news() const { return news_; }

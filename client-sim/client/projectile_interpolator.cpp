@@ -27,7 +27,8 @@ void ProjectileInterpolator::hear(const Snapshot& snapshot, Duration interval) {
 void ProjectileInterpolator::hear(const Event& event, Duration interval) {
   const auto& [age, position, velocity] = event.motion;
   if (event.kind == EventKind::kLaunch) add(event.tag, {latest_ - interval, position, velocity});
-  if (event.kind == EventKind::kDeflect || event.is_ending()) {
+  if (event.kind == EventKind::kDeflect || (event.kind == EventKind::kRest && event.contact) ||
+      event.is_ending()) {
     add(event.tag, {latest_, position, velocity, event.is_ending()});
   }
 }

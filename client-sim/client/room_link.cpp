@@ -77,6 +77,7 @@ void RoomLink::take_note(const ServerMessage& message, Instant now) {
                  [&](const DeltaFrame& frame) { targets_.hear(frame); },
                  [&](const BodyInfo& body) { add_body_info(bodies_, body); },
                  [&](const WeaponInfo& weapon) { list(weapons_, weapon, kMaxWeapons); },
+                 [&](const WeaponUserData& piece) { note(piece); },
                  [&](const MaterialInfo& material) { list(materials_, material, kMaxMaterials); },
                  [&](const PartInfo& part) { list(parts_, part, kMaxParts); },
                  [&](const Welcome& welcome) { note(welcome); },
@@ -103,6 +104,12 @@ void RoomLink::note(const Welcome& welcome) {
   if (hello_.simulates) dismissal_ = difference_between(*hello_.simulates, welcome.fingerprint());
   queue(hello_);
   next_input_ = frame_began_;
+}
+
+void RoomLink::note(const WeaponUserData& piece) {
+  if (raw(piece.weapon) >= weapons_.size()) return;
+  std::string& user = weapons_[raw(piece.weapon)].user;
+  if (user.size() + piece.text.size() <= kMaxUserBytes) user += piece.text;
 }
 
 void RoomLink::note(const WorldChange& change) {

@@ -94,6 +94,7 @@ class RoomLink {
   void receive(ServerMessage message, Instant now);
   void take_note(const ServerMessage& message, Instant now);
   void note(const Welcome& welcome);
+  void note(const WeaponUserData& piece);
   void note(const WorldChange& change);
   void note(const Loadout& loadout);
   bool queue_bytes(Bytes message);

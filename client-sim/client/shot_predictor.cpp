@@ -24,16 +24,20 @@ ShotPredictor::ShotPredictor(const Game& game)
     : game_(game),
       own_(game.rules, game.world),
       others_(game.rules, game.world),
-      previewer_(game.rules, game.world, &own_.scene().state) {
+      previewer_(game.rules, game.world, &own_.scene().state),
+      has_sticky_weapons_(std::ranges::any_of(game.rules.weapons, &Weapon::sticks)) {
   own_.scene().state.overlay(&known_world_);
   others_.scene().state.overlay(&seen_world_);
   others_.scene().meets_only_obstacles = true;
+  // Only a detonation that no fix overrules is to burst.
+  own_.withhold_bursts();
+  others_.withhold_bursts();
 }
 
 ShotPredictor::Entry* ShotPredictor::add(TargetId shooter, const Launch& launch, Instant origin) {
   if (entries_.size() == kMaxShownShots) return nullptr;
   const Tag tag{ShotId{++last_id_}, shooter, launch.weapon};
-  const PredictedShot shown(tag, launch, game_.rules.weapon(launch.weapon).pellets, origin, news_);
+  const PredictedShot shown(game_.rules, tag, launch, origin, news_);
   return &entries_.emplace(tag.shot, Entry{shown, changes_heard_}).first->second;
 }
 
@@ -58,6 +62,23 @@ void ShotPredictor::withdraw(RequestId request) {
   Entry& entry = entries_.at(found.mapped());
   entry.shown.withdraw();
   erase(entry);
+}
+
+std::optional<Instant> ShotPredictor::time_on_show(ShotId room_id) const {
+  const auto found = by_room_id_.find(room_id);
+  if (found == by_room_id_.end()) return std::nullopt;
+  const Entry& entry = entries_.at(found->second);
+  if (!entry.has_started) return std::nullopt;
+  return entry.launch_time + (view_ - entry.shown.origin());
+}
+
+void ShotPredictor::order(ShotId room_id, OrderKind kind, const Vec3& at, TargetId self) {
+  Entry& entry = entries_.at(by_room_id_.at(room_id));
+  const Tag tag = entry.shown.tag(0);
+  if (tag.shooter != self || !takes_order(game_.rules.weapon(tag.weapon), kind)) return;
+  entry.has_been_ordered = true;
+  if (kind == OrderKind::kSteer) entry.goal = at;
+  system_of(entry).order({tag.shot, kind, view_, at});
 }
 
 void ShotPredictor::withdraw_unchecked() {
@@ -122,7 +143,7 @@ void ShotPredictor::hear(const Verdict& accepted) {
   by_room_id_.emplace(accepted.shot, found.mapped());
   // The server took the spread that it had told of by this verdict.
   const double guessed = std::exchange(entry.spread, own_spread(entry.shown.launch().weapon));
-  if (guessed == 0 && entry.spread == 0) return;
+  if (guessed == 0 && entry.spread == 0 && !entry.shown.has_burst()) return;
   stop(entry);
   entry.shown.start_over();
   start(entry);
@@ -133,7 +154,9 @@ void ShotPredictor::hear(const Snapshot& snapshot) {
   for (const auto& [tag, state] : snapshot.states) {
     Entry* entry = find(tag.shot);
     if (entry == nullptr || snapshot.time < entry->launch_time) continue;
-    if (game_.rules.weapon(entry->shown.launch().weapon).homing == 0) continue;
+    if (tag.pellet >= entry->shown.pellets() ||
+        game_.rules.weapon(entry->shown.tag(tag.pellet).weapon).homing == 0)
+      continue;
     const Motion motion{to_seconds(snapshot.time - entry->launch_time), state.position,
                         state.velocity};
     entry->shown.add_fix({.tag = tag, .motion = motion}, false);
@@ -156,7 +179,8 @@ void ShotPredictor::hear(const KeyframeUpdates& updates) {
         game_.body(raw(update.body) < game_.body_count() ? update.body : kPlayerBody);
     update_target(own.targets, update, body);
     const Target* target = own.targets.find(update.id);
-    if (target == nullptr || !(body.is_obstacle || target->is_vehicle || target->has_ridden()))
+    if (target == nullptr ||
+        !(has_sticky_weapons_ || body.is_obstacle || target->is_vehicle || target->has_ridden()))
       update.keyframe.reset();
     update_target(others.targets, update, body);
   }
@@ -175,9 +199,10 @@ void ShotPredictor::start(Entry& entry) {
   const std::uint64_t seed = entry.seed.value_or(last_id_);
   events_.clear();
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
-    system_of(entry).launch(shown.tag(pellet), entry.team,
-                            pellet_launch(shown.launch(), spread, seed, pellet),
-                            to_seconds(shown.origin()), events_);
+    system_of(entry).launch(
+        {shown.tag(pellet), entry.team, pellet_launch(shown.launch(), spread, seed, pellet),
+         to_seconds(shown.origin())},
+        events_);
   }
   for (const Event& event : events_) entry.shown.foresee(event, 0);
   entry.has_started = true;
@@ -205,43 +230,101 @@ void ShotPredictor::fly_to(Instant time) {
     Entry& entry = entries_.at(id);
     if (!entry.has_started && entry.shown.origin() <= time) start(entry);
   }
-  fly();
-  bool has_resumed = false;
-  for (const ShotId id : busy_) has_resumed = apply_fixes(entries_.at(id)) || has_resumed;
-  if (has_resumed) fly();
+  for (bool has_more = true; has_more;) {
+    fly();
+    has_more = false;
+    for (const ShotId id : busy_) has_more = apply_fixes(entries_.at(id)) || has_more;
+  }
   for (auto id = busy_.begin(); id != busy_.end();) judge(entries_.at(*id++));
 }
 
 void ShotPredictor::fly() {
-  events_.clear();
-  for (ProjectileSystem* system : {&own_, &others_}) {
-    system->advance(to_seconds(view_), events_);
-  }
-  for (const Event& event : events_) {
-    Entry& entry = entries_.at(event.tag.shot);
-    entry.shown.foresee(event, age_of(entry));
-    if (entry.is_damage_only && event.is_ending()) busy_.insert(event.tag.shot);
+  for (bool has_burst = true; has_burst;) {
+    events_.clear();
+    for (ProjectileSystem* system : {&own_, &others_}) system->advance(to_seconds(view_), events_);
+    has_burst = false;
+    for (const Event& event : events_)
+      has_burst = foresee(entries_.at(event.tag.shot), event) || has_burst;
   }
 }
 
+/// Returns whether the event has launched children.
+bool ShotPredictor::foresee(Entry& entry, const Event& event) {
+  const bool is_taken = entry.shown.foresee(event, age_of(entry));
+  if (entry.is_damage_only && event.is_ending()) busy_.insert(event.tag.shot);
+  return is_taken && burst(entry, event);
+}
+
+/// Launches the children of an ending, and returns whether it has any.
+bool ShotPredictor::burst(Entry& entry, const Event& ending) {
+  if (ending.kind != EventKind::kDetonate || game_.rules.weapon(ending.tag.weapon).burst_count == 0)
+    return false;
+  launches_.clear();
+  system_of(entry).launch(Burst{ending,
+                                {entry.shown.launch().weapon, entry.seed.value_or(0)},
+                                entry.team,
+                                to_seconds(entry.shown.origin())},
+                          launches_);
+  for (const Event& launch : launches_) entry.shown.foresee(launch, age_of(entry));
+  return true;
+}
+
+/// Takes back all that has come of one projectile's detonation. Each generation of that is one run
+/// of numbers.
+void ShotPredictor::recall_children(Entry& entry, std::uint16_t parent) {
+  PredictedShot& shown = entry.shown;
+  std::uint16_t first = parent;
+  for (std::size_t count = 1;;) {
+    const Kinship kinship = kinship_of(game_.rules, shown.launch().weapon, first);
+    count *= game_.rules.weapon(kinship.weapon).burst_count;
+    if (count == 0) return;
+    first = kinship.first_child;
+    for (std::size_t child = first; child < first + count; ++child) {
+      const Tag tag = shown.tag(child);
+      if (shown.flies_on(tag.pellet)) system_of(entry).drop(tag);
+      shown.start_over(tag.pellet);
+    }
+  }
+}
+
+/// Returns whether anything has to catch up, which it must before its next fix.
 bool ShotPredictor::apply_fixes(Entry& entry) {
   PredictedShot& shown = entry.shown;
   bool has_resumed = false;
   while (const auto fix = entry.has_started ? shown.take_fix(age_of(entry)) : std::nullopt) {
     system_of(entry).drop(fix->tag);
-    if (!shown.flies_on(fix->tag.pellet)) continue;
-    system_of(entry).resume(fix->tag, entry.team, shown.launch(), to_seconds(shown.origin()),
-                            fix->motion);
-    has_resumed = true;
+    if (fix->is_ending()) {
+      recall_children(entry, fix->tag.pellet);
+      if (burst(entry, *fix)) return true;
+    } else if (shown.flies_on(fix->tag.pellet)) {
+      resume(entry, *fix);
+      if (game_.rules.weapon(fix->tag.weapon).is_instant) return true;
+      has_resumed = true;
+    }
   }
   return has_resumed;
+}
+
+void ShotPredictor::resume(Entry& entry, const Event& fix) {
+  const PredictedShot& shown = entry.shown;
+  Departure departure{fix.tag, entry.team, shown.launch(), to_seconds(shown.origin())};
+  if (const Event* birth = shown.birth_of(fix.tag.pellet)) {
+    departure.launch = child_launch(game_.rules, *birth, entry.seed.value_or(0), fix.tag.pellet);
+    departure.lineage.birth_age = birth->motion.age;
+  }
+  system_of(entry).resume(departure, fix);
+  if (entry.goal)
+    system_of(entry).order({fix.tag.shot, OrderKind::kSteer, shown.origin(), *entry.goal});
 }
 
 void ShotPredictor::judge(Entry& entry) {
   PredictedShot& shown = entry.shown;
   if (!entry.has_started || shown.has_fixes()) return;
-  const bool may_yet_end = shown.is_flying() && view_ < entry.deadline.value_or(Instant::max());
+  const bool is_flying = shown.is_any_checked_flying();
+  const bool may_yet_end = is_flying && view_ < entry.deadline.value_or(Instant::max());
   if (entry.checksum && !entry.is_in_repair && may_yet_end) return;
+  // Fragments fly on to their own ends, whatever the server's have done.
+  if (entry.checksum && !is_flying && shown.is_flying()) return;
   busy_.erase(shown.tag(0).shot);
   if (entry.is_damage_only && !shown.is_flying()) {
     shown.settle(false);
@@ -259,8 +342,8 @@ void ShotPredictor::judge(Entry& entry) {
     shown.withdraw();
     return erase(entry);
   }
-  const bool has_cause = shown.has_phantom_hit() || entry.launch_time < first_view_ ||
-                         changes_heard_ != entry.changes_heard ||
+  const bool has_cause = shown.has_phantom_hit() || entry.has_been_ordered ||
+                         entry.launch_time < first_view_ || changes_heard_ != entry.changes_heard ||
                          world_changed_at_ >= entry.launch_time - kHistory ||
                          state().has_obstacle_moved_since(to_seconds(entry.launch_time - kHistory));
   ++(has_cause ? counts_.mispredictions : counts_.checksum_mismatches);
@@ -281,7 +364,7 @@ void ShotPredictor::change_seen_world() {
   std::vector<ProjectileState> states;
   sample(states);
   for (const auto& [tag, motion] : states) {
-    if (motion.velocity != Vec3{}) continue;
+    if (motion.velocity != Vec3{} || game_.rules.weapon(tag.weapon).sticks()) continue;
     entries_.at(tag.shot).shown.add_fix({.tag = tag, .motion = motion}, false);
     busy_.insert(tag.shot);
   }

@@ -31,6 +31,11 @@ class ShotPredictor {
   /// The launch must be rounded and valid. It starts at the last view time.
   void fire(RequestId request, const Launch& launch, TargetId self, Team team);
   void withdraw(RequestId request);
+  /// The room's time at which a shot is where it is on show. Nothing for one that is not.
+  [[nodiscard]] std::optional<Instant> time_on_show(ShotId room_id) const;
+  /// Carries out an order at once, if the server will take it from `self`. The shot must be on
+  /// show.
+  void order(ShotId room_id, OrderKind kind, const Vec3& at, TargetId self);
   /// For a new round: withdraws the shots whose ends the server will not tell.
   void withdraw_unchecked();
 
@@ -73,6 +78,8 @@ class ShotPredictor {
     std::optional<Instant> deadline;  ///< By this view time, it has ended if it is ever to match.
     bool is_in_repair = false;
     bool is_damage_only = false;  ///< No checksum will come, so the local flight stands.
+    bool has_been_ordered = false;
+    std::optional<Vec3> goal;  ///< That the player has steered it to.
   };
 
   Entry* add(TargetId shooter, const Launch& launch, Instant origin);
@@ -82,7 +89,11 @@ class ShotPredictor {
   void start(Entry& entry);
   void fly_to(Instant time);
   void fly();
+  bool foresee(Entry& entry, const Event& event);
+  bool burst(Entry& entry, const Event& ending);
+  void recall_children(Entry& entry, std::uint16_t parent);
   bool apply_fixes(Entry& entry);
+  void resume(Entry& entry, const Event& fix);
   void judge(Entry& entry);
   void change_seen_world();
   void stop(Entry& entry);
@@ -102,6 +113,7 @@ class ShotPredictor {
   ProjectileSystem own_;
   ProjectileSystem others_;
   Previewer previewer_;
+  bool has_sticky_weapons_;  ///< Others' shots may then ride on any target.
   std::optional<Instant> first_view_;
   Instant view_{};
 
@@ -113,6 +125,7 @@ class ShotPredictor {
   std::set<ShotId> busy_;  ///< Those that wait for their start, a fix or a judgement.
 
   EventLog events_;
+  EventLog launches_;
   std::vector<ProjectileState> states_;
   std::vector<ShotNews> news_;
   std::vector<ShotId> repairs_;

@@ -13,6 +13,18 @@ Event mark_of(const Event& event) {
   return mark;
 }
 
+/// Replaces `marks` with those of a flight's first events that are on its path. Returns the first
+/// such event that there is no space for, or null.
+const Event* mark_path(std::span<const Event> events, EventLog& marks) {
+  marks.clear();
+  for (const Event& event : events) {
+    if (event.is_blast_break()) continue;
+    if (marks.size() == kMaxArcMarks) return &event;
+    marks.push_back(mark_of(event));
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Arc make_arc(const Launch& launch, const Preview& preview, double interval, Instant time) {
@@ -26,18 +38,14 @@ void make_arc(const Launch& launch, const Preview& preview, double interval, Ins
   const std::span events = preview.events;
   arc.time = time;
   arc.launch = launch;
-  arc.is_cut_short = !preview.is_complete() || events.size() > kMaxArcMarks;
+  const Event* unmarked = mark_path(events, arc.marks);
+  arc.is_cut_short = !preview.is_complete() || unmarked != nullptr;
   arc.event_count = static_cast<std::uint32_t>(events.size());
   arc.digest = digest_of(events);
-  arc.marks.clear();
   arc.points.clear();
-  for (const Event& event : events.first(std::min(events.size(), kMaxArcMarks))) {
-    arc.marks.push_back(mark_of(event));
-  }
 
   // Points past a contact that has no mark would be drawn straight through it.
-  const double last_age =
-      events.size() > kMaxArcMarks ? events[kMaxArcMarks].motion.age : kInfinity;
+  const double last_age = unmarked != nullptr ? unmarked->motion.age : kInfinity;
   const auto count = static_cast<std::size_t>(
       std::ranges::upper_bound(preview.points, last_age, {}, &Motion::age) -
       preview.points.begin());
@@ -49,9 +57,10 @@ void make_arc(const Launch& launch, const Preview& preview, double interval, Ins
 }
 
 bool is_flight_of(const Arc& arc, std::span<const Event> flight) {
-  if (flight.size() < std::max<std::size_t>(arc.event_count, arc.marks.size())) return false;
-  return std::ranges::equal(arc.marks, flight.first(arc.marks.size()), {}, {}, mark_of) &&
-         digest_of(flight.first(arc.event_count)) == arc.digest;
+  if (flight.size() < arc.event_count) return false;
+  EventLog marks;
+  mark_path(flight.first(arc.event_count), marks);
+  return marks == arc.marks && digest_of(flight.first(arc.event_count)) == arc.digest;
 }
 
 }  // namespace truearc

@@ -160,6 +160,14 @@ PushTarget read(const wire::PushTarget& wire, FieldChecker& check) {
           check.vector(*wire.velocity(), kMaxPlayerSpeed), duration};
 }
 
+OrderShot read(const wire::OrderShot& wire, FieldChecker& check) {
+  const bool steers = wire.kind() == wire::OrderKind::Steer;
+  check.require(wire.kind() <= wire::OrderKind::MAX && (!steers || wire.at() != nullptr));
+  return {RequestId{wire.request()}, ShotId{wire.shot()}, from_wire<OrderKind>(wire.kind()),
+          wire.time() == -1 ? std::nullopt : std::optional(check.time(wire.time())),
+          steers && wire.at() != nullptr ? check.vector(*wire.at(), kMaxCoordinate) : Vec3{}};
+}
+
 CastRay read(const wire::CastRay& wire, FieldChecker& check) {
   return {RequestId{wire.request()},
           check.vector(*wire.from(), kMaxCoordinate),
@@ -212,6 +220,7 @@ ClientMessage read(const wire::ClientMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_SwitchObject()) {
     return SwitchObject{RequestId{body->request()}, ObjectId{body->object()}, body->present()};
   }
+  if (const auto* body = root.body_as_OrderShot()) return read(*body, check);
   if (const auto* body = root.body_as_PullPin()) {
     return PullPin{RequestId{body->request()}, WeaponId{body->weapon()}};
   }
@@ -324,6 +333,16 @@ Bytes Encoder::encode(const SwitchObject& command) {
 Bytes Encoder::encode(const PullPin& pull) {
   Builder& builder = builder_->fresh();
   const auto body = wire::CreatePullPin(builder, raw(pull.request), raw(pull.weapon));
+  return builder.finish(envelop(builder, body));
+}
+
+Bytes Encoder::encode(const OrderShot& order) {
+  static_assert(raw(wire::OrderKind::MAX) == raw(OrderKind::kCancel));
+  Builder& builder = builder_->fresh();
+  const wire::Vec3d at = to_doubles(order.at);
+  const auto body = wire::CreateOrderShot(
+      builder, raw(order.request), raw(order.shot), static_cast<wire::OrderKind>(order.kind),
+      to_wire(order.time), order.kind == OrderKind::kSteer ? &at : nullptr);
   return builder.finish(envelop(builder, body));
 }
 

@@ -242,6 +242,16 @@ struct CastRay {
   friend bool operator==(const CastRay&, const CastRay&) = default;
 };
 
+struct OrderShot {
+  RequestId request{};
+  ShotId shot{};
+  OrderKind kind{};
+  std::optional<Instant> time;
+  Vec3 at;
+
+  friend bool operator==(const OrderShot&, const OrderShot&) = default;
+};
+
 // ---- Both ways
 
 inline constexpr std::size_t kMaxCheckpointBytes = 64U << 10U;
@@ -300,9 +310,10 @@ struct GameMessages {
   friend bool operator==(const GameMessages&, const GameMessages&) = default;
 };
 
-using ClientMessage = std::variant<Input, Fire, Hello, RepairRequest, TargetMoves, PlaceTarget,
-                                   RemoveTarget, EquipTarget, SwitchObject, PullPin, AnimateTarget,
-                                   MoveObjects, SetState, SetJoinState, SetAmmo, SetSpread,
-                                   PushTarget, ResetRoom, CastRay, CheckpointPiece, GameMessages>;
+using ClientMessage =
+    std::variant<Input, Fire, Hello, RepairRequest, TargetMoves, PlaceTarget, RemoveTarget,
+                 EquipTarget, SwitchObject, PullPin, AnimateTarget, MoveObjects, SetState,
+                 SetJoinState, SetAmmo, SetSpread, PushTarget, ResetRoom, CastRay, CheckpointPiece,
+                 GameMessages, OrderShot>;
 
 }  // namespace truearc

@@ -35,11 +35,13 @@ class Encoder {
   Bytes encode(const PushTarget& command);
   Bytes encode(const ResetRoom& command);
   Bytes encode(const CastRay& command);
+  Bytes encode(const OrderShot& order);
   Bytes encode(const CheckpointPiece& piece);
   /// The same in both directions.
   Bytes encode(const GameMessages& batch);
 
   Bytes encode(const WeaponInfo& weapon);
+  Bytes encode(const WeaponUserData& piece);
   Bytes encode(const MaterialInfo& material);
   Bytes encode(const PartInfo& part);
   Bytes encode(const WorldChange& change);

@@ -10,7 +10,8 @@ std::string_view name_of(Refusal refusal) {
                               "not_host",      "bad_target",      "unknown_object", "overloaded",
                               "bad_cook",      "bad_lock",        "teleported",     "host_behind",
                               "client_behind", "bad_body",        "bad_seat",       "dead",
-                              "frozen",        "no_ammo",         "reloading",      "round_over"};
+                              "frozen",        "no_ammo",         "reloading",      "round_over",
+                              "bad_shot",      "bad_order"};
   return refusal == Refusal::kNotApplied ? "not_applied" : name_in(kNames, raw(refusal) - 1U);
 }
 

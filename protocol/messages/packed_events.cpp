@@ -142,7 +142,7 @@ Event read_event(ByteReader& reader, EventContext& context, FieldChecker& check)
                      static_cast<PartId>(small >> kPartShift & UINT8_MAX),
                      static_cast<MaterialId>(material)};
   }
-  if (kind != EventKind::kHit && kind != EventKind::kBlast) return event;
+  if (!event.has_damage()) return event;
   event.damage = {TargetId{target},
                   {},
                   doubles.energy,

@@ -6,14 +6,6 @@
 /// uses it, so both work on the same numbers.
 namespace truearc {
 
-inline double rounded(double value) {
-  // GCC 12's vectoriser drops a pair of conversions to float and back. It cannot drop this.
-  const volatile auto narrow = static_cast<float>(value);
-  return narrow;
-}
-
-inline Vec3 rounded(const Vec3& v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
-
 inline Launch rounded(const Launch& launch) {
   return {launch.weapon,
           rounded(launch.from),

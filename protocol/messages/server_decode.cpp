@@ -73,8 +73,7 @@ Event read(const wire::Event& wire, FieldChecker& check) {
                      PartId{wire.part()},
                      MaterialId{wire.material()}};
   }
-  if (event.kind == EventKind::kHit || event.kind == EventKind::kBlast)
-    event.damage = damage_of(wire, check);
+  if (event.has_damage()) event.damage = damage_of(wire, check);
   return event;
 }
 
@@ -118,7 +117,12 @@ WeaponInfo read(const wire::WeaponInfo& wire, FieldChecker& check) {
           wire.homes(),
           wire.cookable(),
           wire.cooldown_group(),
-          check.number(wire.draw_time(), 0, kMaxDrawTime)};
+          check.number(wire.draw_time(), 0, kMaxDrawTime),
+          wire.instant(),
+          wire.remote_detonation(),
+          wire.steerable(),
+          wire.cancellable(),
+          check.number(wire.lock_cone(), 0, kMaxSpread)};
 }
 
 Welcome read(const wire::Welcome& wire, FieldChecker& check) {
@@ -250,6 +254,8 @@ ServerMessage read(const wire::ServerMessage& root, FieldChecker& check) {
   if (const auto* body = root.body_as_Verdict()) return read(*body, check);
   if (const auto* body = root.body_as_Correction()) return read(*body, check);
   if (const auto* body = root.body_as_WeaponInfo()) return read(*body, check);
+  if (const auto* body = root.body_as_WeaponUserData())
+    return WeaponUserData{WeaponId{body->weapon()}, {body->bytes()->begin(), body->bytes()->end()}};
   if (const auto* body = root.body_as_Welcome()) return read(*body, check);
   if (const auto* body = root.body_as_MaterialInfo()) return MaterialInfo{body->name()->str()};
   if (const auto* body = root.body_as_PartInfo()) return PartInfo{body->name()->str()};

@@ -8,7 +8,7 @@ namespace {
 using flatbuffers::FlatBufferBuilder;
 using flatbuffers::Offset;
 
-static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kDetonate));
+static_assert(raw(wire::EventKind::MAX) == raw(EventKind::kNearMiss));
 static_assert(raw(wire::StopReason::MAX) == raw(StopReason::kLimit));
 static_assert(raw(wire::Refusal::MAX) == raw(kLastRefusal));
 static_assert(raw(wire::PoseFault::MAX) == raw(kLastPoseFault));
@@ -87,11 +87,13 @@ Refusal general_reason(Refusal cause) {
   switch (cause) {
     case Refusal::kBadCook: return Refusal::kBadLaunch;
     case Refusal::kBadLock:
+    case Refusal::kBadShot:
     case Refusal::kBadBody:
     case Refusal::kBadSeat: return Refusal::kBadTarget;
     case Refusal::kTeleported: return Refusal::kBadEye;
     case Refusal::kHostBehind:
     case Refusal::kClientBehind: return Refusal::kOverloaded;
+    case Refusal::kBadOrder:
     case Refusal::kDead:
     case Refusal::kFrozen:
     case Refusal::kNoAmmo: return Refusal::kWeaponNotHeld;
@@ -122,8 +124,17 @@ Bytes Encoder::encode(const WeaponInfo& weapon) {
   const auto body = wire::CreateWeaponInfo(
       builder, name, weapon.rate, weapon.min_power, weapon.lifetime, weapon.is_held, weapon.pellets,
       weapon.spread, weapon.fuse, weapon.homes, weapon.is_cookable, weapon.cooldown_group,
-      weapon.draw_time);
+      weapon.draw_time, weapon.is_instant, weapon.has_remote_detonation, weapon.is_steerable,
+      weapon.is_cancellable, weapon.lock_cone);
   return builder.finish(wrap(builder, body));
+}
+
+Bytes Encoder::encode(const WeaponUserData& piece) {
+  Builder& builder = builder_->fresh();
+  const auto bytes =
+      builder.CreateVectorScalarCast<std::uint8_t>(piece.text.data(), piece.text.size());
+  return builder.finish(
+      wrap(builder, wire::CreateWeaponUserData(builder, raw(piece.weapon), bytes)));
 }
 
 Bytes Encoder::encode(const MaterialInfo& material) {

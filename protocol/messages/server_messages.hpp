@@ -34,10 +34,12 @@ enum class Refusal : std::uint8_t {
   kNoAmmo,
   kReloading,
   kRoundOver,
+  kBadShot,
+  kBadOrder,
   /// No server sends this. A host's client gives it for a command that never reached its room.
   kNotApplied = 255,
 };
-inline constexpr Refusal kLastRefusal = Refusal::kRoundOver;
+inline constexpr Refusal kLastRefusal = Refusal::kBadOrder;
 enum class PoseFault : std::uint8_t { kTooFast, kThroughWall, kFrozen };
 inline constexpr PoseFault kLastPoseFault = PoseFault::kFrozen;
 /// Why the server let a player go.
@@ -212,9 +214,13 @@ struct Bulletin {
 
 /// Adds an event to its pellet's digest, which starts at 0. Damage is no part of a flight.
 inline void add_to_digest(std::uint64_t& digest, const Event& event) {
-  if (event.kind != EventKind::kHit && event.kind != EventKind::kBlast) {
-    digest = digest_of({&event, 1}, digest);
-  }
+  if (!event.has_damage()) digest = digest_of({&event, 1}, digest);
+}
+
+/// Whether one of a shot's projectiles counts in its checksum, and is repaired. Mere fragments only
+/// have to look right, and one repair of theirs would cost as much as hundreds of shots.
+inline bool is_checked(const Rules& rules, WeaponId fired, WeaponId own) {
+  return own == fired || rules.weapon(own).has_any_fuse() || rules.weapon(own).burst_count > 0;
 }
 
 struct WeaponInfo {
@@ -230,8 +236,23 @@ struct WeaponInfo {
   bool is_cookable = false;
   std::uint16_t cooldown_group = 0;
   double draw_time = 0;
+  bool is_instant = false;
+  bool has_remote_detonation = false;
+  bool is_steerable = false;
+  bool is_cancellable = false;
+  double lock_cone = kMaxSpread;
+  std::string user;  ///< It is sent apart, as WeaponUserData.
 
   friend bool operator==(const WeaponInfo&, const WeaponInfo&) = default;
+};
+
+struct WeaponUserData {
+  static constexpr std::size_t kMaxBytes = 1024;
+
+  WeaponId weapon{};
+  std::string text;
+
+  friend bool operator==(const WeaponUserData&, const WeaponUserData&) = default;
 };
 
 struct MaterialInfo {
@@ -435,6 +456,6 @@ using ServerMessage =
     std::variant<WeaponInfo, MaterialInfo, Welcome, Verdict, Events, Correction, Snapshot, Arc,
                  Goodbye, PartInfo, WorldChange, Loadout, Presence, Bulletin, PoseFrame, Resume,
                  BodyInfo, DeltaFrame, PlayerState, WeaponState, Push, NewRound, TargetStatus,
-                 KeptCheckpointPiece, GameMessages>;
+                 KeptCheckpointPiece, GameMessages, WeaponUserData>;
 
 }  // namespace truearc

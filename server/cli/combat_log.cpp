@@ -32,8 +32,7 @@ void CombatLog::observe(const TickRecord& record, const Match& match,
     print("reset", match, start_of_last_tick(match), nlohmann::ordered_json::object(), "reset");
   for (const StateChange& change : commands.states) print_state(change, match);
   for (const Event& event : events) {
-    if (event.kind == EventKind::kHit || event.kind == EventKind::kBlast)
-      print_damage(event, match);
+    if (event.is_hit_or_blast()) print_damage(event, match);
   }
 }
 
@@ -65,7 +64,7 @@ void CombatLog::print_damage(const Event& event, const Match& match) const {
     std::vector<std::string> parts;
     for (const PartId part : damage.parts.ids())
       parts.push_back(part_name_in(target == nullptr ? nullptr : &target->body(), part));
-    json.update({{"parts", parts}, {"energy", damage.energy}});
+    json.update({{"parts", parts}, {"energy", damage.energy}, {"path", damage.distance}});
     detail = fmt::format("{}, {:.0f} J", fmt::join(parts, " + "), damage.energy);
   } else {
     json.update({{"distance", damage.distance}, {"exposure", damage.exposure}});

@@ -61,8 +61,12 @@ std::vector<std::string> EventWriter::part_names(const Damage& damage) const {
   return names;
 }
 
-void EventWriter::add(nlohmann::ordered_json& json, const Event& event) const {
-  if (game_.rules.weapon(event.tag.weapon).pellets > 1) json["pellet"] = event.tag.pellet;
+void EventWriter::add(nlohmann::ordered_json& json, const Event& event,
+                      std::optional<WeaponId> fired) const {
+  const bool is_child = fired && fired != event.tag.weapon;
+  const Weapon& weapon = game_.rules.weapon(event.tag.weapon);
+  if (is_child) json["weapon"] = weapon.name;
+  if (weapon.pellets > 1 || is_child) json["pellet"] = event.tag.pellet;
   json["event"] = name_of(event.kind);
   add_motion(json, event.motion);
   if (const auto& contact = event.contact) {
@@ -79,7 +83,10 @@ void EventWriter::add(nlohmann::ordered_json& json, const Event& event) const {
   const Damage& damage = event.damage;
   if (event.kind == EventKind::kStop) json["reason"] = name_of(event.reason);
   if (event.kind == EventKind::kHit)
-    json.update({{"parts", part_names(damage)}, {"energy", damage.energy}});
+    json.update(
+        {{"parts", part_names(damage)}, {"energy", damage.energy}, {"path", damage.distance}});
+  if (event.kind == EventKind::kNearMiss)
+    json.update({{"target", raw(damage.target)}, {"distance", damage.distance}});
   if (event.kind == EventKind::kBlast) {
     json.update({{"target", raw(damage.target)},
                  {"distance", damage.distance},
@@ -97,6 +104,8 @@ std::string EventWriter::detail_of(const Event& event) const {
     return fmt::format("target {}, {:.2f} m away, {:.0f}% exposed", raw(damage.target),
                        damage.distance, damage.exposure * 100);
   }
+  if (event.kind == EventKind::kNearMiss)
+    return fmt::format("target {}, {:.2f} m away", raw(damage.target), damage.distance);
   if (!event.contact) return "";
   const Contact& contact = *event.contact;
   const std::string& material = game_.world.material(contact.material).name;
@@ -106,11 +115,15 @@ std::string EventWriter::detail_of(const Event& event) const {
                      part_name(contact.collider.target, contact.sub_shape), material);
 }
 
-std::string EventWriter::row(const Event& event) const {
+std::string EventWriter::row(const Event& event, std::optional<WeaponId> fired) const {
   std::string row = fmt::format("{}  {}", motion_row(event.motion), name_of(event.kind));
   if (event.kind == EventKind::kStop) row += fmt::format(" ({})", name_of(event.reason));
-  if (game_.rules.weapon(event.tag.weapon).pellets > 1)
+  const Weapon& weapon = game_.rules.weapon(event.tag.weapon);
+  if (fired && fired != event.tag.weapon) {
+    row += fmt::format(" of {} {}", printable(weapon.name), event.tag.pellet);
+  } else if (weapon.pellets > 1) {
     row += fmt::format(" of pellet {}", event.tag.pellet);
+  }
   const std::string detail = detail_of(event);
   return detail.empty() ? row : row + ": " + printable(detail);
 }

@@ -26,9 +26,11 @@ class EventWriter {
   /// Names a target's parts after this body from now on. The body must outlive that.
   void set_body(TargetId target, const Body& body) { bodies_[target] = &body; }
 
-  /// Adds every field of the event but `shot` and `tick`.
-  void add(nlohmann::ordered_json& json, const Event& event) const;
-  [[nodiscard]] std::string row(const Event& event) const;
+  /// Adds every field of the event but `shot` and `tick`. With its shot's weapon as `fired`, a
+  /// burst's child is named as one.
+  void add(nlohmann::ordered_json& json, const Event& event,
+           std::optional<WeaponId> fired = {}) const;
+  [[nodiscard]] std::string row(const Event& event, std::optional<WeaponId> fired = {}) const;
 
  private:
   [[nodiscard]] std::string part_name(TargetId target, PartId part) const;

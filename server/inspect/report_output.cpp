@@ -47,6 +47,14 @@ Lines animation_in_words(const Body& body, const Animation& animation) {
   return words;
 }
 
+std::set<std::uint16_t> pellets_with_damage(std::span<const Event> events) {
+  std::set<std::uint16_t> pellets;
+  for (const Event& event : events) {
+    if (event.is_hit_or_blast()) pellets.insert(event.tag.pellet);
+  }
+  return pellets;
+}
+
 /// Words the parts of a report once, for the terminal and the viewer alike.
 class ReportWriter {
  public:
@@ -70,6 +78,7 @@ class ReportWriter {
   [[nodiscard]] std::vector<std::pair<std::string, Lines>> sections() const {
     std::vector<std::pair<std::string, Lines>> sections;
     if (report_.fired) sections = {{"Checks", checks()}, {"Rewind", rewind()}};
+    if (!report_.scenario.orders.empty()) sections.emplace_back("Orders", orders());
     sections.emplace_back("Layers", layers());
     sections.emplace_back("Outcome", outcome());
     if (Lines lines = poses(); !lines.empty()) sections.emplace_back("Poses", std::move(lines));
@@ -82,7 +91,7 @@ class ReportWriter {
     for (const Event& event : report_.events) {
       const TargetId id = event.contact.value_or(Contact{}).collider.target;
       if (id != kNobody) writer.set_body(id, body_at(id, event.motion.age));
-      writer.add(json.emplace_back(), event);
+      writer.add(json.emplace_back(), event, shot_.launch.weapon);
     }
     return json;
   }
@@ -164,7 +173,14 @@ class ReportWriter {
     return fmt::format("{}'s {}", name_of(contact.collider.target),
                        part_name(contact.collider.target, contact.sub_shape, age));
   }
+  /// A burst's child that has no fuse and meets no target is told of only by a count.
+  [[nodiscard]] bool is_worth_telling(const Tag& tag) const {
+    return tag.weapon == shot_.launch.weapon || game_.rules.weapon(tag.weapon).has_any_fuse() ||
+           damaging_pellets_.contains(tag.pellet);
+  }
   [[nodiscard]] std::string prefix(const Event& event) const {
+    if (event.tag.weapon != shot_.launch.weapon)
+      return fmt::format("{} {}: ", game_.rules.weapon(event.tag.weapon).name, event.tag.pellet);
     return weapon_.pellets > 1 ? fmt::format("Pellet {}: ", event.tag.pellet) : "";
   }
 
@@ -221,9 +237,29 @@ class ReportWriter {
     return lines;
   }
 
+  /// A guided shot may have been steered in every frame, so only its last goal is told.
+  [[nodiscard]] Lines orders() const {
+    const std::vector<Order>& orders = report_.scenario.orders;
+    const auto steers = std::ranges::count(orders, OrderKind::kSteer, &Order::kind);
+    Lines lines;
+    std::ptrdiff_t steered = 0;
+    for (const auto& [shot, kind, time, at] : orders) {
+      const double age = to_seconds(time - report_.scenario.shots.front().time);
+      if (kind != OrderKind::kSteer) {
+        lines.push_back(fmt::format("To {}, after {:.3f} s", truearc::name_of(kind), age));
+      } else if (++steered == steers) {
+        lines.push_back(fmt::format("To steer to {:.2f}, {:.2f}, {:.2f}, after {:.3f} s{}", at.x,
+                                    at.y, at.z, age,
+                                    steers > 1 ? fmt::format(", the last of {}", steers) : ""));
+      }
+    }
+    return lines;
+  }
+
   [[nodiscard]] Lines layers() const {
     Lines lines;
     for (const auto& [last, contact, depth, speed_in, speed_out] : report_.layers) {
+      if (!is_worth_telling(last.tag)) continue;
       const std::string matter = is_blocking_teammate(contact.collider.target)
                                      ? "a teammate"
                                      : game_.world.material(contact.material).name;
@@ -232,6 +268,7 @@ class ReportWriter {
       if (depth == 0) way = last.kind == EventKind::kExit ? "Through a sheet of" : "Stopped by";
       if (last.kind == EventKind::kDeflect) way = "Off";
       if (last.kind == EventKind::kBreak) way = "Broke";
+      if (last.kind == EventKind::kRest) way = "Stuck to";
       lines.push_back(fmt::format("{}{} {} ({}): {:.1f} to {:.1f} m/s, {:.1f} lost", prefix(last),
                                   way, name_of(contact, last.motion.age), matter, speed_in,
                                   speed_out, speed_in - speed_out));
@@ -242,6 +279,7 @@ class ReportWriter {
   [[nodiscard]] Lines outcome() const {
     Lines lines;
     for (const Event& event : report_.events) {
+      if (!is_worth_telling(event.tag)) continue;
       if (auto line = outcome_of(event); !line.empty()) lines.push_back(prefix(event) + line);
     }
     for (const Approach& near : report_.approaches) {
@@ -314,13 +352,22 @@ class ReportWriter {
       return fmt::format("Blasted {} from {:.2f} m, {:.0f}% exposed{}", name_of(damage.target),
                          damage.distance, 100 * damage.exposure, friendly);
     }
+    if (event.is_blast_break()) return "Its blast broke " + name_of(event.contact.value(), age);
     if (!event.is_ending()) return {};
     std::string how = event.kind == EventKind::kExpire ? "Expired" : "Detonated";
     if (event.kind == EventKind::kStop)
       how = fmt::format("Stopped ({})", truearc::name_of(event.reason));
     if (report_.reset_age && expires_at(event, *report_.reset_age)) how = "Ended by a new round";
-    return fmt::format("{} at {:.2f}, {:.2f}, {:.2f}, after {:.3f} s", how, position.x, position.y,
-                       position.z, age);
+    return fmt::format("{} at {:.2f}, {:.2f}, {:.2f}, after {:.3f} s{}", how, position.x,
+                       position.y, position.z, age,
+                       event.kind == EventKind::kDetonate ? burst_of(event.tag) : "");
+  }
+
+  [[nodiscard]] std::string burst_of(const Tag& tag) const {
+    const Weapon& weapon = game_.rules.weapon(tag.weapon);
+    if (weapon.burst_count == 0) return "";
+    return fmt::format(", and burst into {} of {}", weapon.burst_count,
+                       game_.rules.weapon(weapon.burst_weapon).name);
   }
 
   [[nodiscard]] ordered_json json_of(const Approach& near) const {
@@ -345,6 +392,7 @@ class ReportWriter {
   const ShotReport& report_;
   const Shot& shot_;
   const Weapon& weapon_;
+  std::set<std::uint16_t> damaging_pellets_ = pellets_with_damage(report_.events);
 };
 
 }  // namespace

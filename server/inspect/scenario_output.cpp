@@ -127,6 +127,11 @@ std::string scenario_json(const Game& game, const Scenario& scenario) {
   for (const auto& [target, tick] : scenario.removals)
     json["removals"].push_back({{"target", raw(target)}, {"tick", tick}});
   for (const std::int64_t tick : scenario.resets) json["resets"].push_back({{"tick", tick}});
+  for (const auto& [shot, kind, time, at] : scenario.orders) {
+    ordered_json& order = json["orders"].emplace_back(
+        ordered_json{{"shot", raw(shot)}, {"time", to_seconds(time)}, {"do", name_of(kind)}});
+    if (kind == OrderKind::kSteer) order["at"] = at;
+  }
   return json_text(json);
 }
 

@@ -17,6 +17,11 @@ constexpr Duration kLeadIn = 2 * kHistory + std::chrono::milliseconds{200};
 
 }  // namespace
 
+bool is_over(std::span<const Event> events) {
+  return !events.empty() && std::ranges::count(events, EventKind::kLaunch, &Event::kind) ==
+                                std::ranges::count_if(events, &Event::is_ending);
+}
+
 bool has_been_moved(const Target& mover) { return mover.last_pose() != Keyframe{kDistantPast}; }
 
 void ShotHistory::observe(const TickRecord& record, const Match& match,
@@ -95,6 +100,12 @@ void ShotHistory::note_shots(const TickRecord& record, std::int64_t tick) {
     }
   }
   add(of_old_round, commands.shots.size());
+  for (const Order& order : commands.orders) {
+    const auto found = shots_.find(order.shot);
+    if (found == shots_.end()) continue;
+    found->second.orders.push_back({tick, order});
+    ++events_kept_;
+  }
 }
 
 // They are read from the match, which adds a pose of its own where a mover sets off.
@@ -114,7 +125,7 @@ void ShotHistory::follow(std::span<const Event> events, Instant now) {
     Followed& shot = found->second;
     shot.events.push_back(event);
     ++events_kept_;
-    if (event.kind == EventKind::kLaunch) ++shot.flying;
+    if (event.kind == EventKind::kLaunch && shot.flying++ == 0) shot.ended_at = Instant::max();
     if (event.is_ending() && --shot.flying == 0) shot.ended_at = now;
   }
 }
@@ -123,7 +134,9 @@ void ShotHistory::forget(Instant now) {
   const Instant oldest = now - (only_ ? Duration{} : kReportHorizon);
   while (!shots_.empty() &&
          (shots_.begin()->second.fired.shot.time < oldest || events_kept_ > kMaxEventsKept)) {
-    events_kept_ -= shots_.extract(shots_.begin()).mapped().events.size();
+    const Followed& oldest_shot = shots_.begin()->second;
+    events_kept_ -= oldest_shot.events.size() + oldest_shot.orders.size();
+    shots_.erase(shots_.begin());
   }
   while (!keyframes_.empty() && keyframes_.front().time < oldest - kLeadIn) keyframes_.pop_front();
   while (!deaths_.empty() && deaths_.front().time < oldest - kLeadIn) deaths_.pop_front();
@@ -160,6 +173,7 @@ std::optional<ShotFacts> ShotHistory::facts(ShotId shot) const {
   }
   const Shot& fired = followed.fired.shot;
   facts.reset_tick = followed.reset_tick;
+  facts.orders = followed.orders;
   for (const Death& death : deaths_) {
     if (death.time >= fired.time - kLeadIn && death.time < followed.ended_at)
       facts.deaths.push_back(death);

@@ -44,7 +44,11 @@ struct ShotFacts {
   std::vector<Death> deaths;  ///< In order of time.
   /// The tick of the new round that it did not outlive, if there was one.
   std::optional<std::int64_t> reset_tick;
+  std::vector<OrderRecord> orders;
 };
+
+/// Whether every projectile that a shot's events launch also ends in them.
+bool is_over(std::span<const Event> events);
 
 /// Whether a mover has ever been given a pose.
 bool has_been_moved(const Target& mover);
@@ -74,6 +78,7 @@ class ShotHistory final : public TickObserver {
     std::size_t flying = 0;
     Instant ended_at = Instant::max();
     std::optional<std::int64_t> reset_tick;
+    std::vector<OrderRecord> orders;
   };
 
   void note_death(TargetId target, Instant time);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/inspect/shot_timeline.hpp"
+#include "sim/flight/burst.hpp"
 #include "sim/flight/motion.hpp"
 
 namespace truearc {
@@ -40,13 +41,14 @@ EventLog fly(const Game& game, ShotReport& report, double horizon) {
   TickCommands commands{.targets = report.scenario.targets,
                         .switches = report.scenario.switches,
                         .shots = {shot},
-                        .moves = report.scenario.moves};
+                        .moves = report.scenario.moves,
+                        .orders = report.scenario.orders};
   for (ObjectSwitch& change : commands.switches) {
     change.tick = ((change.tick - 1) * rate + game.tick_rate - 1) / game.tick_rate + 1;
   }
   ensure(!apply_commands(commands, match), "an explained shot is valid");
 
-  report.paths.assign(game.rules.weapon(shot.launch.weapon).pellets, {});
+  report.paths.assign(projectiles_of(game.rules, shot.launch.weapon), {});
   EventLog events;
   std::vector<ProjectileState> states;
   while (match.projectiles() > 0 && to_seconds(match.now() - shot.time) < horizon) {
@@ -54,7 +56,7 @@ EventLog fly(const Game& game, ShotReport& report, double horizon) {
     interrupt(report.scenario, game.tick_rate, rate, match);
     match.step(events);
     for (const Event& event : std::span(events).subspan(earlier)) {
-      if (event.damage.target == kNobody) report.paths[event.tag.pellet].push_back(event.motion);
+      if (event.is_on_path()) report.paths[event.tag.pellet].push_back(event.motion);
     }
     match.sample(states);
     for (const auto& [tag, motion] : states) report.paths[tag.pellet].push_back(motion);
@@ -105,7 +107,8 @@ PassedDeath pass_of(const Death& death, std::span<const std::vector<Motion>> pat
     for (std::size_t i = 1; i < path.size(); ++i) {
       if (path[i].age < age) continue;
       const PathSegment segment{
-          PathSegment{path[i - 1], path[i]}.at_age(std::max(age, path[i - 1].age)), path[i]};
+          age > path[i - 1].age ? PathSegment{path[i - 1], path[i]}.at_age(age) : path[i - 1],
+          path[i]};
       const Vec3& from = segment.from.position;
       const Vec3 point = nearest_on_segment(death.position, from, segment.to.position);
       const double gap = distance(point, death.position);
@@ -147,7 +150,7 @@ std::optional<double> reset_age_of(const Game& game, const ShotReport& report) {
 }
 
 /// An event's impulse is what it took from the projectile, since the `enter` if there was one.
-std::vector<Layer> layers_of(const EventLog& events, double mass) {
+std::vector<Layer> layers_of(const EventLog& events, const Rules& rules) {
   std::vector<Layer> layers;
   const Event* entry = nullptr;
   const Event* launch = nullptr;
@@ -166,7 +169,8 @@ std::vector<Layer> layers_of(const EventLog& events, double mass) {
     const Vec3& velocity = event.motion.velocity;
     layers.push_back({event, (first.contact ? first : event).contact.value(),
                       distance(first.motion.position, event.motion.position),
-                      length(velocity + event.impulse / mass), length(velocity)});
+                      length(velocity + event.impulse / rules.weapon(event.tag.weapon).mass),
+                      length(velocity)});
     if (event.kind != EventKind::kBreak) entry = nullptr;
   }
   return layers;
@@ -174,13 +178,14 @@ std::vector<Layer> layers_of(const EventLog& events, double mass) {
 
 void finish(const Game& game, ShotReport& report) {
   const Weapon& weapon = game.rules.weapon(report.scenario.shots.front().launch.weapon);
-  report.has_ended = std::ranges::count_if(report.events, &Event::is_ending) == weapon.pellets;
+  report.has_ended = is_over(report.events);
   report.reset_age = reset_age_of(game, report);
-  report.layers = layers_of(report.events, weapon.mass);
+  report.layers = layers_of(report.events, game.rules);
   const ApproachFinder finder(game, report.scenario, report.events, report.paths);
   report.approaches = finder.targets();
   report.movers = finder.movers();
-  drop_bystanders(report);
+  // What set off a fuse from further away is in no list.
+  if (weapon.proximity <= kNearMiss) drop_bystanders(report);
 }
 
 }  // namespace
@@ -189,13 +194,14 @@ bool expires_at(const Event& event, double age) {
   return event.kind == EventKind::kExpire && std::abs(event.motion.age - age) < 1e-6;
 }
 
-// When a hit is reported depends on the ticks, and so does its place among the other events.
+// When a hit or a near miss is reported depends on the ticks, and so does its place among the other
+// events.
 bool is_same_flight(EventLog a, EventLog b) {
-  const auto is_hit = [](const Event& event) { return event.kind == EventKind::kHit; };
-  for (EventLog* events : {&a, &b}) {
-    sort_by_pellet(*events);
-    std::stable_partition(events->begin(), events->end(), is_hit);
-  }
+  const auto place_of = [](const Event& event) {
+    return std::tuple(event.tag.pellet, event.kind == EventKind::kHit,
+                      event.kind == EventKind::kNearMiss ? event.damage.target : kNobody);
+  };
+  for (EventLog* events : {&a, &b}) std::ranges::stable_sort(*events, {}, place_of);
   return std::ranges::equal(a, b, [](const Event& x, const Event& y) {
     return x.kind == y.kind && x.damage.target == y.damage.target &&
            distance(x.motion.position, y.motion.position) <= 1e-3;
@@ -215,6 +221,7 @@ ShotReport explain(const Game& game, const ShotFacts& facts) {
 
 ShotReport explain(const Game& game, Scenario scenario) {
   scenario.shots.resize(1);
+  std::erase_if(scenario.orders, [](const Order& order) { return order.shot != ShotId{0}; });
   ShotReport report{.scenario = std::move(scenario), .is_reproduced = true};
   report.events = fly(game, report, to_seconds(kReportHorizon));
   finish(game, report);

@@ -45,6 +45,22 @@ std::vector<ObjectSwitch> switches_of(const Game& game, const ShotFacts& facts, 
   return switches;
 }
 
+/// When an order took effect. One that came late turned the shot only from then on, and ended it no
+/// further back than the shot could be taken.
+Instant effective_time(const Game& game, const ShotFacts& facts, const OrderRecord& given) {
+  const Shot& shot = facts.fired.shot;
+  const Instant arrival = tick_end(given.tick - 1, game.tick_rate);
+  const Instant asked = given.order.time;
+  if (asked > arrival || given.tick == facts.fired.tick) return asked;
+  if (given.order.kind == OrderKind::kSteer) return arrival + from_seconds(2 * kTimeTolerance);
+  Instant first = arrival;
+  for (const Event& event : facts.events) {
+    const Instant time = shot.time + from_seconds(event.motion.age);
+    if (event.is_ending() && time >= asked - Duration{1}) first = std::min(first, time);
+  }
+  return std::max(first, asked);
+}
+
 void delay_poses(Scenario& scenario, Duration delay) {
   for (ScriptedTarget& target : scenario.targets) {
     for (Keyframe& pose : target.poses) pose.time += delay;
@@ -83,6 +99,10 @@ Scenario to_scenario(const Game& game, const ShotFacts& facts) {
                     switches_of(game, facts, origin),
                     moves_by_age(game, facts)};
   delay_poses(scenario, shot.time - origin);
+  for (const OrderRecord& given : facts.orders) {
+    scenario.orders.push_back(
+        {ShotId{0}, given.order.kind, effective_time(game, facts, given) - origin, given.order.at});
+  }
   if (lock_lost)
     scenario.removals.push_back({lock, *lock_lost <= first_ruled ? 1 : tick_from(*lock_lost)});
   if (!facts.reset_tick) return scenario;

@@ -41,12 +41,11 @@ Timeline timeline_of(const Game& game, const ShotFacts& facts) {
   while (tick_end(tick, rate) < shot.time) ++tick;
   double last_age = 0;
   for (const Event& event : facts.events) last_age = std::max(last_age, event.motion.age);
-  const bool is_over = std::ranges::count_if(facts.events, &Event::is_ending) == weapon.pellets;
   return {shot.time, weapon.rewind == Rewind::kNone ? Duration{} : shot.lag,
           tick_end(tick - 1, rate) - shot.time,
           weapon.rewind == Rewind::kCatchUp ? tick_end(tick, rate) - shot.time : Duration::max(),
           // A little longer, so that a target is still under way when the shot ends in it.
-          is_over ? from_seconds(last_age + 0.01) : kReportHorizon};
+          is_over(facts.events) ? from_seconds(last_age + 0.01) : kReportHorizon};
 }
 
 /// Joins stretches of keyframes into one list by the shot's age. It keeps the keyframes whole, and

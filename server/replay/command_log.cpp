@@ -8,7 +8,7 @@ namespace {
 void for_each_list(auto visit, auto& log) {
   std::apply([&](auto&... lists) { (visit(lists), ...); },
              std::tie(log.hashes, log.keyframes, log.targets, log.shots, log.refusals, log.switches,
-                      log.names, log.hits, log.moves, log.states, log.resets));
+                      log.names, log.hits, log.moves, log.states, log.resets, log.orders));
 }
 
 void extend(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
@@ -33,6 +33,7 @@ void CommandLog::append(std::int64_t tick, const TickRecord& record) {
   for (const ObjectMove& move : commands.moves) moves.push_back({tick, move});
   for (const StateChange& change : commands.states) states.push_back({tick, change});
   if (commands.reset) resets.push_back({tick, *commands.reset});
+  for (const Order& order : commands.orders) orders.push_back({tick, order});
   extend(targets, commands.poses);
   extend(switches, commands.switches);
   extend(refusals, record.refusals);

@@ -60,6 +60,11 @@ struct ResetRecord {
   std::size_t shots = 0;
 };
 
+struct OrderRecord {
+  std::int64_t tick = 0;
+  Order order;
+};
+
 struct NameRecord {
   TargetId target{};
   std::string name;
@@ -92,6 +97,7 @@ struct CommandLog {
   std::vector<MoveRecord> moves;
   std::vector<StateRecord> states;
   std::vector<ResetRecord> resets;
+  std::vector<OrderRecord> orders;
 
   void append(std::int64_t tick, const TickRecord& record);
   /// Keeps its memory.

@@ -185,10 +185,14 @@ void write_log(BlockWriter& file, const CommandLog& log) {
   const auto resets = write_list(builder, log.resets, [](const ResetRecord& reset) {
     return recorded::Reset(reset.tick, static_cast<std::uint32_t>(reset.shots));
   });
-  recorded::write_block(
-      file, builder,
-      recorded::CreateChapter(builder, log.first_tick, hashes, keyframes, targets, shots, refusals,
-                              switches, names, log.is_last, hits, moves, postures, states, resets));
+  const auto orders = write_list(builder, log.orders, [](const OrderRecord& record) {
+    const auto& [shot, kind, time, at] = record.order;
+    return recorded::Order(record.tick, time.count(), stored(at), raw(shot), raw(kind));
+  });
+  recorded::write_block(file, builder,
+                        recorded::CreateChapter(builder, log.first_tick, hashes, keyframes, targets,
+                                                shots, refusals, switches, names, log.is_last, hits,
+                                                moves, postures, states, resets, orders));
 }
 
 std::optional<CommandLog> read_log(std::span<const std::byte> block) {
@@ -219,6 +223,10 @@ std::optional<CommandLog> read_log(std::span<const std::byte> block) {
   });
   read_list(body->resets(), log.resets, [](const auto* r) {
     return ResetRecord{r->tick(), r->shots()};
+  });
+  read_list(body->orders(), log.orders, [](const auto* o) {
+    return OrderRecord{
+        o->tick(), {ShotId{o->shot()}, OrderKind{o->kind()}, time_of(o->time()), loaded(o->at())}};
   });
   read_posture_list(body->postures(), log.targets);
   std::size_t poses = 0;

@@ -19,9 +19,9 @@ std::optional<double> optional_of(double value) {
   return value < 0 ? std::nullopt : std::optional(value);
 }
 
-/// Writes a weapon or a material, with the builder of its table.
+/// Begins the table of a weapon or a material, with its name and its keys.
 template <typename TableBuilder>
-auto write_fields(FlatBufferBuilder& builder, const auto& thing) {
+TableBuilder begin_table(FlatBufferBuilder& builder, const auto& thing) {
   const auto name = builder.CreateString(thing.name);
   const auto values = write_list(builder, values_of(thing), [&](const auto& field) {
     return recorded::CreateFieldValue(builder, builder.CreateSharedString(field.first),
@@ -30,15 +30,18 @@ auto write_fields(FlatBufferBuilder& builder, const auto& thing) {
   TableBuilder table(builder);
   table.add_name(name);
   table.add_values(values);
-  return table.Finish();
+  return table;
 }
 
 auto write(FlatBufferBuilder& builder, const Weapon& weapon) {
-  return write_fields<recorded::WeaponBuilder>(builder, weapon);
+  const auto user = weapon.user.empty() ? 0 : builder.CreateString(weapon.user);
+  auto table = begin_table<recorded::WeaponBuilder>(builder, weapon);
+  table.add_user(user);
+  return table.Finish();
 }
 
 auto write(FlatBufferBuilder& builder, const Material& material) {
-  return write_fields<recorded::MaterialBuilder>(builder, material);
+  return begin_table<recorded::MaterialBuilder>(builder, material).Finish();
 }
 
 // clang-format off
@@ -77,6 +80,20 @@ auto read_fields(const Table* table) {
   } catch (const std::invalid_argument& error) {
     throw RecordingError(std::string("it holds a bad key: ") + error.what());
   }
+}
+
+std::vector<Weapon> read_weapons(const recorded::Header& header) try {
+  std::vector<Weapon> weapons;
+  require(header.weapons()->size() <= kMaxWeapons, "game");
+  read_list(header.weapons(), weapons, [](const recorded::Weapon* table) {
+    Weapon weapon = read_fields<make_weapon>(table);
+    weapon.user = flatbuffers::GetString(table->user());
+    return weapon;
+  });
+  check_together(weapons);
+  return weapons;
+} catch (const std::invalid_argument& error) {
+  throw RecordingError(std::string("it holds a bad key: ") + error.what());
 }
 
 Part read_part(const recorded::Part* part) {
@@ -124,14 +141,12 @@ std::vector<Material> read_header(const recorded::Header& header, RecordingInfo&
   }
   game.player = {{}, optional_of(header.player_mass()), "player"};
   std::vector<Material> materials;
-  read_list(header.weapons(), game.rules.weapons, read_fields<make_weapon, recorded::Weapon>);
+  game.rules.weapons = read_weapons(header);
   read_list(header.materials(), materials, read_fields<make_material, recorded::Material>);
   read_list(header.parts(), game.player.parts, read_part);
   require(is_valid(game.rules.air), "air");
   game.rules.friendly_fire = FriendlyFire{header.friendly_fire()};
-  require(
-      game.rules.weapons.size() <= kMaxWeapons && game.rules.friendly_fire <= FriendlyFire::kBlock,
-      "game");
+  require(game.rules.friendly_fire <= FriendlyFire::kBlock, "game");
   return materials;
 }
 

@@ -154,7 +154,7 @@ class Recorder::RoomRecorder final : public TickObserver {
     log_.append(match.tick(), record);
     log_.hashes.push_back(state_hash(match, events, states_));
     for (const Event& event : events) {
-      if (event.damage.target != kNobody) log_.hits.push_back({match.tick(), event});
+      if (event.is_hit_or_blast()) log_.hits.push_back({match.tick(), event});
     }
     if (match.now() - began_ < kLogLength && log_.bytes() < kFullLogBytes) return;
     if (!writer_.take(recording_, log_)) recording_.reset();

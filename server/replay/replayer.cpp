@@ -67,7 +67,7 @@ void Replayer::note_difference(std::int64_t tick) {
 }
 
 void Replayer::put_back_ruled_hits() {
-  std::erase_if(events_, [](const Event& event) { return event.damage.target != kNobody; });
+  std::erase_if(events_, [](const Event& event) { return event.is_hit_or_blast(); });
   for (auto& [tick, event] : hits_) {
     const auto is_part = [](PartId part) { return raw(part) < kMaxParts; };
     expect(raw(event.tag.weapon) < game_.rules.weapons.size() &&
@@ -104,6 +104,7 @@ bool Replayer::load_log() {
   std::ranges::reverse(log_.moves);
   std::ranges::reverse(log_.states);
   std::ranges::reverse(log_.resets);
+  std::ranges::reverse(log_.orders);
   return true;
 }
 
@@ -130,6 +131,7 @@ void Replayer::take_commands(std::int64_t tick) {
   while (is_due(log_.moves)) commands.moves.push_back(take_last(log_.moves).move);
   while (is_due(log_.states)) commands.states.push_back(take_last(log_.states).change);
   while (is_due(log_.resets)) commands.reset = take_last(log_.resets).shots;
+  while (is_due(log_.orders)) commands.orders.push_back(take_last(log_.orders).order);
   while (is_due(log_.refusals)) record_.refusals.push_back(take_last(log_.refusals));
   while (is_due(log_.hits)) hits_.push_back(take_last(log_.hits));
 }

@@ -15,6 +15,7 @@ constexpr auto kPlainCounters = std::to_array<PlainCounter>({
     {"timeouts", &Counts::timeouts, "Connections that fell silent."},
     {"players_taken_over", &Counts::players_taken_over, "Players resumed by a new connection."},
     {"shots_accepted", &Counts::shots_accepted, "Shots flown."},
+    {"orders_accepted", &Counts::orders_accepted, "Orders to shots in flight that were taken."},
     {"rewinds_capped", &Counts::rewinds_capped, "Shots that claimed a longer rewind than allowed."},
     {"shots_damage_only", &Counts::shots_damage_only,
      "Shots whose flight did not fit their shooter's budget."},

@@ -18,6 +18,7 @@ struct ServerCounters {
   std::array<std::uint64_t, raw(kLastRefusal) + 1> refusals{};
   std::array<std::uint64_t, raw(kLastPoseFault) + 1> pose_faults{};
   std::uint64_t shots_accepted = 0;
+  std::uint64_t orders_accepted = 0;
   std::uint64_t hits = 0;
   std::uint64_t limits_reached = 0;
   std::uint64_t ledger_imbalances = 0;

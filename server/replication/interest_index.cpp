@@ -22,8 +22,7 @@ void InterestIndex::add(const Event& event, ShotRecord& shot, const ViewerMask& 
   const auto& [age, position, velocity] = event.motion;
   const bool is_launch = event.kind == EventKind::kLaunch;
   Vec3 from = position;
-  // A hit is reported after the fact, and is no step along the path.
-  if (event.damage.target == kNobody) {
+  if (event.is_on_path()) {
     const std::uint32_t last =
         std::exchange(shot.pellets[event.tag.pellet].last_sighting, next_sighting());
     if (Sighting* before = is_launch ? nullptr : find(last)) {
@@ -50,14 +49,16 @@ void InterestIndex::add_to(ProximityTree& tree, std::uint32_t number) const {
     const auto& [age, position, velocity] = state->motion;
     tree.add(position - velocity * std::min(age, interval_), position, number);
   } else if (sighting->is_open) {
-    const double age = to_seconds(time_ - sighting->shot->launched.time);
+    const double age =
+        to_seconds(time_ - sighting->shot->launched.time) - sighting->event.motion.age;
     tree.add(sighting->from, sighting->from + sighting->event.motion.velocity * age, number);
   } else {
     tree.add(sighting->from, sighting->to, number);
   }
 }
 
-void InterestIndex::arrange(const Match& match, std::uint32_t since) {
+void InterestIndex::arrange(const Match& match, std::uint32_t since,
+                            const WithheldFrom& withheld_from) {
   time_ = match.now();
   sightings_ = log_.items().subspan(std::max(lead(since, first_sighting_), 0));
   match.sample(states_);
@@ -72,13 +73,30 @@ void InterestIndex::arrange(const Match& match, std::uint32_t since) {
     add_to(is_first ? trees_.launches : trees_.events, number);
   }
   const std::uint64_t favoured = random_.below(kFavouredOdds);
-  for (const auto& [tag, motion] : states_) {
+  carried_.clear();
+  for (const ProjectileState& state : states_) {
+    const Tag& tag = state.tag;
+    if (const TargetId carrier = carrier_of(tag); carrier != kNobody)
+      carried_.emplace_back(&state, withheld_from(carrier));
     add_to(number % kFavouredOdds == favoured ? trees_.favoured_states : trees_.states, number);
     if (rules_.weapon(tag.weapon).homing > 0 && shots_.at(tag.shot).is_guided)
       add_to(trees_.guided_states, number);
     ++number;
   }
   sort_by_shooter();
+}
+
+TargetId InterestIndex::carrier_of(const Tag& tag) const {
+  if (!rules_.weapon(tag.weapon).sticks()) return kNobody;
+  const auto& latest = shots_.at(tag.shot).latest;
+  if (latest.empty() || !latest[tag.pellet]) return kNobody;
+  return latest[tag.pellet].value().contact.value_or(Contact{}).collider.target;
+}
+
+bool InterestIndex::is_withheld(const ProjectileState& state, std::size_t slot) const {
+  const auto found =
+      std::ranges::lower_bound(carried_, &state, {}, [](const auto& entry) { return entry.first; });
+  return found != carried_.end() && found->first == &state && found->second.has(slot);
 }
 
 // A counting sort, which leaves out the shots of hosts' own targets.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,9 @@
 namespace truearc {
 
 using visibility::ViewerMask;
+
+/// The players that fog of war keeps a target from.
+using WithheldFrom = std::function<ViewerMask(TargetId)>;
 
 /// Takes out of an event all that it says of the target that it is at.
 inline void hide_target(Event& event) {
@@ -64,7 +68,7 @@ class InterestIndex {
   /// The event must be the last that the shot has noted.
   void add(const Event& event, ShotRecord& shot, const ViewerMask& withheld_from);
   /// Makes the items of the sightings from number `since` on, and of the match's projectiles.
-  void arrange(const Match& match, std::uint32_t since);
+  void arrange(const Match& match, std::uint32_t since, const WithheldFrom& withheld_from);
   /// Drops the oldest sightings, up to that number. The registry may then forget their shots.
   void forget_before(std::uint32_t sighting);
 
@@ -78,6 +82,8 @@ class InterestIndex {
   [[nodiscard]] ShotRecord& shot_of(const Item& item) const {
     return item.state != nullptr ? shots_.at(item.state->tag.shot) : *item.sighting->shot;
   }
+  /// Whether one of the items' states is stuck to a target that a player may not see.
+  [[nodiscard]] bool is_withheld(const ProjectileState& state, std::size_t slot) const;
   /// Adds an item's stretch of path to a tree.
   void add_to(ProximityTree& tree, std::uint32_t number) const;
   [[nodiscard]] const Trees& trees() const { return trees_; }
@@ -90,6 +96,7 @@ class InterestIndex {
   /// Null once it has left the log.
   [[nodiscard]] Sighting* find(std::uint32_t sighting);
   void sort_by_shooter();
+  [[nodiscard]] TargetId carrier_of(const Tag& tag) const;
 
   const Rules& rules_;
   ShotRegistry& shots_;
@@ -100,6 +107,7 @@ class InterestIndex {
   Instant time_{};
   std::span<const Sighting> sightings_;
   std::vector<ProjectileState> states_;
+  std::vector<std::pair<const ProjectileState*, ViewerMask>> carried_;  ///< In their order.
   std::vector<std::uint32_t> by_shooter_;
   std::array<std::uint32_t, kShooterBuckets + 2> bucket_starts_{};
   Trees trees_;

@@ -45,7 +45,8 @@ void Subscriber::follow(ShotRecord& shot) const {
 
 Replicator::Replicator(const ServerGame& game, ShotRegistry& shots, ServerCounters& counters,
                        WithheldFrom withheld_from)
-    : shots_(shots),
+    : rules_(game.rules),
+      shots_(shots),
       counters_(counters),
       interest_radius_(game.server.interest_radius),
       withheld_from_(std::move(withheld_from)),
@@ -87,25 +88,27 @@ void Replicator::announce(const Match& match, std::span<const Event> events, boo
     ShotRecord& shot = shots_.at(event.tag.shot);
     route(event, shot);
     const bool is_cut_short = is_reset && event.kind == EventKind::kExpire;
-    tell_followers(event, shot, is_cut_short || is_on_moving_object(event, match));
-    // A blast on someone else shows only as its detonation.
-    if (event.kind == EventKind::kBlast) continue;
+    const bool is_checked = shot.pellets[event.tag.pellet].is_checked;
+    tell_followers(event, shot, is_cut_short || (is_checked && is_on_moving_object(event, match)));
+    // A blast on someone else shows only as its detonation, and a near miss not at all.
+    if (event.kind == EventKind::kBlast || event.kind == EventKind::kNearMiss) continue;
     const TargetId target = target_of(event);
     interest_.add(event, shot, target == kNobody ? ViewerMask{} : withheld_from_(target));
   }
 }
 
 // A victim hears what was done to it. A shooter hears all of its shot, or only the damage if it
-// flies the shot itself or its budget cannot carry more.
+// flies the shot itself or its budget cannot carry more. It sees a burst's children as others do.
 void Replicator::route(const Event& event, const ShotRecord& shot) {
-  const bool is_damage = event.damage.target != kNobody;
+  const bool is_damage = event.has_damage();
   Subscriber* shooter = players_.find(event.tag.shooter);
-  // A blast lists every target in range, even one that it did nothing to.
-  const bool is_secret = shooter != nullptr && event.kind == EventKind::kBlast &&
-                         event.damage.exposure == 0 &&
-                         withheld_from_(event.damage.target).has(shooter->slot);
+  // A blast lists every target in range, even one that it did nothing to, and so do near misses.
+  const bool is_harmless = event.kind == EventKind::kNearMiss ||
+                           (event.kind == EventKind::kBlast && event.damage.exposure == 0);
+  const bool is_secret =
+      shooter != nullptr && is_harmless && withheld_from_(event.damage.target).has(shooter->slot);
   if (shooter != nullptr && !is_secret &&
-      (is_damage || (!shooter->is_simulating && !shot.damage_only_for))) {
+      (is_damage || (!shooter->is_simulating && shot.tells_shooter_of(event.tag)))) {
     shooter->outbox.report(event, shot.launched.time);
   }
   Subscriber* victim = is_damage ? players_.find(event.damage.target) : nullptr;
@@ -113,7 +116,7 @@ void Replicator::route(const Event& event, const ShotRecord& shot) {
 }
 
 void Replicator::tell_followers(const Event& event, ShotRecord& shot, bool is_unforeseeable) {
-  const bool is_fix = shot.note(event, is_unforeseeable);
+  const bool is_fix = shot.note(event, rules_.weapon(event.tag.weapon), is_unforeseeable);
   const bool is_last = event.is_ending() && shot.flying == 0;
   if ((!is_fix && !is_last) || shot.followers.none()) return;
   for (auto& [id, player] : players_) {
@@ -135,7 +138,8 @@ void Replicator::send(const Match& match, Instant now) {
 }
 
 void Replicator::send_snapshots(Group& group, const Match& match, Instant now) {
-  interest_.arrange(match, std::exchange(group.next_sighting, interest_.next_sighting()));
+  interest_.arrange(match, std::exchange(group.next_sighting, interest_.next_sighting()),
+                    withheld_from_);
   find_unfollowed(group);
   const std::span<Subscriber* const> players = group.players;
   pipeline<1>(

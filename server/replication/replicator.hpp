@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 
 #include "server/replication/outbox.hpp"
@@ -8,9 +7,6 @@
 #include "sim/math/id_map.hpp"
 
 namespace truearc {
-
-/// The players that fog of war keeps a target from.
-using WithheldFrom = std::function<ViewerMask(TargetId)>;
 
 /// One player, as replication knows it.
 struct Subscriber {
@@ -66,6 +62,7 @@ class Replicator {
   void find_unfollowed(Group& group);
   void send_launches(const Subscriber& player, Instant now);
 
+  const Rules& rules_;
   ShotRegistry& shots_;
   ServerCounters& counters_;
   double interest_radius_;

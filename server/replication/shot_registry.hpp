@@ -23,15 +23,18 @@ struct ShotRecord {
   struct Pellet {
     std::uint64_t digest = 0;
     std::uint32_t last_sighting = 0;  ///< Its number in the InterestIndex.
-    /// By a target, a moving object, a reset or homing, which no client can foresee.
+    WeaponId weapon{};
+    /// By a target, a moving object, a reset, an order or homing, which no client can foresee.
     bool is_diverted = false;
+    bool is_checked = true;  ///< See `truearc::is_checked`.
+    bool is_flying = false;  ///< A shot's own pellets are so from its acceptance on.
   };
 
   Shot launched;
-  std::pmr::vector<Pellet> pellets;
+  std::pmr::vector<Pellet> pellets;  ///< With all the children that they can have.
   /// By pellet: its ending, or until then its last Fix. It is empty until one of them has either.
   std::pmr::vector<std::optional<Event>> latest;
-  std::uint16_t flying = 0;
+  std::uint16_t flying = 0;  ///< A burst's children count from their parent's detonation on.
   bool is_guided = false;
   bool scatters = false;  ///< Its seed matters.
   /// Its shooter's slot, if that is sent only its hits and blasts.
@@ -42,7 +45,12 @@ struct ShotRecord {
   [[nodiscard]] Ended ended() const;
   /// Takes one of its events, and returns whether followers need that as a Fix. Besides a contact
   /// with a target, that is so for one that `is_unforeseeable`.
-  bool note(const Event& event, bool is_unforeseeable);
+  bool note(const Event& event, const Weapon& weapon, bool is_unforeseeable);
+  void note(const Order& order, const Rules& rules);
+  /// Whether a thin shooter is sent all of that projectile's events reliably.
+  [[nodiscard]] bool tells_shooter_of(const Tag& tag) const {
+    return !damage_only_for && tag.weapon == launched.launch.weapon;
+  }
 };
 
 /// A room's shots, from their acceptance until they are past repair.
@@ -54,7 +62,7 @@ class ShotRegistry {
   [[nodiscard]] ShotId oldest_flying() const { return oldest_flying_; }
 
   /// The shot must have the next id.
-  ShotRecord& add(const Shot& shot, const Weapon& weapon);
+  ShotRecord& add(const Shot& shot, const Rules& rules);
   [[nodiscard]] ShotRecord* find(ShotId shot);
   /// The shot must not have been noted as ended before the last `forget`.
   [[nodiscard]] ShotRecord& at(ShotId shot) { return records_.at(shot); }

@@ -80,7 +80,7 @@ std::optional<InterestIndex::Item> SnapshotBuilder::next_own() {
     const InterestIndex::Item item =
         interest_->item(own_[(own_start_ + --own_left_) % own_.size()]);
     if (item.tag().shooter != recipient_.id ||
-        (recipient_.is_simulating && !interest_->shot_of(item).is_guided))
+        (recipient_.is_simulating && !interest_->shot_of(item).is_guided) || is_secret(item))
       continue;
     --own_quota_;
     return item;
@@ -94,20 +94,21 @@ bool SnapshotBuilder::is_told_otherwise(const InterestIndex::Item& item) const {
   const bool is_own = item.tag().shooter == recipient_.id;
   if (item.state != nullptr) return is_own;
   const TargetId victim = item.sighting->event.damage.target;
-  return is_own ? victim != kNobody || !item.sighting->shot->damage_only_for
+  return is_own ? victim != kNobody || item.sighting->shot->tells_shooter_of(item.tag())
                 : victim == recipient_.id;
 }
 
 // An explosion can be seen and heard from far around, so it is sent, but without what set it off.
-bool SnapshotBuilder::is_secret(const InterestIndex::Sighting& sighting) const {
+bool SnapshotBuilder::is_secret(const InterestIndex::Item& item) const {
+  if (item.state != nullptr) return interest_->is_withheld(*item.state, recipient_.slot);
+  const InterestIndex::Sighting& sighting = *item.sighting;
   return sighting.withheld_from.has(recipient_.slot) && sighting.event.kind != EventKind::kDetonate;
 }
 
 std::optional<InterestIndex::Item> SnapshotBuilder::next_near() {
   while (const auto number = walk_.next()) {
     const InterestIndex::Item item = interest_->item(*number);
-    if (!is_told_otherwise(item) && (item.state != nullptr || !is_secret(*item.sighting)))
-      return item;
+    if (!is_told_otherwise(item) && !is_secret(item)) return item;
     if (item.state == nullptr) ++events_reached_;
   }
   if (phase_ != Phase::kRest) return std::nullopt;

@@ -43,7 +43,7 @@ class SnapshotBuilder {
   void enter(Phase phase);
   std::optional<InterestIndex::Item> next_own();
   std::optional<InterestIndex::Item> next_near();
-  [[nodiscard]] bool is_secret(const InterestIndex::Sighting& sighting) const;
+  [[nodiscard]] bool is_secret(const InterestIndex::Item& item) const;
   [[nodiscard]] bool is_told_otherwise(const InterestIndex::Item& item) const;
 
   const InterestIndex* interest_ = nullptr;

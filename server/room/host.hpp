@@ -51,6 +51,7 @@ class Host final : public Peer {
   std::optional<Refusal> execute(const SetSpread& command, Instant now);
   std::optional<Refusal> execute(const PushTarget& command, Instant now);
   std::optional<Refusal> execute(const ResetRoom& command, Instant now);
+  std::optional<Refusal> execute(const OrderShot& command, Instant now);
   /// Calls `change(target)` for a command on one of a target's weapons, and tells the hosts.
   std::optional<Refusal> change_weapon(TargetId target, WeaponId weapon,
                                        const std::function<void(TrackedTarget&)>& change);

@@ -1,6 +1,7 @@
 // What a host's commands do to its room.
 #include "protocol/messages/posture.hpp"
 #include "server/room/host.hpp"
+#include "sim/flight/burst.hpp"
 
 namespace truearc {
 
@@ -123,6 +124,17 @@ std::optional<Refusal> Host::execute(const ResetRoom& /*command*/, Instant /*now
   room().reset();
   room().tell_hosts(room().round);
   return std::nullopt;
+}
+
+std::optional<Refusal> Host::execute(const OrderShot& command, Instant /*now*/) {
+  ShotRecord* shot = room().shots.find(command.shot);
+  if (shot == nullptr || shot->flying == 0) return Refusal::kBadShot;
+  if (command.kind == OrderKind::kSteer &&
+      !can_be_steered(room().game.rules, shot->launched.launch.weapon))
+    return Refusal::kBadOrder;
+  const Instant time = command.time.value_or(room().match.now());
+  if (time > latest_time()) return Refusal::kBadTime;
+  return room().order(*shot, command, time) ? std::nullopt : std::optional(Refusal::kOverloaded);
 }
 
 }  // namespace truearc

@@ -43,7 +43,13 @@ void Peer::introduce_game(const WeaponSet& held) {
     outbox_.send_reliably(WeaponInfo{weapon.name, weapon.rate, weapon.min_power,
                                      weapon.usual_lifetime(), held[index], weapon.pellets,
                                      weapon.spread, weapon.fuse.value_or(0), weapon.homing > 0,
-                                     weapon.is_cookable, weapon.cooldown_group, weapon.draw_time});
+                                     weapon.is_cookable, weapon.cooldown_group, weapon.draw_time,
+                                     weapon.is_instant, weapon.has_remote_detonation,
+                                     weapon.is_steerable, weapon.is_cancellable, weapon.lock_cone});
+    for (std::size_t at = 0; at < weapon.user.size(); at += WeaponUserData::kMaxBytes) {
+      outbox_.send_reliably(WeaponUserData{id_at<WeaponId>(index),
+                                           weapon.user.substr(at, WeaponUserData::kMaxBytes)});
+    }
   }
   for (const Material& material : game.world.materials()) {
     outbox_.send_reliably(MaterialInfo{material.name});

@@ -43,6 +43,7 @@ Player::Player(TrackedTarget& tracked, PayloadSink sink, RoomServices& room, Ins
       round_sent_(room.round.round),
       inputs_(now),
       origins_(tracked, room.game.server),
+      orders_(kPlayerOrderRate, kPlayerOrderRate, now),
       arc_work_(kArcWorkRate, kArcWorkRate, now) {
   introduce_game(tracked.weapons());
   for (const WeaponId weapon : tracked.armament().weapons()) {
@@ -108,6 +109,7 @@ void Player::handle(const ClientMessage& message, Instant now) {
                  [&](const Input& input) { handle_input(input, now); },
                  [&](const Fire& fire) { handle_fire(fire, now); },
                  [&](const PullPin& pull) { handle_pin(pull, now); },
+                 [&](const OrderShot& order) { handle_order(order, now); },
                  [&](const Hello& hello) { handle_hello(hello); },
                  [&](const RepairRequest& request) { repair(request.shot); },
                  [&](const TargetMoves& /*moves*/) { ++room().counters.moves_refused; },
@@ -217,7 +219,9 @@ void Player::repair(ShotId id) {
   if (shot != nullptr && shot->flying == 0 && subscriber_.follows(*shot)) {
     shot->followers.reset(subscriber_.slot);
     ++room().counters.repairs_sent;
-    for (const std::optional<Event>& ending : shot->latest) subscriber_.post_fix(ending.value());
+    for (const std::optional<Event>& ending : shot->latest) {
+      if (ending && shot->pellets[ending->tag.pellet].is_checked) subscriber_.post_fix(*ending);
+    }
   }
   if (subscriber_.is_simulating) outbox().post(Ended{id});
 }

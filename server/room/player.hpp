@@ -13,6 +13,8 @@ namespace truearc {
 /// Work a second that a player's arcs may take: one for each step of flight, and ten for each
 /// event.
 inline constexpr double kArcWorkRate = 8000;
+/// Orders a second that a player may give its shots, and at once. That steers one in every frame.
+inline constexpr double kPlayerOrderRate = 250;
 /// A player's new shots are refused while its budget is this far behind with what it must be told.
 inline constexpr Duration kMaxTimeBehind = std::chrono::seconds{10};
 
@@ -80,6 +82,8 @@ class Player final : public Peer {
   void handle_hello(const Hello& hello);
   void handle_pin(const PullPin& pull, Instant now);
   void handle_fire(const Fire& fire, Instant now);
+  void handle_order(const OrderShot& order, Instant now);
+  [[nodiscard]] std::optional<Refusal> give_order(const OrderShot& order, Instant now);
   void repair(ShotId id);
 
   void send_host_changes(Instant now);
@@ -92,7 +96,7 @@ class Player final : public Peer {
   [[nodiscard]] LinkTiming link_timing(Instant now) const;
   [[nodiscard]] std::optional<Refusal> check_weapon(const Launch& launch) const;
   /// What hosts may forbid a shot for. It can change while the shot waits.
-  [[nodiscard]] std::optional<Refusal> check_orders(const WaitingShot& shot) const;
+  [[nodiscard]] std::optional<Refusal> check_host_limits(const WaitingShot& shot) const;
   [[nodiscard]] std::optional<Refusal> check_on_arrival(const WaitingShot& shot);
   [[nodiscard]] bool has_lock_in_sight(const Fire& fire, Duration furthest_back) const;
   void rule_on_shots(Instant now, bool may_wait);
@@ -119,6 +123,7 @@ class Player final : public Peer {
   OriginCheck origins_;
   CookTimer cook_timer_;
   Fifo<WaitingShot> shots_;
+  TokenBucket orders_;
 
   std::optional<Aim> aim_;
   TokenBucket arc_work_;

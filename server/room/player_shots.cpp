@@ -1,4 +1,4 @@
-// How a player's shots are checked and launched.
+// How a player's shots are checked, launched and given orders.
 
 #include "server/room/player.hpp"
 
@@ -44,7 +44,7 @@ void Player::handle_fire(const Fire& fire, Instant now) {
   rule_on_shots(now, true);
 }
 
-std::optional<Refusal> Player::check_orders(const WaitingShot& shot) const {
+std::optional<Refusal> Player::check_host_limits(const WaitingShot& shot) const {
   const auto [round, began] = room().round;
   const bool is_of_old_round =
       shot.fire.round ? *shot.fire.round != round : round > 0 && shot.fired_at < began;
@@ -56,7 +56,7 @@ std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
   const auto& [fire, link, window, fired_at, arrived_at, is_late] = shot;
   if (fire.shooter != kNobody && fire.shooter != tracked_.id()) return Refusal::kNotHost;
   if (const auto refusal = check_weapon(fire.launch)) return refusal;
-  if (const auto refusal = check_orders(shot)) return refusal;
+  if (const auto refusal = check_host_limits(shot)) return refusal;
   // A game may predict a jump pad, and fire before its host's push has arrived.
   const bool may_be_pushed = !room().replicator.hosts().empty();
   if (!may_be_pushed && !origins_.is_velocity_allowed(fire.launch, window))
@@ -90,6 +90,7 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
   if (room().fog.has_long_withheld(launch.lock, subscriber_.slot)) return false;
   const Instant oldest = room().match.now() - furthest_back;
   const Instant view_time = std::max(fire.view_time.value_or(fire.fire_time), oldest);
+  if (!room().targets.is_in_cone(launch, weapon.lock_cone, view_time)) return false;
   // The player may have been shown a door as it was at either time.
   return std::ranges::any_of(
       std::array{view_time, std::max(fire.fire_time, oldest)}, [&](Instant time) {
@@ -100,7 +101,7 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
 
 void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) {
   const Fire& fire = waiting.fire;
-  if (const auto refusal = check_orders(waiting)) return refuse_shot(fire, *refusal);
+  if (const auto refusal = check_host_limits(waiting)) return refuse_shot(fire, *refusal);
   const ServerGame& game = room().game;
   const Weapon& weapon = game.rules.weapon(fire.launch.weapon);
   // The wait was the server's, and costs the shot none of what its link allows it.
@@ -125,6 +126,33 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
   const Shot& launched = shot->launched;
   send_verdict(
       {fire.request, std::nullopt, launched.id, launched.time, launched.seed, is_damage_only});
+}
+
+void Player::handle_order(const OrderShot& order, Instant now) {
+  inputs_.note_request(order.request);
+  if (const auto refusal = give_order(order, now)) return refuse(order.request, *refusal);
+  send_verdict({order.request});
+}
+
+// An order is rewound as a shot is, so that it finds the shot where its shooter saw it.
+std::optional<Refusal> Player::give_order(const OrderShot& order, Instant now) {
+  orders_.refill(now);
+  if (!orders_.try_spend(1)) return Refusal::kTooSoon;
+  ShotRecord* shot = room().shots.find(order.shot);
+  if (shot == nullptr || shot->flying == 0 || shot->launched.shooter != tracked_.id())
+    return Refusal::kBadShot;
+  const Weapon& weapon = room().game.rules.weapon(shot->launched.launch.weapon);
+  if (!takes_order(weapon, order.kind)) return Refusal::kBadOrder;
+  const Match& match = room().match;
+  const Instant claimed = order.time.value_or(match.now());
+  const Instant latest = std::max(match.next_tick_end(), shot->launched.time);
+  if (claimed > latest + kFireTimeLead + room().slip.recent()) return Refusal::kBadTime;
+  const Instant time =
+      weapon.rewind == Rewind::kNone
+          ? match.now()
+          : std::max(claimed, match.now() - rewind_limit(room().game, round_trip()));
+  if (const auto refusal = tracked_.check_state(time)) return refusal;
+  return room().order(*shot, order, time) ? std::nullopt : std::optional(Refusal::kOverloaded);
 }
 
 void Player::refuse_shot(const Fire& fire, Refusal refusal) {

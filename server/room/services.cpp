@@ -1,6 +1,7 @@
 #include "server/room/services.hpp"
 
 #include "protocol/messages/rounding.hpp"
+#include "sim/flight/burst.hpp"
 
 namespace truearc {
 
@@ -17,10 +18,10 @@ ShotRecord* RoomServices::launch(const Launch& launch, TrackedTarget* shooter, I
   }
   // Bystanders are sent the velocity, so it is filled in here, and not left to the match.
   shot.launch.shooter_velocity = rounded(inherited_velocity(match.objects(), shot));
-  const Weapon& weapon = game.rules.weapon(launch.weapon);
-  if (match.projectiles() + next_tick_projectiles + weapon.pellets > options.max_projectiles)
+  const std::size_t projectiles = projectiles_of(game.rules, launch.weapon);
+  if (match.reserved_projectiles() + next_tick_projectiles + projectiles > options.max_projectiles)
     return nullptr;
-  next_tick_projectiles += weapon.pellets;
+  next_tick_projectiles += projectiles;
   if (shooter != nullptr &&
       shooter->spend_round(launch.weapon, fired_at, provenance.source == ShotSource::kPlayer))
     rounds_spent.emplace_back(shot.shooter, launch.weapon);
@@ -29,7 +30,16 @@ ShotRecord* RoomServices::launch(const Launch& launch, TrackedTarget* shooter, I
   if (timing.is_capped) ++counters.rewinds_capped;
   next_tick.commands.shots.push_back(shot);
   next_tick.provenance.push_back(provenance);
-  return &shots.add(shot, weapon);
+  return &shots.add(shot, game.rules);
+}
+
+bool RoomServices::order(ShotRecord& shot, const OrderShot& order, Instant time) {
+  std::vector<Order>& orders = next_tick.commands.orders;
+  if (match.waiting_orders() + orders.size() >= kMaxRoomOrders) return false;
+  orders.push_back({order.shot, order.kind, std::max(time, shot.launched.time), order.at});
+  shot.note(orders.back(), game.rules);
+  ++counters.orders_accepted;
+  return true;
 }
 
 bool RoomServices::switch_object(ObjectId object, bool is_present) {

@@ -19,6 +19,8 @@ namespace truearc {
 using SeedSource = std::function<std::uint64_t()>;
 
 inline constexpr std::size_t kMaxRoomProjectiles = 100'000;
+/// Orders that wait for their time: one for each of those.
+inline constexpr std::size_t kMaxRoomOrders = kMaxRoomProjectiles;
 
 struct RoomOptions {
   Fingerprint fingerprint;
@@ -62,6 +64,9 @@ struct RoomServices {
     if (journal.is_full()) return Refusal::kHostBehind;
     return is_shedding ? Refusal::kOverloaded : Refusal::kRoomFull;
   }
+  /// Gives an order that has passed its checks to a shot in flight, in the next tick. Returns false
+  /// if too many wait.
+  [[nodiscard]] bool order(ShotRecord& shot, const OrderShot& order, Instant time);
   /// From the next tick on. Returns false if there is no such object.
   [[nodiscard]] bool switch_object(ObjectId object, bool is_present);
   /// Begins a new round with the next tick. Earlier commands for that tick belong to the old one.

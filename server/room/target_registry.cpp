@@ -4,6 +4,7 @@
 
 #include "server/room/input_queue.hpp"
 #include "sim/flight/outline.hpp"
+#include "sim/math/elementary.hpp"
 
 namespace truearc {
 
@@ -150,6 +151,24 @@ bool TargetRegistry::is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, 
     });
   });
   return is_seen;
+}
+
+bool TargetRegistry::is_in_cone(const Launch& launch, double cone, Instant view_time) const {
+  const Target* target = match_.find_target(launch.lock);
+  if (target == nullptr || cone >= kMaxSpread) return true;
+  const double time = to_seconds(view_time);
+  const TargetMotion motion = match_.objects().motion_at(*target, time);
+  if (!motion.is_placed()) return true;
+  const Vec3 aim = normalized(launch.direction);
+  bool is_within_cone = false;
+  motion.for_each_part(time, [&](std::size_t /*index*/, const Part& part, const Transform& pose) {
+    const Vec3 middle = lerp(part.shape.bounds().min, part.shape.bounds().max, 0.5);
+    const Vec3 sight = pose.point(middle) - launch.from;
+    const double size = part.shape.reach_from(middle) / length(sight);
+    const double angle = std::atan2(length(cross(aim, sight)), dot(aim, sight));
+    is_within_cone |= size >= 1 || angle - std::asin(size) <= math::radians(cone);
+  });
+  return is_within_cone;
 }
 
 }  // namespace truearc

@@ -39,6 +39,9 @@ class TargetRegistry {
   /// `layer`. The target is posed as of `view_time`, and the world is as of `world_time`.
   [[nodiscard]] bool is_in_sight(TargetId id, TargetId viewer, const Vec3& eye, LayerMask layer,
                                  Instant view_time, Instant world_time) const;
+  /// Whether any part of a launch's lock, as of `view_time`, is within `cone` degrees of its aim. A
+  /// part counts as the ball around it. One that is not there passes.
+  [[nodiscard]] bool is_in_cone(const Launch& launch, double cone, Instant view_time) const;
 
   [[nodiscard]] Instant keyframe_time() const { return tick_end(shown_.keyframe, keyframe_rate_); }
   /// Those in the match at that keyframe.

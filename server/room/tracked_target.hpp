@@ -80,6 +80,8 @@ class TrackedTarget {
   /// Null if there are none. Otherwise they are its player's to pass on.
   [[nodiscard]] std::unique_ptr<HostChanges> take_host_changes() { return std::move(changes_); }
 
+  /// Why it could do nothing at a time on the room's clock.
+  [[nodiscard]] std::optional<Refusal> check_state(Instant time) const;
   /// Why it could not fire a weapon at a time on the room's clock, if hosts have seen to that.
   [[nodiscard]] std::optional<Refusal> check_shot(WeaponId weapon, Instant time) const;
   /// Takes the round of an accepted shot, and returns whether rounds are counted. `is_own` is

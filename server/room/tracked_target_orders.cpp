@@ -83,11 +83,16 @@ void TrackedTarget::start_afresh(const SpawnInfo& info, Instant now) {
 }
 
 // A shot that was fired before its shooter was stopped may arrive after that.
-std::optional<Refusal> TrackedTarget::check_shot(WeaponId weapon, Instant time) const {
+std::optional<Refusal> TrackedTarget::check_state(Instant time) const {
   const bool is_back = state_ == TargetState::kAlive && time >= state_since_;
   if (stopped_as_ != TargetState::kAlive && time >= stopped_at_ && !is_back) {
     return stopped_as_ == TargetState::kFrozen ? Refusal::kFrozen : Refusal::kDead;
   }
+  return std::nullopt;
+}
+
+std::optional<Refusal> TrackedTarget::check_shot(WeaponId weapon, Instant time) const {
+  if (const auto refusal = check_state(time)) return refusal;
   return armament_.check(weapon, time);
 }
 

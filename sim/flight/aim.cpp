@@ -26,7 +26,7 @@ class Solver {
   /// It looks at flights of up to `last_age`.
   Solver(const Rules& rules, const AimProblem& problem, double last_age)
       : problem_(problem),
-        rules_{rules.air, {rules.weapon(problem.weapon)}},
+        rules_(rules.with_only(problem.weapon)),
         previewer_(rules_, empty_),
         last_age_(last_age) {
     rules_.weapons[0].lifetime = last_age;
@@ -175,6 +175,11 @@ class Solver {
 /// Most low arcs are short, so the long flights of a weapon with no lifetime are tried only then.
 std::optional<Guess> solve(const Rules& rules, const AimProblem& problem) {
   const Weapon& weapon = rules.weapon(problem.weapon);
+  if (weapon.is_instant) {
+    const Vec3 sight = problem.at - problem.from;
+    if (sight == Vec3{} || length(sight) > weapon.range) return std::nullopt;
+    return Guess{normalized(sight), 0};
+  }
   const double usual = std::min(weapon.usual_lifetime(), weapon.fuse.value_or(kInfinity));
   const bool can_be_lobbed = weapon.longest_lifetime() > weapon.usual_lifetime() &&
                              weapon.tether_stiffness == 0 &&
@@ -200,7 +205,9 @@ std::optional<AimSolution> solve_aim(const Rules& rules, const World& world,
   const Launch launch{problem.weapon, problem.from, found->direction, problem.shooter_velocity,
                       problem.power};
   for (const Event& event : previewer.preview(launch, {1, 0, found->age}).events) {
-    if (!event.contact) continue;
+    if (!event.contact || !event.is_on_path()) continue;
+    // An instant shot is at the goal, and beyond it, at the same age.
+    if (weapon.is_instant && dot(event.motion.position - goal, found->direction) > 0) break;
     // The surface that the goal lies on is no obstacle.
     const double gap = std::abs(dot(goal - event.motion.position, event.contact->normal));
     const double near = weapon.collision_radius() + 10 * kAimTolerance;

@@ -19,15 +19,15 @@ constexpr double kShortestLob = 0.25;
 class Clearances {
  public:
   Clearances(const Projectile& projectile, const Target& target, const Motion& motion)
-      : time_(projectile.pose_origin() + motion.age),
-        moving_(projectile.scene.state.motion_at(target, time_)),
+      : time_(projectile.pose_time(motion.age)),
+        moving_(projectile.motion_of(target, motion.age)),
         position_(motion.position),
-        velocity_(motion.velocity - moving_.outermost().velocity()),
+        velocity_(motion.velocity - moving_.pivot_velocity()),
         radius_(projectile.weapon.collision_radius()) {}
 
   /// Whether it is beyond the reach of every part and going further, which takes no bone to tell.
   [[nodiscard]] bool is_gone() const {
-    const Vec3 offset = position_ - moving_.outermost().position_at(time_);
+    const Vec3 offset = position_ - moving_.pivot_at(time_);
     return !moving_.is_placed() || (length(offset) - radius_ > moving_.reach() + kClearOfBody &&
                                     dot(offset, velocity_) >= 0);
   }
@@ -107,8 +107,8 @@ std::optional<PosedShape> pose_shape(const Projectile& projectile, const ShapeId
                                      const Motion& motion) {
   const Target* target = projectile.scene.state.find(shape);
   if (target == nullptr) return std::nullopt;
-  const double time = projectile.pose_origin() + motion.age;
-  const TargetMotion moving = projectile.scene.state.motion_at(*target, time);
+  const double time = projectile.pose_time(motion.age);
+  const TargetMotion moving = projectile.motion_of(*target, motion.age);
   const Part& part = target->body().parts[raw(shape.part)];
   const Transform pose = moving.pose_at(time, part.bone);
   const Vec3 point = pose.local_point(motion.position);
@@ -142,20 +142,23 @@ MeshCrossing crossing_of(const Projectile& projectile, const PosedShape& posed,
 
 }  // namespace
 
+bool is_launcher(const Projectile& projectile, const Target& target) {
+  return target.id() == projectile.record.tag.shooter ||
+         (target.is_vehicle && any_of_launchers(projectile, [&](const Target& launcher) {
+            return &launcher == &target;
+          }));
+}
+
 bool is_spared(const Projectile& projectile, const Target& target) {
   if (target.is_mover()) return false;
   const ProjectileRecord& record = projectile.record;
   if (projectile.is_too_late_for(target)) return true;
-  const bool is_shooter = target.id() == record.tag.shooter;
   if (!target.body().is_obstacle) {
     const bool lets_pass =
         projectile.is_friendly(target) && projectile.scene.friendly_fire == FriendlyFire::kPass;
     if (lets_pass || projectile.scene.meets_only_obstacles || record.is_resting) return true;
   }
-  const auto is_target = [&](const Target& launcher) { return &launcher == &target; };
-  if (!record.has_left_shooter &&
-      (is_shooter || (target.is_vehicle && any_of_launchers(projectile, is_target))))
-    return true;
+  if (!record.has_left_shooter && is_launcher(projectile, target)) return true;
   const PendingHit* pending_hit = projectile.find_pending_hit(target.id());
   return pending_hit != nullptr && pending_hit->is_ignored;
 }
@@ -218,6 +221,18 @@ std::optional<MeshCrossing> mesh_crossing(const Projectile& projectile, const Bo
 
 bool is_clear_of(const Projectile& projectile, const Target& target, const Motion& motion) {
   return Clearances(projectile, target, motion).is_leaving();
+}
+
+double gap_to(const Projectile& projectile, const Target& target, const Motion& motion) {
+  const TargetMotion moving = projectile.motion_of(target, motion.age);
+  double nearest = kInfinity;
+  if (!moving.is_placed()) return nearest;
+  moving.for_each_part(projectile.pose_time(motion.age),
+                       [&](std::size_t /*index*/, const Part& part, const Transform& pose) {
+                         nearest = std::min(nearest,
+                                            part.shape.gap_to(pose.local_point(motion.position)));
+                       });
+  return nearest;
 }
 
 void note_departures(const Projectile& projectile, const Motion& motion, bool is_deflected) {

@@ -8,6 +8,9 @@ namespace truearc {
 /// A projectile has left a part that it struck once it is this far from it, in metres.
 inline constexpr double kClearOfPart = 1e-3;
 
+/// Whether a target is a projectile's shooter, or one of the vehicles that that fired from.
+bool is_launcher(const Projectile& projectile, const Target& target);
+
 /// Whether a projectile passes through a target: one of its team that lets it pass, its shooter
 /// and that one's vehicles until it has left them, or one that it has been told to ignore.
 bool is_spared(const Projectile& projectile, const Target& target);
@@ -35,6 +38,8 @@ std::optional<MeshCrossing> mesh_crossing(const Projectile& projectile, const Bo
 
 /// Whether a projectile is outside each of a target's parts, and heading away from each.
 bool is_clear_of(const Projectile& projectile, const Target& target, const Motion& motion);
+/// From its centre to a target's nearest surface. Infinite if the target is nowhere.
+double gap_to(const Projectile& projectile, const Target& target, const Motion& motion);
 
 /// Notes which struck parts and bodies a projectile has left, so that a return is met and is a new
 /// hit. It has left a body once it heads away from all of it, or `is_deflected` outside it.

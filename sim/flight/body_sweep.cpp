@@ -37,16 +37,17 @@ bool is_in_line(const Bounds& box, const Ray& move, double margin) {
          (half.x + margin) * std::abs(move.delta.z) + (half.z + margin) * std::abs(move.delta.x);
 }
 
-/// Searches one path against one target.
+/// Searches the path of a point or a sphere against one target.
 template <typename Path>
 class TargetSearch {
  public:
   TargetSearch(const Projectile& projectile, const Target& target, const Path& path,
-               const MatterState* matter)
+               const MatterState* matter, double radius)
       : projectile_(projectile),
         target_(target),
         path_(path),
         matter_(matter),
+        radius_(radius),
         origin_(projectile.pose_origin()) {}
 
   [[nodiscard]] std::optional<BodyTouch> first_touch(const PathPoint& from,
@@ -91,6 +92,8 @@ class TargetSearch {
   template <typename Find>
   [[nodiscard]] std::optional<BodyTouch> search(PathPoint from, const PathPoint& last,
                                                 Find find) const {
+    if (projectile_.weapon.is_instant)
+      return find(projectile_.motion_of(target_, from.age), from, last);
     const WorldState& state = projectile_.scene.state;
     const double end = origin_ + last.age;
     if (const auto whole = target_.body().is_obstacle ? path_.whole() : std::nullopt) {
@@ -116,8 +119,7 @@ class TargetSearch {
                                                   PathPoint to) const {
     if (!motion.is_placed()) return std::nullopt;
     const TargetFrame frame(path_, motion, origin_);
-    const double radius =
-        projectile_.weapon.collision_radius() + frame.slack(from, to) + kBoundsMargin;
+    const double radius = radius_ + frame.slack(from, to) + kBoundsMargin;
     const Vec3 start = frame.offset_of(from);
     const Vec3 end = frame.offset_of(to);
     const Capsule reach{.radius = motion.reach() + radius};
@@ -136,7 +138,7 @@ class TargetSearch {
       if (within->enter > 0) from = at(within->enter);
       if (within->leave < 1) to = at(within->leave);
     }
-    const OpenParts parts(projectile_, target_, matter_, allowance_in(motion, from, to));
+    const OpenParts parts(projectile_, target_, matter_, radius_ - allowance_in(motion, from, to));
     return is_animated ? touch_bones(motion, parts, from, to)
                        : touch_frame(frame, parts, parts.all(), from, to);
   }
@@ -147,8 +149,7 @@ class TargetSearch {
                                 (motion.rates_of().spin > 0 ||
                                  motion.own().from().animation != motion.own().to().animation) &&
                                 to.age > from.age;
-    return slides_on_turn ? std::min(kSlideAllowance, projectile_.weapon.collision_radius() / 2)
-                          : 0;
+    return slides_on_turn ? std::min(kSlideAllowance, radius_ / 2) : 0;
   }
 
   /// Poses the bones once, half-way, to find the parts that can get to the path in the time. Only
@@ -201,8 +202,7 @@ class TargetSearch {
                                 const LocalChord& chord) const {
     const MeshShape* mesh = target_.body().parts[raw(touch.shape.part)].shape.mesh();
     double fraction = touch.place;
-    if (mesh == nullptr || chord.error == 0 || projectile_.weapon.collision_radius() > 0)
-      return chord.place_at(fraction);
+    if (mesh == nullptr || chord.error == 0 || radius_ > 0) return chord.place_at(fraction);
     const Triangle face = mesh->triangle(touch.face);
     const Vec3 normal = face.normal();
     const double rise = dot(chord.ray.delta, normal);
@@ -218,32 +218,42 @@ class TargetSearch {
   const Target& target_;
   const Path& path_;
   const MatterState* matter_;
+  double radius_;
   double origin_;
 };
+
+/// The first touch by a sphere of `radius`, of the targets and movers for which `counts` holds.
+template <typename Path, typename Test>
+std::optional<BodyTouch> sweep_sphere_along(const Projectile& projectile, const Path& path,
+                                            const PathPoint& from, const PathPoint& to,
+                                            const MatterState* matter, double radius, Test counts) {
+  const double start = projectile.pose_time(from.age);
+  const double end = projectile.pose_time(to.age);
+  const double stray =
+      path.drift() == Vec3{} ? 0 : length(path.drift()) * path.unsteadiness(from, to);
+  const Bounds bounds = box_around(from.position, to.position).widened(radius + stray);
+  std::optional<BodyTouch> first;
+  const auto search = [&](const Target& target) {
+    if (target.arrival() > end || !counts(target)) return;
+    const PathPoint since =
+        target.arrival() > start ? path.at_age(target.arrival() - projectile.pose_origin()) : from;
+    keep_earlier(first,
+                 TargetSearch(projectile, target, path, matter, radius).first_touch(since, to));
+  };
+  const Ray move{from.position, to.position - from.position};
+  projectile.scene.state.visit_near(bounds, start, search, [&](const Bounds& box) {
+    return !Path::kIsSteady || is_in_line(box, move, radius + kBoundsMargin);
+  });
+  return first;
+}
 
 template <typename Path>
 std::optional<BodyTouch> sweep_path(const Projectile& projectile, const Path& path,
                                     const PathPoint& from, const PathPoint& to,
                                     const MatterState* matter) {
-  const double origin = projectile.pose_origin();
-  const double stray =
-      path.drift() == Vec3{} ? 0 : length(path.drift()) * path.unsteadiness(from, to);
-  const Bounds bounds =
-      box_around(from.position, to.position).widened(projectile.weapon.collision_radius() + stray);
-  std::optional<BodyTouch> first;
-  const auto search = [&](const Target& target) {
-    if (target.arrival() > origin + to.age || is_spared(projectile, target)) return;
-    const bool arrives = target.arrival() > origin + from.age;
-    keep_earlier(first,
-                 TargetSearch(projectile, target, path, matter)
-                     .first_touch(arrives ? path.at_age(target.arrival() - origin) : from, to));
-  };
-  const Ray move{from.position, to.position - from.position};
-  projectile.scene.state.visit_near(bounds, origin + from.age, search, [&](const Bounds& box) {
-    return !Path::kIsSteady ||
-           is_in_line(box, move, projectile.weapon.collision_radius() + kBoundsMargin);
-  });
-  return first;
+  return sweep_sphere_along(projectile, path, from, to, matter,
+                            projectile.weapon.collision_radius(),
+                            [&](const Target& target) { return !is_spared(projectile, target); });
 }
 
 }  // namespace
@@ -264,6 +274,16 @@ std::optional<BodyTouch> sweep_bodies(const Projectile& projectile, const PathSe
   return sweep_path(projectile, path, path.at(from_age), path.at(to_age), nullptr);
 }
 
+std::optional<double> find_approach(const Projectile& projectile, const PathSegment& segment,
+                                    double from_age, double to_age, double reach,
+                                    bool (*counts)(const Projectile&, const Target&)) {
+  const SegmentPath path{segment};
+  const auto touch =
+      sweep_sphere_along(projectile, path, path.at(from_age), path.at(to_age), nullptr, reach,
+                         [&](const Target& target) { return counts(projectile, target); });
+  return touch ? std::optional(touch->place) : std::nullopt;
+}
+
 std::optional<BodyTouch> find_body_entry(const Projectile& projectile, const CourseStretch& stretch,
                                          const MatterState& matter) {
   note_leaving(projectile, stretch.course.motion_at(stretch.from));
@@ -277,14 +297,14 @@ std::optional<BodyTouch> find_body_exit(const Projectile& projectile, const Cour
   const Target* target = projectile.scene.state.find(shape);
   if (target == nullptr) return BodyTouch{stretch.from.fraction, shape};
   const CoursePath path{stretch.course, stretch.end};
-  return TargetSearch(projectile, *target, path, nullptr)
+  return TargetSearch(projectile, *target, path, nullptr, projectile.weapon.collision_radius())
       .exit_from(shape, path.point_of(stretch.from), path.point_of(stretch.to));
 }
 
 std::optional<BodyTouch> find_mesh_face(const Projectile& projectile, const Motion& motion,
                                         double reach, const MatterState& matter) {
   const WorldState& state = projectile.scene.state;
-  const double time = projectile.pose_origin() + motion.age;
+  const double time = projectile.pose_time(motion.age);
   const PathPoint here{0, motion.age, motion.position};
   std::optional<BodyTouch> first;
   state.visit_near(
@@ -293,9 +313,9 @@ std::optional<BodyTouch> find_mesh_face(const Projectile& projectile, const Moti
         if (std::ranges::none_of(target.body().parts, is_mesh) || time < target.arrival() ||
             is_spared(projectile, target))
           return;
-        const TargetMotion moving = state.motion_at(target, time);
+        const TargetMotion moving = projectile.motion_of(target, motion.age);
         if (!moving.is_placed()) return;
-        const OpenParts open(projectile, target, &matter);
+        const OpenParts open(projectile, target, &matter, projectile.weapon.collision_radius());
         moving.for_each_part(time, [&](std::size_t index, const Part& part, const Transform& pose) {
           if (!is_mesh(part)) return;
           const Vec3 point = pose.local_point(motion.position);

@@ -47,6 +47,11 @@ struct MatterState {
 std::optional<BodyTouch> sweep_bodies(const Projectile& projectile, const PathSegment& segment,
                                       double from_age, double to_age);
 
+/// The first age in that time at which it comes within `reach` of a target that `counts`.
+std::optional<double> find_approach(const Projectile& projectile, const PathSegment& segment,
+                                    double from_age, double to_age, double reach,
+                                    bool (*counts)(const Projectile&, const Target&));
+
 /// A stretch of a course that is to be searched.
 struct CourseStretch {
   const Course& course;

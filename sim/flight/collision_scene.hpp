@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/flight/rules.hpp"
+#include "sim/flight/orders.hpp"
 #include "sim/world/posed_obstacles.hpp"
 #include "sim/world/sweeper.hpp"
 #include "sim/world/world.hpp"
@@ -27,6 +27,22 @@ struct Support {
   Vec3 velocity;  ///< Of the surface's frame, at the sphere's centre.
 };
 
+/// An object that a blast may break, and how far off its box is.
+struct Breakable {
+  double distance;
+  ObjectId object;
+
+  friend auto operator<=>(const Breakable&, const Breakable&) = default;
+};
+
+/// A point of a breakable face that a blast may see.
+struct BreakPoint {
+  double distance;
+  Vec3 point;
+  Vec3 normal;
+  MaterialId material;
+};
+
 /// Everything that projectiles can meet.
 struct CollisionScene {
   const World& world;
@@ -38,12 +54,15 @@ struct CollisionScene {
   /// reported.
   bool meets_only_obstacles = false;
   std::size_t sight_lines = 0;  ///< That blasts have swept in this tick.
+  Orders orders;
   // Scratch.
   std::vector<TriangleId> nearby;
   std::vector<NearestPoint> within_skin;
   std::vector<std::uint32_t> in_sight;
   std::vector<ObjectId> touched;
   std::vector<Support> obstacle_supports;
+  std::vector<Breakable> breakables;
+  std::vector<BreakPoint> break_points;
   PosedObstacles posed_obstacles{world};
 };
 

@@ -4,6 +4,7 @@
 #include "sim/flight/faces.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
+#include "sim/flight/sticking.hpp"
 #include "sim/flight/wedging.hpp"
 #include "sim/math/elementary.hpp"
 
@@ -49,7 +50,7 @@ class ContactSolver {
         approach_(-dot(relative_, contact_.normal)) {}
 
   [[nodiscard]] Outcome resolve() const {
-    if (!only_settles()) projectile_.strike(contact_, arrival_);
+    if (!only_settles()) projectile_.strike(contact_, arrival_, path_on_segment());
     if (const auto left =
             projectile_.shatter(contact_, {arrival_.age, arrival_.position, relative_}))
       return break_through(*left);
@@ -57,11 +58,12 @@ class ContactSolver {
 
     const Ruling by_data = ruling_by_data();
     switch (projectile_.rule_on(arrival_, contact_, by_data)) {
-      case Ruling::kDeflect: return weapon_.on_hit == OnHit::kBounce ? bounce() : ricochet();
+      case Ruling::kDeflect: return weapon_.slides() ? bounce() : ricochet();
       case Ruling::kCarryOn:
         return can_enter() ? Outcome{Outcome::Kind::kPenetrates} : pass_through();
       case Ruling::kStop: break;
     }
+    if (weapon_.sticks()) return stick();
     const bool is_backface = weapon_.on_hit == OnHit::kPenetrate && is_back_of_solid();
     return stop(is_backface ? StopReason::kBackface : StopReason::kBlocked);
   }
@@ -74,8 +76,8 @@ class ContactSolver {
 
   /// A grenade that lies on an obstacle keeps touching it, and those are no hits.
   [[nodiscard]] bool only_settles() const {
-    return weapon_.on_hit == OnHit::kBounce && hit_.touch.is_part_of_world &&
-           approach_ < kMinBounceSpeed && contact_.collider.is_target() &&
+    return weapon_.slides() && hit_.touch.is_part_of_world && approach_ < kMinBounceSpeed &&
+           contact_.collider.is_target() &&
            projectile_.find_pending_hit(contact_.collider.target) != nullptr;
   }
   [[nodiscard]] bool is_back_of_solid() const {
@@ -86,12 +88,13 @@ class ContactSolver {
     return weapon_.on_hit == OnHit::kPenetrate && material_.strength && !is_back_of_solid();
   }
 
-  [[nodiscard]] bool is_armed() const {
-    return projectile_.is_armed(distance(hit_.segment.from.position, arrival_.position));
+  [[nodiscard]] double path_on_segment() const {
+    return distance(hit_.segment.from.position, arrival_.position);
   }
+  [[nodiscard]] bool is_armed() const { return projectile_.is_armed(path_on_segment()); }
 
   [[nodiscard]] Ruling ruling_by_data() const {
-    if (weapon_.on_hit == OnHit::kStop) return Ruling::kStop;
+    if (weapon_.on_hit == OnHit::kStop || weapon_.sticks()) return Ruling::kStop;
     if (weapon_.on_hit == OnHit::kBounce) return Ruling::kDeflect;
     if (material_.ricochet_angle > 0 && !is_back_of_solid() && approach_ >= kMinRicochetSpeed &&
         approach_ < length(relative_) * math::sin(math::radians(material_.ricochet_angle))) {
@@ -103,6 +106,15 @@ class ContactSolver {
   [[nodiscard]] Outcome stop(StopReason reason) const {
     projectile_.stop(reason, arrival_, arrival_.velocity, contact_, hit_.touch.velocity);
     return kEnded;
+  }
+
+  [[nodiscard]] Outcome stick() const {
+    ensure(attach(projectile_, hit_.touch.shape, contact_, resume({}).resume),
+           "what a projectile touches is there");
+    const Motion carried = carried_motion(projectile_, arrival_.age);
+    projectile_.add_damage(contact_, relative_energy(arrival_.velocity));
+    projectile_.report(EventKind::kRest, carried, arrival_.velocity, contact_);
+    return {Outcome::Kind::kSticks, carried};
   }
 
   [[nodiscard]] Outcome detonate(const Motion& motion) const {

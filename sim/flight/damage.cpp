@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/flight/blast_breaks.hpp"
 #include "sim/flight/body_contact.hpp"
+#include "sim/flight/near_miss.hpp"
 
 namespace truearc {
 namespace {
@@ -18,7 +20,7 @@ void report_hit(const Projectile& projectile, PendingHit& pending_hit) {
 /// Whether a projectile may yet meet another of a target's parts. For a rigid one, that is within
 /// the ball around them.
 bool is_among_parts(const Projectile& projectile, const Target& target, const Motion& motion) {
-  const double time = projectile.pose_origin() + motion.age;
+  const double time = projectile.pose_time(motion.age);
   const TargetMotion moving = projectile.scene.state.motion_from(target, time);
   if (!moving.is_placed()) return false;
   if (moving.own().is_animated()) return !is_clear_of(projectile, target, motion);
@@ -34,8 +36,10 @@ void report_blast(const Projectile& projectile, const Event& detonation) {
   const double radius = projectile.weapon.blast_radius;
   const double age = detonation.motion.age;
   const Vec3& centre = detonation.motion.position;
-  const double time = projectile.pose_origin() + age;
+  const double time = projectile.pose_time(age);
   const Vec3 eye = centre + detonation.contact.value_or(Contact{}).normal * kBlastStandoff;
+  if (projectile.weapon.blast_energy > 0) break_around(projectile, detonation.motion, eye);
+  if (projectile.scene.meets_only_obstacles) return;
   const auto first = std::ssize(projectile.events);
 
   const auto measure = [&](const Target& target) {
@@ -53,8 +57,7 @@ void report_blast(const Projectile& projectile, const Event& detonation) {
                                  .damage = {.target = target.id(), .distance = nearest}});
   };
   projectile.scene.state.targets.visit_near(Bounds{centre, centre}.widened(radius), time, measure);
-  std::sort(projectile.events.begin() + first, projectile.events.end(),
-            [](const Event& a, const Event& b) { return a.damage.target < b.damage.target; });
+  sort_by_target(std::span(projectile.events).subspan(first));
   measure_exposures(projectile, std::span(projectile.events).subspan(first), eye, age);
 }
 
@@ -76,15 +79,16 @@ bool report_passed_hits(const Projectile& projectile, const Motion& motion) {
 }
 
 void report_final_damage(const Projectile& projectile) {
-  const bool has_blast = projectile.events.back().kind == EventKind::kDetonate &&
-                         projectile.weapon.blast_radius > 0 &&
-                         !projectile.scene.meets_only_obstacles;
-  if (!has_blast && !projectile.record.has_pending_hits()) return;
+  const Weapon& weapon = projectile.weapon;
+  const bool has_blast =
+      projectile.events.back().kind == EventKind::kDetonate && weapon.blast_radius > 0;
+  if (!has_blast && !projectile.record.has_pending_hits() && weapon.near_miss == 0) return;
   const Event ending = projectile.events.back();
   projectile.events.pop_back();
   projectile.reports.pending_hits.for_each(
       projectile.record.pending_hits,
       [&](PendingHit& pending_hit) { report_hit(projectile, pending_hit); });
+  if (weapon.near_miss > 0) report_final_misses(projectile, ending.motion.age);
   if (has_blast) report_blast(projectile, ending);
   projectile.events.push_back(ending);
 }

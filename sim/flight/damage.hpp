@@ -12,8 +12,8 @@ namespace truearc {
 /// any target is still within reach, so that it must be asked again.
 bool report_passed_hits(const Projectile& projectile, const Motion& motion);
 
-/// Follows the projectile's ending: reports its open hits and its blast, ahead of that ending, so
-/// that the ending is always a projectile's last event.
+/// Follows the projectile's ending: reports its open hits, near misses and blast, ahead of that
+/// ending, so that the ending is always a projectile's last event.
 void report_final_damage(const Projectile& projectile);
 
 /// Lines of sight for all the blasts of one shot, shared evenly among its pellets. They cover 292

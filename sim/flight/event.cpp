@@ -24,14 +24,19 @@ static_assert(sizeof(Damage) == 24 + 3 * sizeof(double), "It has no padding.");
 constinit const Event kBlankEvent{};
 
 std::string_view name_of(EventKind kind) {
-  constexpr std::array kNames{"launch", "enter", "exit", "deflect", "stop",    "expire",
-                              "break",  "rest",  "hit",  "blast",   "detonate"};
+  constexpr std::array kNames{"launch", "enter", "exit", "deflect", "stop",     "expire",
+                              "break",  "rest",  "hit",  "blast",   "detonate", "near_miss"};
   return name_in(kNames, raw(kind));
 }
 
 std::string_view name_of(StopReason reason) {
   constexpr std::array kNames{"none", "blocked", "embedded", "backface", "limit"};
   return name_in(kNames, raw(reason));
+}
+
+std::string_view name_of(OrderKind kind) {
+  constexpr std::array kNames{"detonate", "steer", "cancel"};
+  return name_in(kNames, raw(kind));
 }
 
 std::uint64_t digest_of(std::span<const Event> events, std::uint64_t seed) {
@@ -44,7 +49,9 @@ std::uint64_t digest_of(std::span<const Event> events, std::uint64_t seed) {
     if (event.damage.target == kNobody && !contact.collider.is_target()) continue;
     const std::array<std::uint32_t, 2> met{raw(contact.collider.target), raw(contact.sub_shape)};
     seed = hash_bytes(std::as_bytes(std::span(met)), seed);
-    seed = hash_bytes(std::as_bytes(std::span(&event.damage, 1)), seed);
+    Damage damage = event.damage;
+    if (event.kind == EventKind::kHit) damage.distance = 0;
+    seed = hash_bytes(std::as_bytes(std::span(&damage, 1)), seed);
   }
   return seed;
 }

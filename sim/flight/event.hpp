@@ -34,6 +34,30 @@ struct Shot {
   friend bool operator==(const Shot&, const Shot&) = default;
 };
 
+/// The numbers are stored and sent, so new kinds go at the end.
+enum class OrderKind : std::uint8_t { kDetonate, kSteer, kCancel };
+
+/// A command to every projectile that a shot has in flight.
+struct Order {
+  ShotId shot{};
+  OrderKind kind{};
+  Instant time{};  ///< It may fall between ticks.
+  Vec3 at;         ///< The point to steer to.
+
+  friend bool operator==(const Order&, const Order&) = default;
+};
+
+inline bool is_valid(const Order& order) {
+  return order.kind <= OrderKind::kCancel && is_within(order.at, kMaxCoordinate);
+}
+
+/// Whether a weapon's shooter may give it such an order. A host may give any.
+inline bool takes_order(const auto& weapon, OrderKind kind) {
+  return kind == OrderKind::kDetonate ? weapon.has_remote_detonation
+         : kind == OrderKind::kSteer  ? weapon.is_steerable
+                                      : weapon.is_cancellable;
+}
+
 struct Motion {
   double age = 0;  ///< Seconds since launch.
   Vec3 position;
@@ -46,8 +70,8 @@ struct Motion {
 struct Tag {
   ShotId shot{};
   TargetId shooter = kNobody;
-  WeaponId weapon{};
-  std::uint16_t pellet = 0;
+  WeaponId weapon{};         ///< A burst's child has its own.
+  std::uint16_t pellet = 0;  ///< A burst's children are numbered after the shot's pellets.
 
   friend bool operator==(const Tag&, const Tag&) = default;
 };
@@ -71,7 +95,8 @@ enum class EventKind : std::uint8_t {
   kRest,
   kHit,
   kBlast,
-  kDetonate
+  kDetonate,
+  kNearMiss
 };
 /// A set of kinds of event: bit k is for kind k.
 using EventMask = std::uint32_t;
@@ -117,12 +142,13 @@ class PartList {
   std::uint8_t count_ = 0;
 };
 
-/// What a hit or a blast did to a target.
+/// What a hit, a blast or a near miss did to a target.
 struct Damage {
   TargetId target = kNobody;
-  PartList parts;       ///< Of a hit.
-  double energy = 0;    ///< That a hit left in the target, in joules.
-  double distance = 0;  ///< From a blast to the target's nearest surface.
+  PartList parts;     ///< Of a hit.
+  double energy = 0;  ///< That a hit left in the target, in joules.
+  /// From a blast or a near miss to the target's nearest surface. For a hit, the path flown to it.
+  double distance = 0;
   double exposure = 0;  ///< The share of the target that a blast can see.
 
   friend bool operator==(const Damage&, const Damage&) = default;
@@ -142,6 +168,18 @@ struct Event {
   [[nodiscard]] bool is_ending() const {
     return kind == EventKind::kStop || kind == EventKind::kExpire || kind == EventKind::kDetonate;
   }
+  [[nodiscard]] bool is_hit_or_blast() const {
+    return kind == EventKind::kHit || kind == EventKind::kBlast;
+  }
+  [[nodiscard]] bool has_damage() const {
+    return is_hit_or_blast() || kind == EventKind::kNearMiss;
+  }
+  /// A blast's `break` is where the thing broke, and has no velocity and no impulse.
+  [[nodiscard]] bool is_blast_break() const {
+    return kind == EventKind::kBreak && motion.velocity == Vec3{} && impulse == Vec3{};
+  }
+  /// Whether it is the next corner of its projectile's path. Damage is told after the fact.
+  [[nodiscard]] bool is_on_path() const { return !has_damage() && !is_blast_break(); }
   friend bool operator==(const Event&, const Event&) = default;
 };
 
@@ -166,9 +204,10 @@ inline std::string_view name_in(std::span<const char* const> names, std::size_t 
 }
 std::string_view name_of(EventKind kind);
 std::string_view name_of(StopReason reason);
+std::string_view name_of(OrderKind kind);
 
-/// Hashes every bit of the events but their tags, so a preview and its flight have one digest.
-/// docs/protocol.md gives the layout.
+/// Hashes every bit of the events but their tags and a hit's path, so a preview and its flight have
+/// one digest. docs/protocol.md gives the layout.
 std::uint64_t digest_of(std::span<const Event> events, std::uint64_t seed = 0);
 
 }  // namespace truearc

@@ -144,7 +144,7 @@ void measure_exposures(const Projectile& projectile, std::span<Event> blasts, co
   // Steps of the golden ratio spread any number of pellets evenly over the points.
   const double offset = fraction_of(0.5 + projectile.record.tag.pellet * std::numbers::phi);
 
-  const double time = projectile.pose_origin() + age;
+  const double time = projectile.pose_time(age);
   pose_obstacles(projectile, blasts, eye, time);
   SightLines lines(projectile, eye, age);
   bool is_limited = false;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 
+#include "sim/flight/burst.hpp"
 #include "sim/flight/launch.hpp"
 
 namespace truearc {
@@ -56,6 +57,12 @@ constexpr When kHasThrust{[](auto& w) { return w.thrust > 0; }, "its 'thrust'"};
 constexpr When kIsProportional{[](auto& w) { return w.guidance == Guidance::kProportional; },
                                R"(guidance = "proportional", the default)"};
 constexpr When kHasFuse{[](auto& w) { return w.fuse.has_value(); }, "needs a 'fuse'"};
+constexpr When kIsInstant{[](auto& w) { return w.is_instant; }, "instant = true"};
+constexpr When kTakesTime{[](auto& w) { return !w.is_instant; }, "a shot that is not 'instant'"};
+constexpr When kDoesNotStick{[](auto& w) { return !w.sticks(); },
+                             R"(cannot go with on_hit = "stick")"};
+constexpr When kHasBlast{[](auto& w) { return w.blast_radius > 0; }, "needs a 'blast_radius'"};
+constexpr When kHomes{[](auto& w) { return w.homing > 0; }, "needs 'homing'"};
 constexpr When kCatchesUp{[](auto& w) { return w.rewind == Rewind::kCatchUp; },
                           R"(rewind = "catch_up")"};
 
@@ -138,7 +145,10 @@ std::span<const Field<Weapon>> weapon_fields() {
       {.key = "layer", .access = member<&W::layer>(), .min = 1, .max = kAllLayers,
        .hashing = kFormat1, .is_named = true},
       {.key = "on_hit", .access = member<&W::on_hit>(), .hashing = kFormat1,
-       .words = {"penetrate", "stop", "bounce"}},
+       .words = {"penetrate", "stop", "bounce", "stick"}},
+      {.key = "instant", .access = member<&W::is_instant>(), .default_unless = kDoesNotStick},
+      {.key = "range", .access = member<&W::range>(), .min = 1e-3, .max = kMaxRange,
+       .needed = kIsInstant, .used_only_with = kIsInstant},
       {.key = "diameter", .access = member<&W::diameter>(), .min = 1e-6, .max = 100,
        .hashing = kFormat1, .needed = kHasArea},
       {.key = "radius", .access = member<&W::radius>(), .max = 100, .hashing = kFormat1,
@@ -155,18 +165,35 @@ std::span<const Field<Weapon>> weapon_fields() {
       {.key = "guidance", .access = member<&W::guidance>(), .words = {"proportional", "pursuit"}},
       {.key = "navigation", .access = member<&W::navigation>(), .min = 1, .max = kMaxNavigation,
        .used_only_with = kIsProportional},
+      {"lock_cone", member<&W::lock_cone>(), 0, kMaxSpread, kNever},
       {.key = "tether_length", .access = member<&W::tether_length>(), .max = 1e6,
        .hashing = kFormat1, .table = "tether"},
       // A spring that swings through more than two radians in a step would fly apart.
       {.key = "tether_stiffness", .access = member<&W::tether_stiffness>(), .max = 1e4,
        .hashing = kFormat1, .max_per = &W::mass, .table = "tether", .needed = kAlways},
 
-      {"fuse", member<&W::fuse>(), 0, kMaxLifetime, kFormat1},
+      {.key = "fuse", .access = member<&W::fuse>(), .max = kMaxLifetime, .hashing = kFormat1,
+       .used_only_with = kTakesTime},
       {.key = "cookable", .access = member<&W::is_cookable>(), .hashing = kNever,
        .default_unless = kHasFuse},
       {"impact_fuse", member<&W::impact_fuse>(), 0, 1, kFormat1},
       {"arming_distance", member<&W::arming_distance>(), 0, 1e6, kFormat1},
       {"blast_radius", member<&W::blast_radius>(), 0, 1e4, kFormat1},
+      {.key = "blast_energy", .access = member<&W::blast_energy>(), .max = 1e15,
+       .default_unless = kHasBlast},
+      {"proximity", member<&W::proximity>(), 0, kMaxProximity},
+      {"near_miss", member<&W::near_miss>(), 0, kMaxProximity},
+      {.key = "burst_weapon", .access = member<&W::burst_weapon>(), .max = kMaxWeapons - 1,
+       .table = "burst", .is_named = true},
+      {.key = "burst_count", .access = member<&W::burst_count>(),
+       .max = kMaxProjectilesPerShot - 1, .table = "burst", .needed = kAlways},
+      {.key = "burst_spread", .access = member<&W::burst_spread>(), .max = kMaxSpread,
+       .table = "burst"},
+
+      {"remote_detonation", member<&W::has_remote_detonation>()},
+      {"cancellable", member<&W::is_cancellable>()},
+      {.key = "steerable", .access = member<&W::is_steerable>(), .hashing = kNever,
+       .default_unless = kHomes},
 
       {.key = "rewind", .access = member<&W::rewind>(), .hashing = kFormat1,
        .words = {"none", "catch_up", "timeline"}},
@@ -243,6 +270,19 @@ Weapon make_weapon(std::string name, const FieldValues& values) {
   weapon = make_from(weapon_fields(), numbers, std::move(weapon));
   weapon.drag_curve = checked_drag_curve(std::move(weapon.drag_curve), weapon.drag);
   return weapon;
+}
+
+void check_together(std::span<const Weapon> weapons) {
+  if (const auto fault = check_bursts(weapons))
+    throw std::invalid_argument("weapon '" + weapons[raw(fault->weapon)].name +
+                                "': " + fault->problem);
+  std::size_t user_bytes = 0;
+  for (const Weapon& weapon : weapons) {
+    if (weapon.user.size() > kMaxUserBytes) refuse_key("user", "has more than 4,096 bytes");
+    user_bytes += weapon.user.size();
+  }
+  if (user_bytes > kMaxUserBytesPerGame)
+    refuse_key("user", "has more than 128 KB in all of the weapons together");
 }
 
 Material make_material(std::string name, const FieldValues& values) {

@@ -74,6 +74,9 @@ FieldValues values_of(const Material& material);
 Weapon make_weapon(std::string name, const FieldValues& values);
 Material make_material(std::string name, const FieldValues& values);
 
+/// Throws as those do, if a game's weapons have a fault in their bursts or too much `user` data.
+void check_together(std::span<const Weapon> weapons);
+
 /// Puts the points in order, or throws as those do.
 std::vector<MachPoint> checked_drag_curve(std::vector<MachPoint> points, Drag drag);
 

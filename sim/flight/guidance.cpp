@@ -8,12 +8,23 @@ constexpr double kLeastHeadingSpeed = 1e-6;
 
 }  // namespace
 
+std::optional<Vec3> steered_goal(const Projectile& projectile, double age) {
+  std::optional<Vec3> goal = projectile.extension->goal;
+  for (const Order& order : projectile.scene.orders.due_for(projectile.record.tag.shot)) {
+    if (order.kind == OrderKind::kSteer && projectile.obeys(order) &&
+        projectile.age_at(order.time) <= age + kTimeTolerance)
+      goal = order.at;
+  }
+  return goal;
+}
+
 std::optional<Motion> goal_of(const Projectile& projectile, double age) {
+  if (const std::optional<Vec3> point = steered_goal(projectile, age)) return Motion{age, *point};
   const Target* target = projectile.scene.state.targets.find(projectile.lock);
   if (target == nullptr || projectile.scene.meets_only_obstacles ||
       projectile.is_too_late_for(*target))
     return std::nullopt;
-  const double time = projectile.pose_origin() + age;
+  const double time = projectile.pose_time(age);
   const TargetMotion moving = projectile.scene.state.motion_at(*target, time);
   if (!moving.is_placed()) return std::nullopt;
   return Motion{age, moving.pose_at(time, target->centre_bone()).point(target->centre()),

@@ -4,11 +4,14 @@
 
 #include "sim/flight/projectile.hpp"
 
-/// How a projectile with a lock steers.
+/// How a projectile with a lock or an order steers.
 namespace truearc {
 
-/// The place and velocity of the middle of the locked target, at one of the projectile's ages.
-/// Returns nothing if there is no such target.
+/// The point of the last order to steer, as of one of the projectile's ages.
+std::optional<Vec3> steered_goal(const Projectile& projectile, double age);
+
+/// That point, or else the place and velocity of the middle of the locked target. Returns nothing
+/// if there is neither.
 std::optional<Motion> goal_of(const Projectile& projectile, double age);
 
 /// The acceleration that proportional navigation asks for, within the weapon's `homing`.

@@ -67,7 +67,8 @@ HWY_INLINE Doubles3 toward(const Doubles3& v, Doubles size) {
 HWY_INLINE Doubles3 steady_forces(const Forces& forces, const double* rows, const Motions& at) {
   Doubles3 total = all(forces.gravity);
   if (forces.thrust > 0) {
-    const Doubles thrust = hn::IfThenElseZero(at.age < all(forces.burn_time), all(forces.thrust));
+    const Doubles thrust =
+        hn::IfThenElseZero(at.age < read(rows, SegmentBuffer::kBurnout), all(forces.thrust));
     total = total + (forces.thrust_along == ThrustAlong::kAim
                          ? read3(rows, SegmentBuffer::kHeading) * thrust
                          : toward(at.velocity, thrust));
@@ -93,12 +94,14 @@ HWY_INLINE Doubles3 steady_forces(const Forces& forces, const double* rows, cons
 }
 
 /// The end of the step, unless the projectile's time or its motor's ends first.
-HWY_INLINE Doubles segment_end_after(const Forces& forces, Doubles age, Doubles end_age) {
+HWY_INLINE Doubles segment_end_after(const Forces& forces, const double* rows, Doubles age,
+                                     Doubles end_age) {
   const Doubles step = hn::Floor(age * all(kStepsPerSecond) + all(kStepTolerance));
   const Doubles until = hn::Min((step + all(1)) / all(kStepsPerSecond), end_age);
   if (forces.burn_time == 0) return until;
-  const Doubles burn_time = all(forces.burn_time);
-  return hn::IfThenElse(hn::And(age < burn_time, burn_time < until), burn_time, until);
+  const Doubles burnout =
+      forces.thrust > 0 ? read(rows, SegmentBuffer::kBurnout) : all(forces.burn_time);
+  return hn::IfThenElse(hn::And(age < burnout, burnout < until), burnout, until);
 }
 
 /// Appends the numbers of a group's chosen rows, and returns the list's new end. It always writes a
@@ -161,7 +164,7 @@ HWY_INLINE std::uint32_t plan_steps(const Forces& forces, double now, double* ro
   // A retired row's age is infinite. Zero keeps NaN out of its unused results.
   const Doubles age = hn::IfThenElseZero(due, read(rows, SegmentBuffer::kTo));
   const Doubles end_age = read(rows, SegmentBuffer::kEndAge);
-  const Doubles until = segment_end_after(forces, age, end_age);
+  const Doubles until = segment_end_after(forces, rows, age, end_age);
   write(work, Stepping::kIsDue, hn::VecFromMask(DoubleTag{}, due));
   write(work, Stepping::kUntil, until);
   write(work, Stepping::kSpan, hn::IfThenElseZero(due, until - age));
@@ -312,7 +315,8 @@ inline HWY_NOINLINE void find_decay(const Forces& forces, Strip strip) {
   });
 }
 
-/// Moves a vector of rows on by that rule, and returns their changes of velocity.
+/// Moves a vector of rows on by that rule, and returns their changes of velocity. The segment that
+/// is over joins the path.
 template <bool kAreAllDue>
 HWY_INLINE Doubles3 fly(const Doubles3& pull, const Doubles3& wind, double* rows,
                         const double* work) {
@@ -334,6 +338,10 @@ HWY_INLINE Doubles3 fly(const Doubles3& pull, const Doubles3& wind, double* rows
     advance(SegmentBuffer::kVelocity + axis, velocity, velocity + kick * phi1);
     return kick * phi1;
   };
+  const Doubles flown = length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kPosition) -
+                               read3(rows, SegmentBuffer::kFrom + SegmentBuffer::kPosition));
+  write(rows, SegmentBuffer::kPath,
+        read(rows, SegmentBuffer::kPath) + (kAreAllDue ? flown : hn::IfThenElseZero(due, flown)));
   advance(0, read(rows, SegmentBuffer::kTo), read(work, Stepping::kUntil));
   return {along(0, pull.x, wind.x), along(1, pull.y, wind.y), along(2, pull.z, wind.z)};
 }

@@ -36,7 +36,7 @@ Motion launch_motion(const Weapon& weapon, const Launch& launch);
 /// The same, for one who has the impulse over the mass already.
 inline Motion launch_motion(const Weapon& weapon, const Launch& launch,
                             const Vec3& muzzle_velocity) {
-  return {0, launch.from, launch.shooter_velocity * weapon.inherit + muzzle_velocity};
+  return {0, launch.from, launch.shooter_velocity * weapon.inherited_share() + muzzle_velocity};
 }
 
 }  // namespace truearc

@@ -1,12 +1,15 @@
 #include "sim/flight/lifetime.hpp"
 
+#include "sim/flight/guidance.hpp"
+
 namespace truearc {
 namespace {
 
 /// A fuse, a tether, guidance or a deflection gives a flight some other end than coming down.
 bool is_lobbed(const Projectile& projectile) {
   const Weapon& weapon = projectile.weapon;
-  const bool is_guided = weapon.homing > 0 && projectile.lock != kNobody;
+  const bool is_guided = weapon.homing > 0 && (projectile.lock != kNobody ||
+                                               steered_goal(projectile, projectile.end_age));
   return projectile.gravity() != Vec3{} && weapon.tether_stiffness == 0 && !is_guided &&
          !projectile.record.has_deflected;
 }
@@ -20,7 +23,8 @@ bool is_gone(const Projectile& projectile, const Motion& motion) {
   const Bounds level = (has_level ? scene.world.bounds() : Bounds{{}, {}})
                            .widened(projectile.weapon.collision_radius());
   const bool must_come_down = !has_level || projectile.weapon.impact_fuse;
-  const bool is_burning = projectile.weapon.thrust > 0 && motion.age < projectile.weapon.burn_time;
+  const bool is_burning = projectile.weapon.thrust > 0 &&
+                          motion.age < projectile.birth_age() + projectile.weapon.burn_time;
   for (int axis = 0; axis < 3; ++axis) {
     const double place = motion.position[axis];
     const double outward = place > level.max[axis] ? 1 : place < level.min[axis] ? -1 : 0;
@@ -35,7 +39,7 @@ bool is_gone(const Projectile& projectile, const Motion& motion) {
 }  // namespace
 
 bool extend_lifetime(const Projectile& projectile, const Motion& motion) {
-  if (projectile.end_age >= projectile.weapon.longest_lifetime() || projectile.weapon.fuse ||
+  if (projectile.end_age >= kMaxLifetime || projectile.weapon.lifetime || projectile.weapon.fuse ||
       !is_lobbed(projectile) || is_gone(projectile, motion)) {
     return false;
   }

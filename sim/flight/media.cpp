@@ -68,7 +68,7 @@ bool can_hold(const Bounds& shell, const Vec3& point, bool is_covered) {
 /// A mover holds a point only within its own box.
 void add_media_of(const Projectile& projectile, const Target& mover, const Vec3& point, double age,
                   Solids& media) {
-  const double time = projectile.pose_origin() + age;
+  const double time = projectile.pose_time(age);
   const Shape& shape = mover.body().parts[0].shape;
   const Transform pose = projectile.scene.state.motion_at(mover, time).pose_at(time);
   const Ray line{pose.local_point(point), kUpward};
@@ -95,7 +95,7 @@ Solids media_around(const Projectile& projectile, const Vec3& point, double age)
   const Bounds& all = world.media_bounds();
   Solids media;
   if (const Targets& movers = projectile.scene.state.movers; !movers.empty()) {
-    movers.visit_near({point, point}, projectile.pose_origin() + age, [&](const Target& mover) {
+    movers.visit_near({point, point}, projectile.pose_time(age), [&](const Target& mover) {
       add_media_of(projectile, mover, point, age, media);
     });
   }

@@ -43,7 +43,7 @@ std::span<const Support> find_obstacle_supports(const Projectile& projectile,
   if (!state.has_obstacles()) return {};
   std::vector<Support>& found = projectile.scene.obstacle_supports;
   found.clear();
-  const double time = projectile.pose_origin() + motion.age;
+  const double time = projectile.pose_time(motion.age);
   const double radius = projectile.weapon.collision_radius();
   state.visit_obstacles_near(
       skin_around(projectile, motion.position), time, [&](const Target& obstacle) {
@@ -73,7 +73,7 @@ CarriedMove carried_by(const Projectile& projectile, const Support& support, con
   if (support.velocity == Vec3{} || duration == 0) return {support.velocity, support.velocity};
   const Target& obstacle = *projectile.scene.state.find(support.shape);
   const BoneId bone = obstacle.body().parts[raw(support.shape.part)].bone;
-  const double time = projectile.pose_origin() + motion.age;
+  const double time = projectile.pose_time(motion.age);
   const TargetMotion moving = projectile.scene.state.motion_at(obstacle, time);
   const Vec3 centre = moving.pose_at(time, bone).local_point(motion.position);
   return {support.velocity, moving.velocity_of(centre, time + duration, bone),
@@ -82,9 +82,9 @@ CarriedMove carried_by(const Projectile& projectile, const Support& support, con
 
 bool is_near_moving_obstacle(const Projectile& projectile, const Motion& still, double until) {
   const WorldState& state = projectile.scene.state;
-  const double from = projectile.pose_origin() + still.age;
+  const double from = projectile.pose_time(still.age);
   if (!state.has_obstacle_moved_since(from)) return false;
-  const double to = projectile.pose_origin() + std::max(until, still.age);
+  const double to = projectile.pose_time(std::max(until, still.age));
   return state.is_obstacle_moving_near(skin_around(projectile, still.position), from, to);
 }
 

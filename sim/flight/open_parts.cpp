@@ -17,11 +17,8 @@ void for_each_bit(PartMask parts, Visitor visit) {
 }  // namespace
 
 OpenParts::OpenParts(const Projectile& projectile, const Target& target, const MatterState* matter,
-                     double allowance)
-    : projectile_(projectile),
-      target_(target),
-      matter_(matter),
-      radius_(projectile.weapon.collision_radius() - allowance) {
+                     double radius)
+    : projectile_(projectile), target_(target), matter_(matter), radius_(radius) {
   const PendingHit* pending_hit =
       target.is_mover() ? nullptr : projectile.find_pending_hit(target.id());
   const bool bounces = projectile.weapon.on_hit == OnHit::kBounce;

@@ -14,9 +14,9 @@ constexpr PartMask bit_of(std::size_t part) { return PartMask{1} << part; }
 /// chord is in the frame of the parts that it is tested against.
 class OpenParts {
  public:
-  /// `matter` is null in free flight. A sphere is taken as `allowance` metres smaller.
+  /// `matter` is null in free flight. The projectile is taken to have that `radius`.
   OpenParts(const Projectile& projectile, const Target& target, const MatterState* matter,
-            double allowance = 0);
+            double radius);
 
   [[nodiscard]] PartMask all() const { return open_; }
   /// Whether a path within `margin` of a ray may touch one part.

@@ -13,6 +13,14 @@ constexpr double kMaxChordError = 5e-4;
 // No chord is shorter than this share of what is left of its course, which bounds their number.
 constexpr int kMaxHalvings = 6;
 
+/// When an instant shot would get to the end of its range on a course. If it stops short of that,
+/// any later age will do.
+double age_at_range(const Projectile& projectile, const Course& course) {
+  const double left = projectile.weapon.range - projectile.path;
+  const Waypoint end = course.at_fraction(course.here.fraction + left / course.ray_length);
+  return std::min(end.speed > 0 ? end.age : kInfinity, course.here.age + kMaxLifetime);
+}
+
 }  // namespace
 
 /// Moves a little way off the last face, so that a new line does not meet it again. Returns false
@@ -44,7 +52,7 @@ void PenetrationState::aim(const Projectile& projectile) {
   const Solid& solid = solids_.governing();
   const Contact& matter = solid.source;
   const Motion start = motion();
-  if (!solid.shape.is_level()) {
+  if (!solid.shape.is_level() && !projectile.weapon.is_instant) {
     const auto drift =
         due_ == Due::kEndOfChord ? std::nullopt : velocity_of(projectile, solid.shape, start);
     course_ = Course::drifting(start, drift.value_or(other_velocity_));
@@ -69,6 +77,7 @@ void PenetrationState::look(const Projectile& projectile, double swept_age, doub
 }
 
 void PenetrationState::head_for_end(const Projectile& projectile) {
+  if (projectile.weapon.is_instant) projectile.end_age = age_at_range(projectile, course_);
   const double end_age = std::min(projectile.end_age, course_.end_age);
   next_ = course_.at_age(end_age);
   next_.age = std::min(next_.age, end_age);

@@ -7,6 +7,7 @@
 
 #include "sim/flight/contact.hpp"
 #include "sim/flight/lifetime.hpp"
+#include "sim/flight/near_miss.hpp"
 
 namespace truearc {
 
@@ -18,7 +19,7 @@ PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit&
       contact_(hit.touch.contact),
       line_(course_.ray),
       is_first_(true) {
-  projectile.record.path += course_.ray_length * hit.fraction;
+  projectile.path += course_.ray_length * hit.fraction;
 }
 
 PenetrationState::PenetrationState(const Projectile& projectile, const SweepHit& hit,
@@ -84,7 +85,9 @@ void PenetrationState::move_to_next(const Projectile& projectile) {
                           projectile.energy_at(from.speed) - projectile.energy_at(next_.speed));
   }
   const Motion reached = motion();
-  projectile.record.path += distance(course_.position_at(from), reached.position);
+  projectile.path += distance(course_.position_at(from), reached.position);
+  if (projectile.weapon.near_miss > 0)
+    note_approaches(projectile, {course_.motion_at(from), reached}, from.age, reached.age);
   other_velocity_ = course_.drift;
   if (course_.end_age == kInfinity) return;
 

@@ -97,7 +97,7 @@ class PenetrationState {
   template <typename Self>
   static auto saved_fields(Self& penetration);
   void read_format_1(StateReader& in, const SavedLevel& saved);
-  [[nodiscard]] bool is_sound_in(const World& world, const Weapon& weapon) const;
+  [[nodiscard]] bool is_sound_in(const World& world) const;
 
   Course course_;
   Solids solids_;

@@ -9,10 +9,13 @@
 #include "sim/flight/body_sweep.hpp"
 #include "sim/flight/damage.hpp"
 #include "sim/flight/guidance.hpp"
+#include "sim/flight/near_miss.hpp"
 #include "sim/flight/obstacle_supports.hpp"
+#include "sim/flight/proximity_fuse.hpp"
 #include "sim/flight/slide.hpp"
 #include "sim/flight/solids.hpp"
 #include "sim/flight/spin_drift.hpp"
+#include "sim/flight/sticking.hpp"
 #include "sim/flight/wedging.hpp"
 
 namespace truearc {
@@ -23,17 +26,31 @@ namespace {
 constexpr std::uint32_t kChunkRows = 1536;
 // A slide seldom leaves the line of its free flight by more than this many metres.
 constexpr double kUsualBend = 0.01;
+// In seconds. By then, whatever an instant shot is to do has fallen due.
+constexpr double kAfterAnyInstantShot = 1e300;
+// In m/s. An instant shot that a rebound leaves slower than this expires there.
+constexpr double kLeastInstantSpeed = 1e-9;
+
+bool needs_trails(const Weapon& weapon) {
+  return !weapon.is_instant && (weapon.has_remote_detonation || weapon.is_cancellable);
+}
 
 }  // namespace
 
-Pool::Pool(const Weapon& weapon, CollisionScene& scene, Reports& reports)
+Pool::Pool(const Weapon& weapon, bool takes_children, CollisionScene& scene, Reports& reports)
     : weapon_(weapon),
-      forces_(forces_on(weapon, scene.air)),
+      forces_(weapon.is_instant ? Forces{} : forces_on(weapon, scene.air)),
       remembers_launches_(forces_.is_powered() || weapon.twist != 0),
+      extends_records_(takes_children || weapon.burst_count > 0 || weapon.sticks() ||
+                       weapon.homing > 0 || weapon.near_miss > 0 || needs_trails(weapon)),
+      keeps_trails_(needs_trails(weapon)),
+      target_reach_(std::max(weapon.proximity, weapon.near_miss)),
       scene_(scene),
       reports_(reports),
       segments_(remembers_launches_),
       found_rows_(kChunkRows) {}
+
+void Pool::extend_last(const Lineage& lineage) { extensions_.push_back({lineage}); }
 
 void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
                                TargetId lock) {
@@ -42,13 +59,25 @@ void Pool::set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Ve
   segments_.set_vector(SegmentBuffer::kHeading, row, heading);
   segments_.set_vector(SegmentBuffer::kInherited, row, inherited);
   segments_.set_lock(row, lock);
+  segments_.set_burnout(
+      row, (extends_records_ ? extensions_[row].lineage.birth_age : 0) + weapon_.burn_time);
 }
 
 void Pool::set_last_drift(const Vec3& drift) {
   segments_.set_vector(SegmentBuffer::kDrift, segments_.size() - 1, drift);
 }
 
-void Pool::resume_last(const Motion& motion) { segments_.restart(segments_.size() - 1, motion); }
+void Pool::resume_last(const Event& event, EventLog& events) {
+  events_ = &events;
+  const std::uint32_t row = segments_.size() - 1;
+  Motion motion = event.motion;
+  motion.age = std::min(motion.age, segments_.end_age(row));
+  segments_.path(row) = distance(segments_.segment(row).from.position, motion.position);
+  segments_.restart(row, motion);
+  if (weapon_.sticks() && event.kind == EventKind::kRest && event.contact &&
+      attach_as_told(projectile_at(row), *event.contact, motion))
+    schedule(row);
+}
 
 void Pool::start_last_in_medium(EventLog& events) {
   if (weapon_.on_hit != OnHit::kPenetrate) return;
@@ -66,7 +95,7 @@ void Pool::check_last_for_burial(EventLog& events) {
   const std::uint32_t row = segments_.size() - 1;
   if (!is_buried(projectile_at(row), segments_.segment(row).from)) return;
   slots_[row].record.is_launched_buried = true;
-  segments_.await_event(row, 0);
+  segments_.await_event(row, segments_.at(SegmentBuffer::kFrom, row));
 }
 
 void Pool::drop(const Tag& tag) {
@@ -79,16 +108,19 @@ void Pool::drop(const Tag& tag) {
 
 void Pool::clear() {
   segments_.shrink_to(0);
-  for (Slot& slot : slots_) release(slot);
+  for (std::uint32_t row = 0; row < slots_.size(); ++row) release(row);
   slots_.clear();
+  extensions_.clear();
   is_leaving_.clear();
   summed_velocity_.reset();
 }
 
 void Pool::advance(double now, EventLog& events) {
-  const double before = std::exchange(now_, now);
+  const double before = std::exchange(now_, weapon_.is_instant ? kAfterAnyInstantShot : now);
   events_ = &events;
-  if (weapon_.on_hit == OnHit::kBounce) wake_near_obstacles(before);
+  if (weapon_.slides()) wake_near_obstacles(before);
+  if (weapon_.sticks()) carry_stuck();
+  if (scene_.orders.is_any_due()) take_orders(0);
   summed_velocity_ = Vec3{};
   advance_chunks(0, scene_.state.has_colliders());
   swept_until_ = scene_.state.has_colliders() ? now : -kInfinity;
@@ -99,8 +131,9 @@ void Pool::advance_added(EventLog& events) {
   if (advanced_rows_ == size()) return;
   events_ = &events;
   const std::uint32_t first = advanced_rows_ / SegmentBuffer::kRowGroup * SegmentBuffer::kRowGroup;
-  for (std::uint32_t row = first; row < advanced_rows_; ++row)
-    summed_velocity_ = summed_velocity_.value() - segments_.segment(row).to.velocity;
+  for (std::uint32_t row = first; row < advanced_rows_ && summed_velocity_; ++row)
+    summed_velocity_ = *summed_velocity_ - segments_.segment(row).to.velocity;
+  if (scene_.orders.is_any_due()) take_orders(advanced_rows_);
   advance_chunks(first, false);
 }
 
@@ -116,7 +149,8 @@ void Pool::advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps) {
       erase_ended();
       rows.end = segments_.size();
     }
-    summed_velocity_ = summed_velocity_.value() + summed_end_velocity(segments_, rows);
+    if (summed_velocity_)
+      summed_velocity_ = *summed_velocity_ + summed_end_velocity(segments_, rows);
     if (deferred_.empty()) erase_ended();
     end = rows.begin;
   }
@@ -160,13 +194,17 @@ bool Pool::resolve_due_events(RowRange rows) {
 
 /// Returns whether any new segment is over already.
 bool Pool::start_and_sweep_segments(RowRange rows) {
-  if (forces_.homing > 0 || weapon_.arming_distance > 0) prepare_steps(rows);
+  if (forces_.homing > 0 || keeps_trails_) prepare_steps(rows);
   StepSums sums;
-  const auto started = start_next_segments(segments_, rows, forces_, now_, found_rows_, sums);
+  const std::span<const std::uint32_t> started =
+      weapon_.is_instant ? start_instant_segments(rows)
+                         : start_next_segments(segments_, rows, forces_, now_, found_rows_, sums);
   if (started.empty()) return false;
-  if (weapon_.twist != 0) add_spin_drift(started);
-  sweep_world(rows,
-              weapon_.on_hit == OnHit::kBounce ? bend_to_surfaces(rows, started, sums) : started);
+  if (weapon_.twist != 0 && !weapon_.is_instant) add_spin_drift(started);
+  sweep_world(rows, weapon_.slides() ? bend_to_surfaces(rows, started, sums) : started);
+  if (has_ordered_rows_) {
+    for (const std::uint32_t row : started) schedule(row);
+  }
   forced_change_ = forced_change_ + sums.change;
   if (scene_.state.has_colliders()) {
     for_each_near_target(rows, started, [&](std::uint32_t row) { sweep_targets(row); });
@@ -174,13 +212,31 @@ bool Pool::start_and_sweep_segments(RowRange rows) {
   return sums.is_behind;
 }
 
-// For the rows that are about to step: the segment that is over joins the path, and the next one is
-// guided by how the target stands and moves as it begins.
+/// An instant shot has one segment from each contact to the end of its range.
+std::span<const std::uint32_t> Pool::start_instant_segments(RowRange rows) {
+  std::size_t count = 0;
+  for (std::uint32_t row = rows.begin; row < rows.end; ++row) {
+    if (segments_.is_retired(row) || segments_.event_age(row) != kInfinity) continue;
+    const Motion from = segments_.segment(row).to;
+    const double speed = length(from.velocity);
+    const double left = speed < kLeastInstantSpeed ? 0 : weapon_.range - segments_.path(row);
+    const double duration = left > 0 ? left / speed : 0;
+    const Motion to{from.age + duration, from.position + from.velocity * duration, from.velocity};
+    segments_.set_segment(row, {from, to});
+    segments_.end_age(row) = to.age;
+    segments_.await_event(row, to.age);
+    found_rows_[count++] = row;
+  }
+  return std::span(found_rows_).first(count);
+}
+
+// For the rows that are about to step: the segment that is over joins the trail, and the next one
+// is guided by how the target stands and moves as it begins.
 void Pool::prepare_steps(RowRange rows) {
   for (std::uint32_t row = rows.begin; row < rows.end; ++row) {
     const PathSegment segment = segments_.segment(row);
     if (segment.to.age > age_now(row) || segments_.event_age(row) != kInfinity) continue;
-    slots_[row].record.path += distance(segment.from.position, segment.to.position);
+    if (keeps_trails_) extend_trail(row);
     if (forces_.homing > 0) guide(row, segment.to);
   }
 }
@@ -190,7 +246,8 @@ void Pool::add_spin_drift(std::span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (slots_[row].record.has_deflected) continue;
     const auto [from, to] = segments_.segment(row);
-    const double growth = spin_drift_factor(to.age) - spin_drift_factor(from.age);
+    const double birth = projectile_at(row).birth_age();
+    const double growth = spin_drift_factor(to.age - birth) - spin_drift_factor(from.age - birth);
     segments_.set_vector(SegmentBuffer::kTo + SegmentBuffer::kPosition, row,
                          to.position + segments_.vector(SegmentBuffer::kDrift, row) * growth);
   }
@@ -298,7 +355,9 @@ void Pool::sweep_world(RowRange range, std::span<const std::uint32_t> rows) {
 template <typename Visitor>
 void Pool::for_each_near_target(RowRange range, std::span<const std::uint32_t> rows,
                                 Visitor visit) {
-  const auto near = scene_.state.sift(batch_of(range, rows));
+  SweepBatch batch = batch_of(range, rows);
+  batch.radius = std::max(batch.radius, target_reach_);
+  const auto near = scene_.state.sift(batch);
   for (const std::uint32_t row : near) prefetch(slots_[row]);
   for (const std::uint32_t row : near) {
     if (is_leaving_[row] == 0) visit(row);
@@ -319,7 +378,7 @@ void Pool::resume_target_sweeps(RowRange rows) {
     Slot& slot = slots_[row];
     const bool is_new =
         segments_.at(SegmentBuffer::kTo, row) == segments_.at(SegmentBuffer::kFrom, row);
-    if (is_new || slot.record.is_asleep()) return;
+    if (is_new || (slot.record.is_asleep() && weapon_.proximity == 0)) return;
     slot.swept_age = std::max(slot.swept_age, swept_until_ - segments_.launch_time(row));
     if (!is_in_matter(row)) return sweep_targets(row);
     penetration_of(row).look(projectile_at(row), slot.swept_age, age_now(row));
@@ -329,19 +388,43 @@ void Pool::resume_target_sweeps(RowRange rows) {
 
 void Pool::sweep_targets(std::uint32_t row) {
   Slot& slot = slots_[row];
-  if (is_in_matter(row) || slot.record.is_asleep()) return;
+  const bool is_asleep = slot.record.is_asleep();
+  if (is_in_matter(row) || (is_asleep && weapon_.proximity == 0)) return;
   const double from = std::max(segments_.at(SegmentBuffer::kFrom, row), slot.swept_age);
   const double to =
       std::min({segments_.at(SegmentBuffer::kTo, row), segments_.event_age(row), age_now(row)});
   // Over a shorter time, rounding would decide whether a sliding sphere leaves what it touches.
   constexpr double kShortestSlide = 1e-7;
   if (to <= from + (slot.record.is_near_surface ? kShortestSlide : 0)) return;
-  const auto touch = sweep_bodies(projectile_at(row), segments_.segment(row), from, to);
-  if (slot.record.has_left_shooter) is_leaving_[row] = 0;
+  const Projectile projectile = projectile_at(row);
+  const PathSegment segment = segments_.segment(row);
+  const auto touch = is_asleep ? std::nullopt : sweep_bodies(projectile, segment, from, to);
   slot.swept_age = touch ? touch->place : to;
-  if (!touch) return;
+  // An instant shot has no later sweep in which to be seen to have left.
+  if (weapon_.is_instant) note_leaving(projectile, segment.at_age(slot.swept_age));
+  if (slot.record.has_left_shooter) is_leaving_[row] = 0;
+  if ((target_reach_ > 0 && watch_targets(row, from)) || !touch) return;
   open_encounter(row).touch = touch;
   schedule(row);
+}
+
+/// Goes over what has just been swept for the targets that come near. Returns whether one triggers
+/// the fuse, which the row then awaits.
+bool Pool::watch_targets(std::uint32_t row, double from_age) {
+  if (scene_.meets_only_obstacles) return false;
+  const Projectile projectile = projectile_at(row);
+  const PathSegment segment = segments_.segment(row);
+  double& swept_age = slots_[row].swept_age;
+  const auto trigger = weapon_.proximity > 0
+                           ? find_fuse_trigger(projectile, segment, from_age, swept_age)
+                           : std::nullopt;
+  swept_age = trigger.value_or(swept_age);
+  if (weapon_.near_miss > 0 && !projectile.record.is_resting)
+    note_approaches(projectile, segment, from_age, swept_age);
+  if (!trigger) return false;
+  open_encounter(row).is_fuse_triggered = true;
+  schedule(row);
+  return true;
 }
 
 // Each hole that is below the new end takes the last row that lives.
@@ -357,10 +440,12 @@ void Pool::erase_ended() {
     segments_.move(last, row);
     slots_[row] = slots_[last];
     is_leaving_[row] = is_leaving_[last];
+    if (extends_records_) extensions_[row] = std::move(extensions_[last]);
   }
   segments_.shrink_to(size);
   slots_.erase(slots_.begin() + size, slots_.end());
   is_leaving_.resize(size);
+  if (extends_records_) extensions_.resize(size);
   ended_.clear();
   advanced_rows_ = size;
 }
@@ -374,10 +459,11 @@ void Pool::resolve_deferred() {
 }
 
 void Pool::wake(std::span<const ObjectChange> changes) {
-  if (weapon_.on_hit != OnHit::kBounce) return;
+  if (weapon_.sticks()) wake_stuck(changes);
+  if (!weapon_.slides()) return;
   const double reach = weapon_.collision_radius() + kSkin + kBoundsMargin;
   for (std::uint32_t row = segments_.size(); row-- > 0;) {
-    if (!slots_[row].record.is_asleep()) continue;
+    if (!slots_[row].record.is_asleep() || segments_.event_age(row) == kDeferredAge) continue;
     const Motion rested = segments_.segment(row).from;
     const auto is_in_reach = [&](const ObjectChange& change) {
       const std::optional<ObjectId> mover = scene_.world.mover_of(change.object);
@@ -419,6 +505,12 @@ void Pool::finish_tick() {
   erase_ended();
   if (std::exchange(is_catching_up_, false)) {
     for (Slot& slot : slots_) slot.record.has_caught_up = true;
+  }
+  has_ordered_rows_ = false;
+  if (forces_.homing > 0 && scene_.orders.is_any_due()) keep_goals();
+  for (std::uint32_t row = 0; weapon_.near_miss > 0 && row < segments_.size(); ++row) {
+    if (extensions_[row].near_misses != PendingHitList::kEmpty)
+      report_passed_misses(projectile_at(row), motion_now(row));
   }
   if (!std::exchange(has_pending_hits_, false)) return;
   for (std::uint32_t row = 0; row < segments_.size(); ++row) {

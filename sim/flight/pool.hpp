@@ -32,23 +32,27 @@ struct DeferredHit {
 /// that the sweep found waits until its time has come, so nothing is decided before it happens.
 class Pool {
  public:
-  Pool(const Weapon& weapon, CollisionScene& scene, Reports& reports);
+  /// `takes_children` is whether some weapon bursts into this one.
+  Pool(const Weapon& weapon, bool takes_children, CollisionScene& scene, Reports& reports);
 
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
   void add(const ProjectileRecord& record, const Motion& start, double launch_time, double end_age);
-  // The next five are about the projectile that was added last.
+  // The next six are about the projectile that was added last.
+  /// It must come first, and only if `extends_records`.
+  void extend_last(const Lineage& lineage);
   /// Gives it what its motor, guidance and tether go by.
   void set_last_propulsion(const Vec3& anchor, const Vec3& heading, const Vec3& inherited,
                            TargetId lock);
   void set_last_drift(const Vec3& drift);
-  /// Has it carry on from a later motion.
-  void resume_last(const Motion& motion);
+  /// Has it carry on from a later event.
+  void resume_last(const Event& event, EventLog& events);
   /// Begins its penetration, if it penetrates and starts in a medium.
   void start_last_in_medium(EventLog& events);
   /// Has it wedged before any sweep, if it starts buried in the level.
   void check_last_for_burial(EventLog& events);
   /// Whether its projectiles need `set_last_propulsion` and `set_last_drift`.
   [[nodiscard]] bool remembers_launches() const { return remembers_launches_; }
+  [[nodiscard]] bool extends_records() const { return extends_records_; }
   /// Between ticks: ends every projectile where it is, with `expire`.
   void expire_all(EventLog& events);
   // Between ticks. Neither reports an ending.
@@ -60,6 +64,10 @@ class Pool {
   void advance(double now, EventLog& events);
   /// Brings the projectiles that were added since either call up to the same time.
   void advance_added(EventLog& events);
+  /// Frees the rows of those that have ended. It must come before any more are added in mid-tick.
+  void prepare_to_add() {
+    if (deferred_.empty()) erase_ended();
+  }
   [[nodiscard]] const DeferredHit* next_deferred() const {
     return deferred_.empty() ? nullptr : &deferred_.front();
   }
@@ -79,12 +87,14 @@ class Pool {
   // Between ticks.
   void save(StateWriter& out) const;
   /// Fills an empty pool. Its pending hits go to `reports`, which is to replace the pool's own.
-  void restore(StateReader& in, WeaponId weapon, double now, Reports& reports,
+  void restore(StateReader& in, WeaponId weapon, const Rules& rules, double now, Reports& reports,
                const SavedLevel& saved);
 
  private:
   /// Slots come and go at the end, so the one this far from it is fetched early.
   static constexpr std::size_t kSlotsAhead = 8;
+  /// The event age of a row whose hit is deferred: never due, yet not free to step on.
+  static constexpr double kDeferredAge = DBL_MAX;
 
   /// What a row is about to meet, or the matter that it is in. Few rows have one at any time.
   struct Encounter {
@@ -92,9 +102,10 @@ class Pool {
     std::optional<StruckFace> struck;          ///< Of that face, if it is known.
     std::optional<BodyTouch> touch;            ///< Of a mover or a target, before that.
     std::optional<std::uint32_t> penetration;  ///< Its place in `penetrations_`.
+    bool is_fuse_triggered = false;            ///< By a target, before all of those.
   };
   /// What a row needs only when something happens to it. It is packed tight, since it and the
-  /// row's 136 bytes of `SegmentBuffer` are all the memory that a projectile in free flight takes.
+  /// row's 144 bytes of `SegmentBuffer` are all the memory that a projectile in free flight takes.
   struct Slot {
     static constexpr std::uint32_t kNoEncounter = UINT32_MAX;
 
@@ -104,7 +115,7 @@ class Pool {
     std::uint32_t encounter = kNoEncounter;
     double swept_age = 0;  ///< Targets have been swept at least up to here.
   };
-  static_assert(sizeof(Slot) <= 56);
+  static_assert(sizeof(Slot) <= 48);
 
   // pool.cpp: the batched phases.
   void advance_chunks(std::uint32_t first_row, bool resumes_target_sweeps);
@@ -112,6 +123,7 @@ class Pool {
   void advance_group_of(std::uint32_t row);
   bool resolve_due_events(RowRange rows);
   bool start_and_sweep_segments(RowRange rows);
+  std::span<const std::uint32_t> start_instant_segments(RowRange rows);
   void prepare_steps(RowRange rows);
   void add_spin_drift(std::span<const std::uint32_t> rows);
   void guide(std::uint32_t row, const Motion& motion);
@@ -127,6 +139,7 @@ class Pool {
   template <typename Visitor>
   void for_each_near_target(RowRange range, std::span<const std::uint32_t> rows, Visitor visit);
   void sweep_targets(std::uint32_t row);
+  bool watch_targets(std::uint32_t row, double from_age);
   void wake_near_obstacles(double since);
   void erase_ended();
 
@@ -147,11 +160,40 @@ class Pool {
   void rest(std::uint32_t row);
   void remove(std::uint32_t row);
   void retire(std::uint32_t row);
-  void release(Slot& slot);
+  void release(std::uint32_t row);
+  Outcome end_at(std::uint32_t row, double age, EventKind kind);
   [[nodiscard]] bool must_defer(const Encounter& encounter) const;
-  [[nodiscard]] double due_age(std::uint32_t row) const;
-  [[nodiscard]] DeferredHit deferred_hit_of(std::uint32_t row) const;
+  [[nodiscard]] double unordered_due_age(std::uint32_t row) const;
+  [[nodiscard]] double due_age(std::uint32_t row);
+  [[nodiscard]] DeferredHit deferred_hit_of(std::uint32_t row);
   void begin_penetration(std::uint32_t row, const PenetrationState& penetration);
+
+  // pool_orders.cpp
+  struct OrderedEnding {
+    double age;
+    EventKind kind;
+  };
+  void take_orders(std::uint32_t first_row);
+  void rewind(std::uint32_t row, double age);
+  void extend_trail(std::uint32_t row);
+  void keep_goals();
+  [[nodiscard]] const Order* order_to_end(std::uint32_t row);
+  [[nodiscard]] std::optional<OrderedEnding> ordered_ending(std::uint32_t row);
+
+  // pool_sticking.cpp
+  void carry_stuck();
+  void carry(std::uint32_t row);
+  void let_fall(std::uint32_t row, const Motion& motion);
+  void wake_stuck(std::span<const ObjectChange> changes);
+  [[nodiscard]] bool is_stuck(std::uint32_t row) const {
+    return weapon_.sticks() && extensions_[row].attachment;
+  }
+
+  /// Replaces a row's segment. The change of its velocity counts as a force's.
+  void force_segment(std::uint32_t row, const PathSegment& segment) {
+    forced_change_ = forced_change_ + (segment.to.velocity - segments_.segment(row).to.velocity);
+    segments_.set_segment(row, segment);
+  }
 
   /// Blank for a row that has none.
   [[nodiscard]] const Encounter& encounter_of(std::uint32_t row) const {
@@ -174,15 +216,17 @@ class Pool {
   }
 
   // saved_projectiles.cpp
-  void restore_row(StateReader& in, const ProjectileRecord& record, TargetId lock,
+  void restore_row(StateReader& in, WeaponId weapon, const Rules& rules, Reports& reports,
                    const SavedLevel& saved);
   void restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel& saved);
 
   [[nodiscard]] Projectile projectile_at(std::uint32_t row) {
     return {slots_[row].record,
+            extends_records_ ? &extensions_[row] : nullptr,
             weapon_,
             segments_.launch_time(row),
             segments_.end_age(row),
+            segments_.path(row),
             segments_.lock(row),
             scene_,
             reports_,
@@ -198,14 +242,18 @@ class Pool {
   const Weapon& weapon_;
   Forces forces_;
   bool remembers_launches_;
+  bool extends_records_;
+  bool keeps_trails_;
+  double target_reach_;  ///< Of its proximity fuse or its near misses.
   CollisionScene& scene_;
   Reports& reports_;
-  double now_ = 0;
+  double now_ = 0;                   ///< For instant shots, it is later than any of them can last.
   double swept_until_ = -kInfinity;  ///< The end of the last tick, if it had targets or movers.
   EventLog* events_ = nullptr;
 
   SegmentBuffer segments_;
   std::vector<Slot> slots_;
+  std::vector<RecordExtension> extensions_;  ///< By row, if it `extends_records`.
   /// By row: it has not been seen to leave its shooter, so it is swept however far from targets.
   std::vector<std::uint8_t> is_leaving_;
   Slab<Encounter> encounters_;
@@ -214,6 +262,7 @@ class Pool {
   /// Rows that are still to be erased. That waits for the deferred hits, so their rows stay valid.
   std::vector<std::uint32_t> ended_;
   bool has_pending_hits_ = false;
+  bool has_ordered_rows_ = false;    ///< In this tick.
   bool is_catching_up_ = false;      ///< Some row does so in this tick.
   std::uint32_t advanced_rows_ = 0;  ///< Those that follow have been added since.
   Vec3 forced_change_;               ///< Of velocity, summed.

@@ -9,13 +9,12 @@
 #include "sim/flight/lifetime.hpp"
 #include "sim/flight/obstacle_supports.hpp"
 #include "sim/flight/pool.hpp"
+#include "sim/flight/sticking.hpp"
 #include "sim/flight/wedging.hpp"
 
 namespace truearc {
 namespace {
 
-// The event age of a row whose hit is deferred: never due, yet not free to step on.
-constexpr double kWaiting = DBL_MAX;
 // Passing a face costs about as much as looking at this many, besides those that it touches.
 constexpr std::size_t kFacesPerPass = 32;
 // Finding that a face lies further along the segment costs a quarter as much as looking at it.
@@ -25,7 +24,7 @@ constexpr std::size_t kCrossingsPerFace = 4;
 
 bool Pool::may_stop_plainly() const {
   return weapon_.on_hit == OnHit::kStop && weapon_.radius == 0 && !weapon_.impact_fuse &&
-         !reports_.callback;
+         !weapon_.is_instant && weapon_.near_miss == 0 && !has_ordered_rows_ && !reports_.callback;
 }
 
 /// The commonest event, without the detours of `resolve`: a point that stops at a face. Returns
@@ -73,8 +72,9 @@ void Pool::await_crossing(std::uint32_t row, const Crossing& crossing,
 
 /// Returns whether it flies on.
 bool Pool::resolve_due(std::uint32_t row) {
-  const auto& [face, struck, touch, penetration] = encounter_of(row);
-  if (face && struck && !touch && may_stop_plainly() && stop_plainly(row, *face, *struck))
+  const auto& [face, struck, touch, penetration, is_triggered] = encounter_of(row);
+  if (face && struck && !touch && !is_triggered && may_stop_plainly() &&
+      stop_plainly(row, *face, *struck))
     return false;
   return resolve(row, false);
 }
@@ -87,8 +87,12 @@ bool Pool::resolve(std::uint32_t row, bool is_released) {
     if (!is_released && must_defer(encounter_of(row))) {
       deferred_.push_back(deferred_hit_of(row));
       std::ranges::push_heap(deferred_, std::greater());
-      segments_.await_event(row, kWaiting);
+      segments_.await_event(row, kDeferredAge);
       return false;
+    }
+    if (const auto ending = ordered_ending(row)) {
+      outcome = end_at(row, ending->age, ending->kind);
+      break;
     }
     is_first_surface = !is_in_matter(row);
     outcome = is_first_surface ? finish_segment(row)
@@ -104,6 +108,7 @@ bool Pool::resolve(std::uint32_t row, bool is_released) {
 
 bool Pool::must_defer(const Encounter& encounter) const {
   if (!scene_.world.has_breakables()) return false;
+  if (weapon_.blast_energy > 0) return true;
   const auto is_breakable = [&world = scene_.world](TriangleId face) {
     return world.objects().is_breakable(world.surface(face).object);
   };
@@ -123,20 +128,41 @@ bool Pool::must_defer(const Encounter& encounter) const {
 }
 
 /// Infinite if its segment just leads to the next.
-double Pool::due_age(std::uint32_t row) const {
-  const auto& [face, struck, touch, penetration] = encounter_of(row);
+double Pool::unordered_due_age(std::uint32_t row) const {
+  const auto& [face, struck, touch, penetration, is_triggered] = encounter_of(row);
   if (penetration) return penetrations_[*penetration].due_age();
-  if (touch) return slots_[row].swept_age;
+  if (touch || is_triggered) return slots_[row].swept_age;
+  if (is_stuck(row)) return segments_.end_age(row);
   if (face) return segments_.age_at(row, face->fraction);
   const double segment_end = segments_.at(SegmentBuffer::kTo, row);
   return segment_end >= segments_.end_age(row) ? segment_end : kInfinity;
 }
 
+double Pool::due_age(std::uint32_t row) {
+  const std::optional<OrderedEnding> ending = ordered_ending(row);
+  return ending ? ending->age : unordered_due_age(row);
+}
+
 void Pool::schedule(std::uint32_t row) { segments_.await_event(row, due_age(row)); }
 
-DeferredHit Pool::deferred_hit_of(std::uint32_t row) const {
+DeferredHit Pool::deferred_hit_of(std::uint32_t row) {
   const Tag& tag = slots_[row].record.tag;
-  return {segments_.launch_time(row) + due_age(row), tag.shot, tag.pellet, row};
+  const double age = projectile_at(row).elapsed(due_age(row));
+  return {segments_.launch_time(row) + age, tag.shot, tag.pellet, row};
+}
+
+/// Ends a row's flight, for some other reason than a contact, at an age that its segment spans.
+Outcome Pool::end_at(std::uint32_t row, double age, EventKind kind) {
+  const Projectile projectile = projectile_at(row);
+  const Motion motion = is_stuck(row)       ? carried_motion(projectile, age)
+                        : is_in_matter(row) ? penetration_of(row).at_age(age)
+                                            : segments_.segment(row).at_age(age);
+  force_segment(row, {motion, motion});
+  projectile.report(kind, motion, motion.velocity,
+                    is_stuck(row) && kind == EventKind::kDetonate
+                        ? std::optional(carried_contact(projectile, age))
+                        : std::nullopt);
+  return {Outcome::Kind::kEnded};
 }
 
 Outcome Pool::finish_segment(std::uint32_t row) {
@@ -147,6 +173,8 @@ Outcome Pool::finish_segment(std::uint32_t row) {
     slot.record.is_launched_buried = false;
     return wedge(projectile, segment.from);
   }
+  if (encounter_of(row).is_fuse_triggered) return end_at(row, slot.swept_age, EventKind::kDetonate);
+  if (is_stuck(row)) return end_at(row, projectile.end_age, projectile.timed_ending());
   if (encounter_of(row).touch) {
     const double fraction =
         (slot.swept_age - segment.from.age) / (segment.to.age - segment.from.age);
@@ -221,6 +249,7 @@ Outcome Pool::resolve_on_segment(std::uint32_t row, const SweepHit& hit, const M
 
 void Pool::apply(std::uint32_t row, const Outcome& outcome) {
   Slot& slot = slots_[row];
+  if (keeps_trails_ && outcome.kind != Outcome::Kind::kContinues) extensions_[row].trail.clear();
   if (outcome.kind == Outcome::Kind::kPenetrates) return await_penetration(row);
   if (outcome.kind == Outcome::Kind::kEnded) return remove(row);
 
@@ -235,7 +264,7 @@ void Pool::apply(std::uint32_t row, const Outcome& outcome) {
     if (is_in_matter(row)) {
       penetrations_.remove(std::exchange(open_encounter(row).penetration, {}).value());
     } else {
-      slot.record.path += distance(segments_.segment(row).from.position, segment.from.position);
+      segments_.path(row) += distance(segments_.segment(row).from.position, segment.from.position);
     }
     if (outcome.kind == Outcome::Kind::kHolds) {
       segment.to.age = std::min(step_end(segment.from.age), segments_.end_age(row));
@@ -243,6 +272,7 @@ void Pool::apply(std::uint32_t row, const Outcome& outcome) {
     segments_.set_segment(row, segment);
   }
   if (!encounter_of(row).face) close_encounter(slot);
+  if (outcome.kind == Outcome::Kind::kSticks) carry(row);
   schedule(row);
   if (scene_.state.has_colliders()) sweep_targets(row);
 }
@@ -261,6 +291,7 @@ void Pool::rest(std::uint32_t row) {
   ProjectileRecord& record = slots_[row].record;
   if (!record.is_resting) {
     record.is_resting = true;
+    if (keeps_trails_) extensions_[row].trail.clear();
     projectile_at(row).report(EventKind::kRest, still, {}, std::nullopt);
   }
   record.is_disturbed = is_near_moving_obstacle(projectile_at(row), still, age_now(row));
@@ -273,9 +304,7 @@ void Pool::rest(std::uint32_t row) {
 void Pool::expire_all(EventLog& events) {
   events_ = &events;
   for (std::uint32_t row = segments_.size(); row-- > 0;) {
-    const Motion motion = motion_now(row);
-    forced_change_ = forced_change_ + (motion.velocity - segments_.segment(row).to.velocity);
-    projectile_at(row).report(EventKind::kExpire, motion, motion.velocity, std::nullopt);
+    end_at(row, age_now(row), EventKind::kExpire);
     remove(row);
   }
   erase_ended();
@@ -283,20 +312,31 @@ void Pool::expire_all(EventLog& events) {
 }
 
 void Pool::remove(std::uint32_t row) {
-  report_final_damage(projectile_at(row));
+  const Projectile projectile = projectile_at(row);
+  report_final_damage(projectile);
+  if (weapon_.burst_count > 0 && events_->back().kind == EventKind::kDetonate) {
+    const ProjectileRecord& record = projectile.record;
+    reports_.bursts.push_back({events_->back(), extensions_[row].lineage, record.team,
+                               projectile.launch_time,
+                               record.has_caught_up ? Duration{} : Duration{record.lag}});
+  }
   retire(row);
 }
 
 void Pool::retire(std::uint32_t row) {
-  release(slots_[row]);
+  release(row);
   segments_.retire(row);
   ended_.push_back(row);
 }
 
-void Pool::release(Slot& slot) {
+void Pool::release(std::uint32_t row) {
+  Slot& slot = slots_[row];
   close_encounter(slot);
   if (slot.record.has_pending_hits()) reports_.pending_hits.clear(slot.record.pending_hits);
   slot.record.is_resting = false;
+  if (!extends_records_) return;
+  reports_.pending_hits.clear(extensions_[row].near_misses);
+  extensions_[row].attachment.reset();
 }
 
 void Pool::close_encounter(Slot& slot) {

@@ -26,6 +26,7 @@ Previewer::Previewer(const Rules& rules, const World& world, const WorldState* o
                      std::unique_ptr<Sweeper> sweeper)
     : state_(new State{rules, objects, {rules, world, std::move(sweeper)}}) {
   state_->system.scene().meets_only_obstacles = true;
+  state_->system.withhold_bursts();
 }
 Previewer::Previewer(Previewer&& other) noexcept = default;
 Previewer::~Previewer() = default;
@@ -54,8 +55,9 @@ std::span<const Preview> Previewer::State::preview(std::span<const Launch> launc
     previews[index].events.clear();
     const TargetId shooter =
         index < shooters.size() && !state.targets.empty() ? shooters[index] : kNobody;
-    system.launch({id_at<ShotId>(index), shooter, launches[index].weapon}, kNoTeam, launches[index],
-                  0, events);
+    system.launch(
+        {{id_at<ShotId>(index), shooter, launches[index].weapon}, kNoTeam, launches[index]},
+        events);
     last_age = std::max(last_age, rules.weapon(launches[index].weapon).longest_lifetime());
   }
 
@@ -85,10 +87,13 @@ void Previewer::State::advance(double age) {
 void Previewer::State::add_points(double age) {
   system.sample(states);
   for (const auto& [tag, motion] : states) previews[raw(tag.shot)].points.push_back(motion);
-  // A flight that ends at the very age of a point still has that point.
+  // A flight that ends at the very age of a point still has that point. An instant one has only its
+  // start.
   for (const Event& event : latest_events) {
     if (!event.is_ending() || event.motion.age != age) continue;
-    previews[raw(event.tag.shot)].points.push_back(event.motion);
+    Preview& ended = previews[raw(event.tag.shot)];
+    const bool is_instant = rules.weapon(event.tag.weapon).is_instant;
+    ended.points.push_back(is_instant ? ended.events.front().motion : event.motion);
   }
 }
 

@@ -27,7 +27,8 @@ struct Preview {
 
 /// Shows what launches would do, by flying them: the centre of any spread, with no target to meet
 /// or home on but the obstacles. Those and the movers stand still where they are. What one breaks
-/// is gone for that one alone. The rules and the world must outlive it.
+/// is gone for that one alone, and one that bursts ends with the parent. The rules and the world
+/// must outlive it.
 class Previewer {
  public:
   /// With a match's `objects()`, it flies in the world as that match has it at each call.

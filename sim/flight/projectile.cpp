@@ -50,14 +50,14 @@ PendingHitList& PendingHitLists::end_of(PendingHitList& list) {
 }
 
 bool Projectile::spend_faces(std::size_t faces, double age) const {
-  count_for_step(record, age);
+  count_for_step(record, elapsed(age));
   const std::size_t total = record.faces_in_step + faces;
   record.faces_in_step = std::min(total, kMaxFacesPerStep) & ProjectileRecord::kMostFaces;
   return total <= kMaxFacesPerStep;
 }
 
 bool Projectile::spend_contact(double age) const {
-  count_for_step(record, age);
+  count_for_step(record, elapsed(age));
   const int limit = weapon.on_hit == OnHit::kBounce ? kMaxBouncesPerStep : kMaxContactsPerStep;
   if (++record.contacts_in_step <= limit) return true;
   ++reports.limits_reached;
@@ -73,36 +73,40 @@ void Projectile::ignore(const Collider& collider) const {
 }
 
 Ruling Projectile::rule_on(const Motion& arrival, const Contact& contact, Ruling ruling) const {
-  return reports.callback ? reports.callback({record.tag, arrival, contact, ruling}) : ruling;
+  return reports.callback ? reports.callback({record.tag, reported(arrival), contact, ruling})
+                          : ruling;
 }
 
 std::optional<double> Projectile::shatter(const Contact& contact, const Motion& arrival) const {
   if (!can_break(*this, contact, arrival)) return std::nullopt;
-  const Material& material = material_of(contact);
-  const double time = launch_time + arrival.age;
+  break_off({contact.collider.object, contact.material}, arrival.age);
+  const double left = energy_at(length(arrival.velocity)) - *material_of(contact).breaks_at;
+  return std::sqrt(2 * std::max(left, 0.0) / weapon.mass);
+}
+
+void Projectile::break_off(const Surface& surface, double age) const {
+  const double time = launch_time + elapsed(age);
   const auto take_away = [&](ObjectId object) {
     if (!scene.state.is_present(object, time, raw(record.tag.shot))) return;
     scene.state.change({object, false, time}, raw(record.tag.shot));
   };
-  if (material.breaks == Breaks::kObject) {
-    scene.world.objects().for_each_in(contact.collider.object, take_away);
+  if (scene.world.material(surface.material).breaks == Breaks::kObject) {
+    scene.world.objects().for_each_in(surface.object, take_away);
   } else {
-    take_away(contact.collider.object);
+    take_away(surface.object);
   }
-  const double left = energy_at(length(arrival.velocity)) - *material.breaks_at;
-  return std::sqrt(2 * std::max(left, 0.0) / weapon.mass);
 }
 
-void Projectile::strike(const Contact& contact, const Motion& arrival) const {
+void Projectile::strike(const Contact& contact, const Motion& arrival, double further) const {
   if (!contact.collider.is_target()) return;
   const std::uint64_t bit = std::uint64_t{1} << raw(contact.sub_shape);
   PendingHit fresh{{record.tag,
                     EventKind::kHit,
                     StopReason::kNone,
-                    arrival,
+                    reported(arrival),
                     {},
                     contact,
-                    {contact.collider.target}}};
+                    {.target = contact.collider.target, .distance = path + further}}};
   const Target* target =
       record.team == kNoTeam ? nullptr : scene.state.targets.find(contact.collider.target);
   fresh.is_reported = scene.meets_only_obstacles || (target != nullptr && is_friendly(*target));
@@ -132,7 +136,7 @@ void Projectile::add_damage(const Contact& contact, double energy) const {
 void Projectile::report(EventKind kind, const Motion& motion, const Vec3& before,
                         const std::optional<Contact>& contact) const {
   const Vec3 impulse = (before - motion.velocity) * weapon.mass;
-  append_event(events, record.tag, kind, motion, impulse).contact = contact;
+  append_event(events, record.tag, kind, reported(motion), impulse).contact = contact;
 }
 
 void Projectile::stop(StopReason reason, const Motion& motion, const Vec3& before,
@@ -142,15 +146,15 @@ void Projectile::stop(StopReason reason, const Motion& motion, const Vec3& befor
   // The rest of its momentum goes along with what it has met.
   const Vec3 handed_over = before - other_velocity;
   unreported_change = unreported_change - other_velocity;
-  Event& event = append_event(events, record.tag, EventKind::kStop,
-                              {motion.age, motion.position, {}}, handed_over * weapon.mass);
+  Event& event =
+      append_event(events, record.tag, EventKind::kStop, {elapsed(motion.age), motion.position, {}},
+                   handed_over * weapon.mass);
   event.reason = reason;
   event.contact.emplace(contact);
 }
 
 void Projectile::run_out(const Motion& motion, const Vec3& before) const {
-  report(record.has_lit_fuse ? EventKind::kDetonate : EventKind::kExpire, motion, before,
-         std::nullopt);
+  report(timed_ending(), motion, before, std::nullopt);
 }
 
 }  // namespace truearc

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/flight/burst.hpp"
 #include "sim/flight/collision_scene.hpp"
 #include "sim/flight/event.hpp"
 #include "sim/flight/motion.hpp"
@@ -75,11 +76,18 @@ inline Event& append_event(EventLog& events, const Tag& tag, EventKind kind, con
   return event;
 }
 
+/// Targets are visited in no particular order, and events must come in one.
+inline void sort_by_target(std::span<Event> events) {
+  std::sort(events.begin(), events.end(),
+            [](const Event& a, const Event& b) { return a.damage.target < b.damage.target; });
+}
+
 /// What projectiles tell the game, besides their events.
 struct Reports {
   PendingHitLists pending_hits;
   ContactCallback callback;
   std::uint64_t limits_reached = 0;
+  std::vector<Burst> bursts;  ///< Of this tick.
 };
 
 /// What a projectile carries from one segment to the next, besides its motion.
@@ -89,7 +97,6 @@ struct ProjectileRecord {
   static constexpr std::uint32_t kMostFaces = (1U << 14U) - 1;
   static_assert(kMaxLifetime * kStepsPerSecond < kLastStep && kMaxFacesPerStep <= kMostFaces);
 
-  double path = 0;  ///< Flown before the current segment. Kept only for an arming distance.
   Tag tag;
   Team team = kNoTeam;
   ObjectId ignored_object = kNoObject;
@@ -109,11 +116,30 @@ struct ProjectileRecord {
   bool is_disturbed : 1 = false;
   bool is_launched_buried : 1 = false;  ///< Only until its first event, in the tick of its launch.
   bool has_caught_up : 1 = false;       ///< It meets the present poses, whatever its lag.
+  bool is_ordered_to_end : 1 = false;   ///< By one of this tick's orders.
   std::chrono::duration<std::uint32_t, std::nano> lag{};  ///< Of the poses that its shooter saw.
 
   /// Whether it has nothing to do until it is woken.
   [[nodiscard]] bool is_asleep() const { return is_resting && !is_disturbed; }
   [[nodiscard]] bool has_pending_hits() const { return pending_hits != PendingHitList::kEmpty; }
+};
+
+/// Where a projectile has stuck.
+struct Attachment {
+  ShapeId shape;
+  Contact contact;  ///< Its normal, like the next, is in the shape's frame.
+  Vec3 position;
+  double age = 0;
+};
+
+/// What only some weapons' projectiles carry, besides their records.
+struct RecordExtension {
+  Lineage lineage;
+  std::optional<Vec3> goal;  ///< That an order has steered it to.
+  std::optional<Attachment> attachment;
+  PendingHitList near_misses = PendingHitList::kEmpty;
+  /// Where its earlier segments began since its last contact, for a late order to go back to.
+  std::vector<Motion> trail;
 };
 
 /// Whether an object exists at a time, for one projectile.
@@ -137,9 +163,11 @@ struct Touch {
 /// One projectile and its surroundings, as the scalar laws of contact see them.
 struct Projectile {
   ProjectileRecord& record;
+  RecordExtension* extension;  ///< Null unless its weapon needs one.
   const Weapon& weapon;
-  double launch_time;
+  double launch_time;  ///< Its shot's.
   double& end_age;
+  double& path;   ///< Flown before the current segment.
   TargetId lock;  ///< What it homes on.
   CollisionScene& scene;
   Reports& reports;
@@ -151,15 +179,43 @@ struct Projectile {
   }
   [[nodiscard]] Contact contact_at(const Crossing& crossing, const Vec3& centre) const;
   [[nodiscard]] double energy_at(double speed) const { return weapon.mass * speed * speed / 2; }
-  [[nodiscard]] Vec3 gravity() const { return scene.air.gravity * weapon.gravity_scale; }
+  [[nodiscard]] Vec3 gravity() const {
+    return weapon.is_instant ? Vec3{} : scene.air.gravity * weapon.gravity_scale;
+  }
   /// Whether a contact would set off its impact fuse, this many metres beyond its `path`.
   [[nodiscard]] bool is_armed(double further) const {
-    return weapon.impact_fuse && record.path + further >= weapon.arming_distance;
+    return weapon.impact_fuse && path + further >= weapon.arming_distance;
   }
 
-  /// At any age, it meets the poses of this time plus that age.
+  [[nodiscard]] double birth_age() const {
+    return extension == nullptr ? 0 : extension->lineage.birth_age;
+  }
+  /// An instant shot is followed by its age as any other is, but no time passes in the world.
+  [[nodiscard]] double elapsed(double age) const { return weapon.is_instant ? birth_age() : age; }
+  /// A motion as its events give it.
+  [[nodiscard]] Motion reported(const Motion& motion) const {
+    return {elapsed(motion.age), motion.position, motion.velocity};
+  }
+
+  [[nodiscard]] double age_at(Instant time) const { return to_seconds(time) - launch_time; }
+  /// An order is for the projectiles that are in flight at its time. A cancel that comes late also
+  /// ends the children that have been launched since.
+  [[nodiscard]] bool obeys(const Order& order) const {
+    const bool is_child = extension != nullptr && extension->lineage.fired != record.tag.weapon;
+    if (!is_child) return age_at(order.time) >= -kTimeTolerance;
+    return order.kind == OrderKind::kCancel || age_at(order.time) > birth_age() + kTimeTolerance;
+  }
+
+  /// It meets the poses of this time plus what has elapsed.
   [[nodiscard]] double pose_origin() const {
     return record.has_caught_up ? launch_time : view_time();
+  }
+  [[nodiscard]] double pose_time(double age) const { return pose_origin() + elapsed(age); }
+  /// `WorldState::motion_at`, for one of its ages. To an instant shot, everything stands still.
+  [[nodiscard]] TargetMotion motion_of(const Target& target, double age) const {
+    TargetMotion motion = scene.state.motion_at(target, pose_time(age));
+    if (weapon.is_instant) motion.freeze_at(pose_time(age));
+    return motion;
   }
   /// The time of the poses that its shooter saw as it fired.
   [[nodiscard]] double view_time() const { return launch_time - to_seconds(record.lag); }
@@ -180,7 +236,7 @@ struct Projectile {
 
   /// Whether an object exists at that age, for this projectile.
   [[nodiscard]] bool can_meet(ObjectId object, double age) const {
-    return truearc::can_meet(scene, record, object, launch_time + age);
+    return truearc::can_meet(scene, record, object, launch_time + elapsed(age));
   }
   [[nodiscard]] bool can_meet(TriangleId triangle, double age) const {
     return can_meet(scene.world.surface(triangle).object, age);
@@ -199,8 +255,11 @@ struct Projectile {
   /// Breaks what it has met, if it has the energy along the normal, and returns the speed left.
   /// Velocities are as that sees them.
   [[nodiscard]] std::optional<double> shatter(const Contact& contact, const Motion& arrival) const;
-  /// If the contact is with a target, notes its part for the hit. A return begins a new hit.
-  void strike(const Contact& contact, const Motion& arrival) const;
+  /// Takes away what a surface is part of, as its material has it.
+  void break_off(const Surface& surface, double age) const;
+  /// If the contact is with a target, notes its part for the hit. A return begins a new hit. It is
+  /// `further` metres beyond its `path`.
+  void strike(const Contact& contact, const Motion& arrival, double further = 0) const;
   /// If the contact is with a target, adds to the energy that the hit reports.
   void add_damage(const Contact& contact, double energy) const;
 
@@ -211,6 +270,9 @@ struct Projectile {
   /// handed the momentum of `before` relative to that.
   void stop(StopReason reason, const Motion& motion, const Vec3& before, const Contact& contact,
             const Vec3& other_velocity = {}) const;
+  [[nodiscard]] EventKind timed_ending() const {
+    return record.has_lit_fuse ? EventKind::kDetonate : EventKind::kExpire;
+  }
   /// Reports the end of its time.
   void run_out(const Motion& motion, const Vec3& before) const;
 };
@@ -230,6 +292,7 @@ struct Outcome {
     kContinues,  ///< The same segment goes on.
     kHolds,      ///< It stays at `resume` for the rest of the step.
     kRests,      ///< It stays at `resume` until something wakes it.
+    kSticks,     ///< It goes with its attachment from `resume` on.
     kPenetrates,
     kEnded,
   };

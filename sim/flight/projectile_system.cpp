@@ -13,22 +13,39 @@ namespace {
 constexpr std::size_t kUsualNeighbours = 64;
 
 double fuse_of(const Weapon& weapon, const Launch& launch) {
-  return std::max(weapon.fuse.value_or(kInfinity) - launch.cook, 0.0);
+  return weapon.is_instant ? kInfinity
+                           : std::max(weapon.fuse.value_or(kInfinity) - launch.cook, 0.0);
 }
 
-double end_age_of(const Weapon& weapon, const Launch& launch) {
-  return std::min(fuse_of(weapon, launch), weapon.usual_lifetime());
+double end_age_of(const Weapon& weapon, const Departure& departure) {
+  const double life = std::min(fuse_of(weapon, departure.launch), weapon.usual_lifetime());
+  return std::min(departure.lineage.birth_age + life, kMaxLifetime);
 }
 
-ProjectileRecord record_of(const Tag& tag, Team team, const Weapon& weapon, const Launch& launch) {
-  return {
-      .tag = tag, .team = team, .has_lit_fuse = fuse_of(weapon, launch) <= weapon.usual_lifetime()};
+ProjectileRecord record_of(const Weapon& weapon, const Departure& departure) {
+  return {.tag = departure.tag,
+          .team = departure.team,
+          // A child starts away from the shooter, and can hit it at once.
+          .has_left_shooter = departure.lineage.fired != departure.launch.weapon,
+          .has_lit_fuse = fuse_of(weapon, departure.launch) <= weapon.usual_lifetime()};
 }
 
-void remember_launch(Pool& pool, const Weapon& weapon, const Air& air, const Launch& launch) {
+Departure departure_of(const Shot& shot) {
+  return {{shot.id, shot.shooter, shot.launch.weapon},
+          shot.team,
+          shot.launch,
+          to_seconds(shot.time),
+          shot.lag,
+          {shot.launch.weapon, shot.seed}};
+}
+
+void remember_launch(Pool& pool, const Rules& rules, const Launch& launch, const Lineage& lineage) {
+  if (pool.extends_records()) pool.extend_last(lineage);
+  if (!pool.remembers_launches()) return;
+  const Weapon& weapon = rules.weapon(launch.weapon);
   pool.set_last_propulsion(launch.from, normalized(launch.direction),
                            launch.shooter_velocity * weapon.inherit, launch.lock);
-  if (weapon.twist != 0) pool.set_last_drift(spin_drift_of(weapon, air, launch));
+  if (weapon.twist != 0) pool.set_last_drift(spin_drift_of(weapon, rules.air, launch));
 }
 
 }  // namespace
@@ -44,54 +61,86 @@ ProjectileSystem::ProjectileSystem(const Rules& rules, const World& world,
   scene_->obstacle_supports.reserve(kUsualNeighbours);
   scene_->touched.reserve(kUsualNeighbours);
   scene_->in_sight.reserve(kWaveSize);
-  pools_.reserve(rules.weapons.size());
-  for (const Weapon& weapon : rules.weapons) {
+  ensure(!check_bursts(rules.weapons), "bursts come to an end");
+  pools_ = make_pools();
+}
+
+std::vector<Pool> ProjectileSystem::make_pools() const {
+  std::vector<bool> takes_children(rules_.weapons.size());
+  for (const Weapon& weapon : rules_.weapons) {
+    if (weapon.burst_count > 0) takes_children[raw(weapon.burst_weapon)] = true;
+  }
+  std::vector<Pool> pools;
+  pools.reserve(rules_.weapons.size());
+  for (const Weapon& weapon : rules_.weapons) {
     ensure(weapon.on_hit != OnHit::kPenetrate || weapon.radius == 0, "only points penetrate");
-    pools_.emplace_back(weapon, *scene_, *reports_);
+    pools.emplace_back(weapon, takes_children[pools.size()], *scene_, *reports_);
+  }
+  return pools;
+}
+
+void ProjectileSystem::launch(const Departure& departure, EventLog& events) {
+  const Weapon& weapon = rules_.weapon(departure.launch.weapon);
+  const Vec3 impulse = launch_impulse(weapon, departure.launch);
+  add(departure, impulse, impulse / weapon.mass, events);
+}
+
+void ProjectileSystem::launch(const Burst& burst, EventLog& events) {
+  const auto& [shot, shooter, weapon, parent] = burst.detonation.tag;
+  const Lineage lineage{burst.lineage.fired, burst.lineage.seed, burst.detonation.motion.age};
+  std::uint16_t pellet = kinship_of(rules_, lineage.fired, parent).first_child;
+  for (std::size_t left = rules_.weapon(weapon).burst_count; left > 0; --left, ++pellet) {
+    const Launch child = child_launch(rules_, burst.detonation, lineage.seed, pellet);
+    launch({{shot, shooter, child.weapon, pellet},
+            burst.team,
+            child,
+            burst.launch_time,
+            burst.lag,
+            lineage},
+           events);
   }
 }
 
-void ProjectileSystem::launch(const Tag& tag, Team team, const Launch& launch, double time,
-                              EventLog& events, Duration lag) {
+void ProjectileSystem::add(const Departure& departure, const Vec3& impulse,
+                           const Vec3& muzzle_velocity, EventLog& events) {
+  const Launch& launch = departure.launch;
   const Weapon& weapon = rules_.weapon(launch.weapon);
-  const Vec3 impulse = launch_impulse(weapon, launch);
-  add(tag, team, launch, {impulse, impulse / weapon.mass, time, lag}, events);
-}
-
-void ProjectileSystem::add(const Tag& tag, Team team, const Launch& launch, const Start& start,
-                           EventLog& events) {
-  const Weapon& weapon = rules_.weapon(launch.weapon);
-  const Motion motion = launch_motion(weapon, launch, start.muzzle_velocity);
+  Motion motion = launch_motion(weapon, launch, muzzle_velocity);
+  motion.age = departure.lineage.birth_age;
   if (has_muted_launches_) {
-    unreported_impulse_ = unreported_impulse_ + start.impulse;
+    unreported_impulse_ = unreported_impulse_ + impulse;
   } else {
-    append_event(events, tag, EventKind::kLaunch, motion, -start.impulse);
+    append_event(events, departure.tag, EventKind::kLaunch, motion, -impulse);
   }
   unreported_impulse_ =
-      unreported_impulse_ + launch.shooter_velocity * (weapon.inherit * weapon.mass);
+      unreported_impulse_ + launch.shooter_velocity * (weapon.inherited_share() * weapon.mass);
 
-  ProjectileRecord record = record_of(tag, team, weapon, launch);
-  if (weapon.rewind != Rewind::kNone) record.lag = start.lag;
+  ProjectileRecord record = record_of(weapon, departure);
+  if (weapon.rewind != Rewind::kNone) record.lag = departure.lag;
   Pool& pool = pools_[raw(launch.weapon)];
-  pool.add(record, motion, start.time, end_age_of(weapon, launch));
-  if (pool.remembers_launches() || weapon.radius > 0 || !scene_->world.media_bounds().empty())
-    finish_launch(pool, launch, events);
+  pool.add(record, motion, departure.time, end_age_of(weapon, departure));
+  if (pool.remembers_launches() || pool.extends_records() || weapon.radius > 0 ||
+      !scene_->world.media_bounds().empty()) {
+    // Copies let a volley's own stay in registers.
+    finish_launch(pool, Launch(launch), Lineage(departure.lineage), events);
+  }
 }
 
 [[gnu::noinline]] void ProjectileSystem::finish_launch(Pool& pool, const Launch& launch,
+                                                       const Lineage& lineage,
                                                        EventLog& events) const {
-  const Weapon& weapon = rules_.weapon(launch.weapon);
-  if (pool.remembers_launches()) remember_launch(pool, weapon, rules_.air, launch);
+  remember_launch(pool, rules_, launch, lineage);
   if (!scene_->world.media_bounds().empty()) pool.start_last_in_medium(events);
-  if (weapon.radius >= kLeastBuriedRadius) pool.check_last_for_burial(events);
+  if (rules_.weapon(launch.weapon).radius >= kLeastBuriedRadius) pool.check_last_for_burial(events);
 }
 
 [[gnu::noinline]] void ProjectileSystem::scatter(const Shot& shot, EventLog& events) {
   const Weapon& weapon = rules_.weapon(shot.launch.weapon);
   for (std::uint16_t pellet = 0; pellet < weapon.pellets; ++pellet) {
-    launch({shot.id, shot.shooter, shot.launch.weapon, pellet}, shot.team,
-           pellet_launch(shot.launch, spread_of(shot, weapon), shot.seed, pellet),
-           to_seconds(shot.time), events, shot.lag);
+    Departure departure = departure_of(shot);
+    departure.tag.pellet = pellet;
+    departure.launch = pellet_launch(shot.launch, spread_of(shot, weapon), shot.seed, pellet);
+    launch(departure, events);
   }
 }
 
@@ -119,31 +168,28 @@ void ProjectileSystem::add(const Tag& tag, Team team, const Launch& launch, cons
         scatter(shot, events);
         continue;
       }
-      add({shot.id, shot.shooter, shot.launch.weapon}, shot.team, shot.launch,
-          {strip_.impulse(lane), strip_.muzzle_velocity(lane), to_seconds(shot.time), shot.lag},
-          events);
+      add(departure_of(shot), strip_.impulse(lane), strip_.muzzle_velocity(lane), events);
     }
   }
   return volley;
 }
 
-void ProjectileSystem::resume(const Tag& tag, Team team, const Launch& launch, double time,
-                              Motion motion) {
+void ProjectileSystem::resume(const Departure& departure, const Event& event) {
+  const Launch& launch = departure.launch;
   const Weapon& weapon = rules_.weapon(launch.weapon);
-  ProjectileRecord record = record_of(tag, team, weapon, launch);
-  record.is_near_surface = weapon.on_hit == OnHit::kBounce;
-  record.path = distance(launch.from, motion.position);
-  motion.age = std::min(motion.age, end_age_of(weapon, launch));
+  ProjectileRecord record = record_of(weapon, departure);
+  record.is_near_surface = weapon.slides();
   Pool& pool = pools_[raw(launch.weapon)];
-  pool.add(record, launch_motion(weapon, launch), time, end_age_of(weapon, launch));
-  if (pool.remembers_launches()) remember_launch(pool, weapon, rules_.air, launch);
-  pool.resume_last(motion);
+  pool.add(record, launch_motion(weapon, launch), departure.time, end_age_of(weapon, departure));
+  remember_launch(pool, rules_, launch, departure.lineage);
   EventLog none;
+  pool.resume_last(event, none);
   pool.start_last_in_medium(none);
 }
 
 void ProjectileSystem::begin_advance(double now, EventLog& events) {
   scene_->sight_lines = 0;
+  scene_->orders.begin_tick(now);
   for (Pool& pool : pools_) pool.advance(now, events);
 }
 
@@ -151,7 +197,7 @@ void ProjectileSystem::advance_launched(EventLog& events) {
   for (Pool& pool : pools_) pool.advance_added(events);
 }
 
-void ProjectileSystem::finish_advance() {
+void ProjectileSystem::finish_advance(EventLog& events) {
   std::size_t changes_seen = 0;
   while (true) {
     const auto changes = scene_->state.recent().subspan(changes_seen);
@@ -159,12 +205,25 @@ void ProjectileSystem::finish_advance() {
     if (!changes.empty()) {
       for (Pool& pool : pools_) pool.wake(changes);
     }
+    if (!reports_->bursts.empty()) {
+      launch_bursts(events);
+      continue;
+    }
     Pool* const next = pool_with_next_deferred();
     if (next == nullptr) break;
     next->resolve_deferred();
   }
   for (Pool& pool : pools_) pool.finish_tick();
   scene_->state.targets.clear_vacated();
+}
+
+void ProjectileSystem::launch_bursts(EventLog& events) {
+  if (launches_bursts_) {
+    for (Pool& pool : pools_) pool.prepare_to_add();
+    for (const Burst& burst : reports_->bursts) launch(burst, events);
+  }
+  reports_->bursts.clear();
+  advance_launched(events);
 }
 
 Pool* ProjectileSystem::pool_with_next_deferred() {
@@ -185,6 +244,13 @@ void ProjectileSystem::sample(std::vector<ProjectileState>& states) const {
 std::size_t ProjectileSystem::live() const {
   std::size_t count = 0;
   for (const Pool& pool : pools_) count += pool.size();
+  return count;
+}
+
+std::size_t ProjectileSystem::unborn() const {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < pools_.size(); ++index)
+    count += pools_[index].size() * descendants_of(rules_, id_at<WeaponId>(index));
   return count;
 }
 

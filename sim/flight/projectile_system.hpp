@@ -9,6 +9,16 @@
 
 namespace truearc {
 
+/// All that one projectile's flight begins with.
+struct Departure {
+  Tag tag;
+  Team team = kNoTeam;
+  Launch launch;    ///< Its own. A pellet's is scattered already, and a child's is from its burst.
+  double time = 0;  ///< Of its shot.
+  Duration lag{};   ///< Up to kHistory: how old the poses were that its shooter saw.
+  Lineage lineage{launch.weapon};
+};
+
 /// The one flight function. A match is this, advanced to the end of each tick; a preview is this,
 /// advanced to the age of each point. Neither can bend the path, because each projectile steps on
 /// its own clock and `advance` only says how far to follow it.
@@ -20,10 +30,11 @@ class ProjectileSystem {
   ProjectileSystem(const Rules& rules, const World& world,
                    std::unique_ptr<Sweeper> sweeper = nullptr);
 
-  /// Starts one projectile at `time`, no later than the next `advance`. The launch must have passed
-  /// `check_launch`. `lag`, up to kHistory, is how old the poses were that its shooter saw.
-  void launch(const Tag& tag, Team team, const Launch& launch, double time, EventLog& events,
-              Duration lag = {});
+  /// Starts one projectile, no later than the next `advance`. The launch must have passed
+  /// `check_launch`.
+  void launch(const Departure& departure, EventLog& events);
+  /// Starts the children of a detonation. `advance` does so for those that it comes to.
+  void launch(const Burst& burst, EventLog& events);
   /// How many of some shots were launched, and their pellets.
   struct Volley {
     std::size_t shots = 0;
@@ -34,9 +45,13 @@ class ProjectileSystem {
   Volley launch(std::span<const Shot> shots, Instant until, std::size_t enough, EventLog& events);
   /// From now on `launch` reports nothing, and its impulse counts as a force's.
   void mute_launches() { has_muted_launches_ = true; }
-  /// Takes up, from `motion` on, a projectile that was launched at `time`. It is for showing a
-  /// flight that is ruled elsewhere: the rest need not match that flight's bits, or any ledger.
-  void resume(const Tag& tag, Team team, const Launch& launch, double time, Motion motion);
+  /// From now on a flight ends with the parent, and launches no children.
+  void withhold_bursts() { launches_bursts_ = false; }
+  /// It is carried out by the `advance` that reaches its time, or else the next. It must be valid.
+  void order(const Order& order) { scene_->orders.add(order); }
+  /// Takes up a projectile from one of its events on. It is for showing a flight that is ruled
+  /// elsewhere: the rest need not match that flight's bits, or any ledger.
+  void resume(const Departure& departure, const Event& event);
   /// Forgets a projectile, with no ending.
   void drop(const Tag& tag) { pools_[raw(tag.weapon)].drop(tag); }
 
@@ -44,18 +59,20 @@ class ProjectileSystem {
   /// order; those of different projectiles are not sorted.
   void advance(double now, EventLog& events) {
     begin_advance(now, events);
-    finish_advance();
+    finish_advance(events);
   }
   /// The same in parts, between which more can be launched. Launching a large volley a little at a
   /// time keeps it in the cache, and the rows of those that end at once are used again.
   void begin_advance(double now, EventLog& events);
   void advance_launched(EventLog& events);
-  void finish_advance();
+  void finish_advance(EventLog& events);
 
   /// Replaces `states` with each live projectile's, as of the last `advance`.
   void sample(std::vector<ProjectileState>& states) const;
 
   [[nodiscard]] std::size_t live() const;
+  /// The most children that those can yet have.
+  [[nodiscard]] std::size_t unborn() const;
   /// Ends every flight with `expire`, as of the last `advance`. Nothing detonates.
   void expire_all(EventLog& events);
   /// Drops every flight, with no ending.
@@ -80,17 +97,14 @@ class ProjectileSystem {
                std::span<const Body> bodies);
 
  private:
-  struct Start {
-    Vec3 impulse;
-    Vec3 muzzle_velocity;
-    double time;
-    Duration lag;
-  };
-
-  void add(const Tag& tag, Team team, const Launch& launch, const Start& start, EventLog& events);
+  void add(const Departure& departure, const Vec3& impulse, const Vec3& muzzle_velocity,
+           EventLog& events);
   void scatter(const Shot& shot, EventLog& events);
   /// Sees to what only some launches need.
-  void finish_launch(Pool& pool, const Launch& launch, EventLog& events) const;
+  void finish_launch(Pool& pool, const Launch& launch, const Lineage& lineage,
+                     EventLog& events) const;
+  void launch_bursts(EventLog& events);
+  [[nodiscard]] std::vector<Pool> make_pools() const;
   [[nodiscard]] Pool* pool_with_next_deferred();
 
   const Rules& rules_;
@@ -100,6 +114,7 @@ class ProjectileSystem {
   std::vector<Pool> pools_;  ///< By weapon.
   LaunchStrip strip_;
   bool has_muted_launches_ = false;
+  bool launches_bursts_ = true;
   Vec3 unreported_impulse_;  ///< Of launches.
 };
 

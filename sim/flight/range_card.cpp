@@ -13,7 +13,7 @@ std::optional<RangeCard> make_range_card(const Rules& rules, const RangeCardSetu
   const Vec3 sight{0, setup.height, 0};
   const Vec3 muzzle{0, setup.height - setup.sight_height, 0};
   const World empty;
-  Rules calm{rules.air, {rules.weapon(setup.weapon)}};
+  Rules calm = rules.with_only(setup.weapon);
   calm.air.wind = {};
   const auto zeroed = solve_aim(calm, empty, {{}, muzzle, sight + ahead * setup.zero});
   if (!zeroed) return std::nullopt;

@@ -57,7 +57,7 @@ struct MachPoint {
 /// Radar measurements of a bullet have some hundreds.
 inline constexpr std::size_t kMaxDragCurvePoints = 1024;
 
-enum class OnHit : std::uint8_t { kPenetrate, kStop, kBounce };
+enum class OnHit : std::uint8_t { kPenetrate, kStop, kBounce, kStick };
 
 /// Which way a motor pushes.
 enum class ThrustAlong : std::uint8_t {
@@ -79,6 +79,15 @@ enum class Rewind : std::uint8_t {
 };
 
 inline constexpr int kMaxPellets = 256;
+/// A shot's pellets, their children, and theirs. A hand grenade has some hundreds of fragments.
+inline constexpr std::size_t kMaxProjectilesPerShot = 4096;
+/// Metres, for an instant shot.
+inline constexpr double kMaxRange = 1e5;
+/// Metres, for a proximity fuse and for near misses.
+inline constexpr double kMaxProximity = 1000;
+/// Each weapon's `user` is sent to each player as it joins.
+inline constexpr std::size_t kMaxUserBytes = 4096;
+inline constexpr std::size_t kMaxUserBytesPerGame = 128U << 10U;
 /// Degrees: a cone of this half-angle is the whole sphere.
 inline constexpr double kMaxSpread = 180;
 /// Seconds that a shot flies at least, if its weapon states no lifetime.
@@ -136,6 +145,28 @@ struct Weapon {
   double length = 0;  ///< Of a projectile that spins.
   /// In rising order of Mach: Cd for a table of its own, or in place of `bc` for G1 and G7.
   std::vector<MachPoint> drag_curve;
+  bool is_instant = false;  ///< The whole shot happens at its fire time, and no force acts.
+  double range = 0;         ///< The path after which an instant shot expires.
+  double proximity = 0;     ///< It detonates this near a target.
+  double near_miss = 0;     ///< It reports a target that it passes this near.
+  double blast_energy = 0;  ///< J at the centre of its blast, for breaking things.
+  WeaponId burst_weapon{};  ///< Of the children that its detonation launches.
+  std::uint16_t burst_count = 0;
+  double burst_spread = kMaxSpread;
+  double lock_cone = kMaxSpread;  ///< A player's lock must be this many degrees from its aim.
+  // The orders that a room takes from a player.
+  bool has_remote_detonation = false;
+  bool is_steerable = false;
+  bool is_cancellable = false;
+  std::string user;  ///< The game's own data, as JSON. It may be empty.
+
+  /// How much of its shooter's velocity a shot has. An instant one goes where it is aimed.
+  [[nodiscard]] double inherited_share() const { return is_instant ? 0 : inherit; }
+  [[nodiscard]] bool sticks() const { return on_hit == OnHit::kStick; }
+  /// Whether it can slide and lie on surfaces. An instant shot that bounces only rebounds.
+  [[nodiscard]] bool slides() const { return on_hit == OnHit::kBounce && !is_instant; }
+  /// Whether it can go off without an order.
+  [[nodiscard]] bool has_any_fuse() const { return fuse || impact_fuse || proximity > 0; }
 
   /// The age that ends a shot, unless it is a lobbed one that has yet to come down.
   [[nodiscard]] double usual_lifetime() const {
@@ -167,6 +198,13 @@ struct Rules {
   FriendlyFire friendly_fire = FriendlyFire::kPass;
 
   [[nodiscard]] const Weapon& weapon(WeaponId id) const { return weapons[raw(id)]; }
+
+  /// The air and one weapon, whose id is then 0, and which has no burst.
+  [[nodiscard]] Rules with_only(WeaponId id) const {
+    Rules rules{air, {weapon(id)}};
+    rules.weapons[0].burst_count = 0;
+    return rules;
+  }
 
   [[nodiscard]] std::optional<WeaponId> find_weapon(std::string_view name) const {
     for (std::size_t index = 0; index < weapons.size(); ++index) {

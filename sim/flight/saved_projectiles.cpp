@@ -25,6 +25,11 @@ auto fields_of(MaybeConst<ShapeId> auto& s) { return std::tie(s.target, s.part, 
 auto fields_of(MaybeConst<BodyTouch> auto& t) {
   return std::tie(t.place, t.shape, t.face, t.is_front);
 }
+auto fields_of(MaybeConst<Attachment> auto& a) {
+  return std::tie(a.shape, a.contact, a.position, a.age);
+}
+auto fields_of(MaybeConst<Lineage> auto& l) { return std::tie(l.fired, l.seed, l.birth_age); }
+auto fields_of(MaybeConst<Order> auto& o) { return std::tie(o.shot, o.kind, o.time, o.at); }
 auto fields_of(MaybeConst<Solid> auto& s) {
   return std::tie(s.source, s.shell, s.is_two_sided, s.shape, s.depth);
 }
@@ -64,7 +69,7 @@ void save_pending_hits(StateWriter& out, PendingHitList list, PendingHitLists& p
     out(true, hit.motion, *hit.contact, hit.damage.energy);
     out.list(hit.damage.parts.ids());
     out(pending_hit.parts_met, pending_hit.is_reported, pending_hit.is_ignored,
-        pending_hit.parts_touched, pending_hit.has_left);
+        pending_hit.parts_touched, pending_hit.has_left, hit.damage.distance);
   });
   out(false);
 }
@@ -81,7 +86,7 @@ void restore_pending_hits(StateReader& in, ProjectileRecord& record, const World
     }
     in(pending_hit.parts_met, pending_hit.is_reported, pending_hit.is_ignored);
     pending_hit.parts_touched = pending_hit.parts_met;
-    if (saved.format > 1) in(pending_hit.parts_touched, pending_hit.has_left);
+    if (saved.format > 1) in(pending_hit.parts_touched, pending_hit.has_left, hit.damage.distance);
     hit.damage.target = contact.collider.target;
     StateReader::require(
         contact.collider.is_target() && is_sound(contact, world) &&
@@ -91,25 +96,26 @@ void restore_pending_hits(StateReader& in, ProjectileRecord& record, const World
   }
 }
 
-void save_record(StateWriter& out, const ProjectileRecord& c, TargetId lock, Reports& reports) {
+void save_record(StateWriter& out, const ProjectileRecord& c, TargetId lock, double path,
+                 Reports& reports) {
   const auto ignored = c.ignored_object == ProjectileRecord::kNoObject
                            ? std::nullopt
                            : std::optional(c.ignored_object);
   const double lag_ends_at = c.has_caught_up ? 0 : kInfinity;
   out(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, lock, ignored, std::uint32_t{c.contact_step},
-      c.contacts_in_step, c.path, to_seconds(c.lag), lag_ends_at);
+      c.contacts_in_step, path, to_seconds(c.lag), lag_ends_at);
   out(c.has_left_shooter, c.is_near_surface, c.is_resting, c.has_lit_fuse, c.has_deflected,
       c.may_overlap, c.is_disturbed, std::uint32_t{c.faces_in_step});
   save_pending_hits(out, c.pending_hits, reports.pending_hits);
 }
 
-ProjectileRecord restored_record(StateReader& in, WeaponId weapon, TargetId& lock,
+ProjectileRecord restored_record(StateReader& in, WeaponId weapon, TargetId& lock, double& path,
                                  const World& world, Reports& reports, const SavedLevel& saved) {
   ProjectileRecord c{.tag = {.weapon = weapon}};
   std::optional<ObjectId> ignored;
   in(c.tag.shot, c.tag.shooter, c.tag.pellet, c.team, lock, ignored);
   c.contact_step = in.next<std::uint32_t>() & ProjectileRecord::kLastStep;
-  in(c.contacts_in_step, c.path);
+  in(c.contacts_in_step, path);
   const auto lag = in.next<double>();
   StateReader::require(lag >= 0 && lag <= to_seconds(kHistory),
                        "a projectile's lag is out of range");
@@ -126,6 +132,49 @@ ProjectileRecord restored_record(StateReader& in, WeaponId weapon, TargetId& loc
   if (ignored) c.ignored_object = saved.object(*ignored).value_or(ProjectileRecord::kNoObject);
   restore_pending_hits(in, c, world, reports, saved);
   return c;
+}
+
+void save_extension(StateWriter& out, const RecordExtension& extension, Reports& reports) {
+  out(extension.lineage, extension.goal, extension.attachment, extension.trail);
+  reports.pending_hits.for_each(extension.near_misses, [&](const PendingHit& miss) {
+    out(true, miss.hit.motion, miss.hit.damage.target, miss.hit.damage.distance, miss.is_reported);
+  });
+  out(false);
+}
+
+bool has_lineage(const Tag& tag, const Lineage& lineage, const Rules& rules) {
+  return raw(lineage.fired) < rules.weapons.size() &&
+         tag.pellet < projectiles_of(rules, lineage.fired) &&
+         kinship_of(rules, lineage.fired, tag.pellet).weapon == tag.weapon;
+}
+
+RecordExtension restored_extension(StateReader& in, const Tag& tag, const Motion& start,
+                                   const Rules& rules, const World& world, Reports& reports) {
+  RecordExtension extension;
+  auto& [lineage, goal, attachment, near_misses, trail] = extension;
+  in(lineage, goal, attachment, trail);
+  const auto is_behind = [&](const Motion& motion) { return is_sound(motion, start.age); };
+  StateReader::require(has_lineage(tag, lineage, rules) && is_behind({lineage.birth_age}) &&
+                           is_within(goal.value_or(Vec3{}), kMaxCoordinate) &&
+                           std::ranges::all_of(trail, is_behind) &&
+                           std::ranges::is_sorted(trail, {}, &Motion::age),
+                       "a projectile's past is out of range");
+  StateReader::require(
+      !attachment || (rules.weapon(tag.weapon).sticks() && is_sound(attachment->contact, world) &&
+                      is_behind({attachment->age, attachment->position}) &&
+                      attachment->contact.collider.is_target() ==
+                          (!attachment->shape.is_level() && !attachment->shape.is_mover)),
+      "what a projectile has stuck to is out of range");
+  while (in.next<bool>()) {
+    PendingHit miss{{tag, EventKind::kNearMiss}};
+    Damage& damage = miss.hit.damage;
+    in(miss.hit.motion, damage.target, damage.distance, miss.is_reported);
+    StateReader::require(is_sound(miss.hit.motion, kMaxLifetime) && damage.target != kNobody &&
+                             reports.pending_hits.find(near_misses, damage.target) == nullptr,
+                         "a near miss is out of range");
+    reports.pending_hits.add(near_misses, miss);
+  }
+  return extension;
 }
 
 }  // namespace
@@ -158,7 +207,7 @@ PenetrationState PenetrationState::restored(StateReader& in, const Weapon& weapo
       penetration.solids_.enter(in.next<Solid>());
     }
   }
-  StateReader::require(weapon.on_hit == OnHit::kPenetrate && penetration.is_sound_in(world, weapon),
+  StateReader::require(weapon.on_hit == OnHit::kPenetrate && penetration.is_sound_in(world),
                        "a projectile's way through matter is out of range");
   penetration.course_.resistance.emplace(
       weapon, world.material(penetration.solids_.governing().source.material));
@@ -192,10 +241,10 @@ void PenetrationState::read_format_1(StateReader& in, const SavedLevel& saved) {
   }
 }
 
-bool PenetrationState::is_sound_in(const World& world, const Weapon& weapon) const {
+bool PenetrationState::is_sound_in(const World& world) const {
   const auto is_on_the_way = [&](const Waypoint& point) {
     return point.speed >= 0 && is_tame(point.speed) && is_tame(point.fraction) &&
-           is_sound(course_.motion_at(point), weapon.longest_lifetime());
+           is_sound(course_.motion_at(point), kMaxLifetime);
   };
   const auto is_solid = [&](const Solid& solid) {
     return is_sound(solid.source, world) && solid.depth > 0 && solid.depth < INT16_MAX &&
@@ -223,15 +272,17 @@ void Pool::save(StateWriter& out) const {
   for (std::uint32_t row = 0; row < segments_.size(); ++row) {
     const Slot& slot = slots_[row];
     const auto [from, to] = segments_.segment(row);
-    save_record(out, slot.record, segments_.lock(row), reports_);
+    save_record(out, slot.record, segments_.lock(row), segments_.at(SegmentBuffer::kPath, row),
+                reports_);
     out(segments_.launch_time(row), segments_.end_age(row), from, to, slot.swept_age);
+    if (extends_records_) save_extension(out, extensions_[row], reports_);
     if (forces_.is_powered()) {
       out(segments_.vector(SegmentBuffer::kAnchor, row),
           segments_.vector(SegmentBuffer::kHeading, row),
           segments_.vector(SegmentBuffer::kInherited, row));
     }
     if (weapon_.twist != 0) out(segments_.vector(SegmentBuffer::kDrift, row));
-    const auto& [face, struck, touch, penetration] = encounter_of(row);
+    const auto& [face, struck, touch, penetration, is_triggered] = encounter_of(row);
     out(face.has_value());
     if (face) out(face->triangle, face->fraction, face->is_front);
     out(penetration.has_value());
@@ -239,30 +290,39 @@ void Pool::save(StateWriter& out) const {
   }
 }
 
-void Pool::restore(StateReader& in, WeaponId weapon, double now, Reports& reports,
-                   const SavedLevel& saved) {
+void Pool::restore(StateReader& in, WeaponId weapon, const Rules& rules, double now,
+                   Reports& reports, const SavedLevel& saved) {
   now_ = now;
   in(swept_until_, has_pending_hits_);
-  for (std::size_t left = in.count(); left > 0; --left) {
-    TargetId lock = kNobody;
-    const ProjectileRecord record = restored_record(in, weapon, lock, scene_.world, reports, saved);
-    restore_row(in, record, lock, saved);
-  }
+  const std::size_t count = in.count();
+  StateReader::require(count == 0 || !weapon_.is_instant, "an instant shot is still in flight");
+  while (size() < count) restore_row(in, weapon, rules, reports, saved);
 }
 
-void Pool::restore_row(StateReader& in, const ProjectileRecord& record, TargetId lock,
+void Pool::restore_row(StateReader& in, WeaponId weapon, const Rules& rules, Reports& reports,
                        const SavedLevel& saved) {
+  TargetId lock = kNobody;
+  double path = 0;
+  const ProjectileRecord record =
+      restored_record(in, weapon, lock, path, scene_.world, reports, saved);
   double launch_time = 0;
   double end_age = 0;
   double swept_age = 0;
   PathSegment segment;
   in(launch_time, end_age, segment.from, segment.to, swept_age);
-  StateReader::require(is_tame(launch_time) && end_age <= weapon_.longest_lifetime() &&
-                           is_sound(segment.from, segment.to.age) && is_sound(segment.to, end_age),
+  StateReader::require(is_tame(launch_time) && end_age <= kMaxLifetime && path >= 0 &&
+                           is_tame(path) && is_sound(segment.from, segment.to.age) &&
+                           is_sound(segment.to, end_age),
                        "a projectile's flight is out of range");
   const std::uint32_t row = segments_.size();
   add(record, segment.from, launch_time, end_age);
   segments_.set_segment(row, segment);
+  segments_.path(row) = path;
+  if (extends_records_) {
+    extensions_.push_back(saved.format == 1 ? RecordExtension{{weapon}}
+                                            : restored_extension(in, record.tag, segment.from,
+                                                                 rules, scene_.world, reports));
+  }
   if (forces_.is_powered()) {
     const auto anchor = in.next<Vec3>();
     // In format 1 a motor pushed along the velocity.
@@ -306,7 +366,7 @@ void Pool::restore_crossing(StateReader& in, std::uint32_t row, const SavedLevel
 }
 
 void ProjectileSystem::save(StateWriter& out, std::span<const Body> bodies) const {
-  out(reports_->limits_reached);
+  out(reports_->limits_reached, scene_->orders.waiting());
   scene_->state.targets.save(out, bodies);
   scene_->state.movers.save(out, {});
   scene_->state.save(out);
@@ -319,24 +379,30 @@ void ProjectileSystem::restore(StateReader& in, double now, std::size_t most,
   WorldState state(world);
   Reports reports;
   in(reports.limits_reached);
+  Orders orders;
+  for (std::size_t left = saved.format > 1 ? in.count() : 0; left > 0; --left) {
+    const auto order = in.next<Order>();
+    StateReader::require(is_valid(order), "an order is out of range");
+    orders.add(order);
+  }
   state.targets.restore(in, bodies, world.materials().size(), saved.format);
   if (saved.format > 1) state.movers.restore(in, {}, 0, saved.format);
   StateReader::require(state.movers.all().size() == world.movers().size(),
                        "a mover is not the level's");
   state.restore(in, world, saved);
-  std::vector<Pool> pools;
-  pools.reserve(pools_.size());
+  std::vector<Pool> pools = make_pools();
   std::size_t live = 0;
-  for (const Weapon& weapon : rules_.weapons) {
-    const auto id = id_at<WeaponId>(pools.size());
-    pools.emplace_back(weapon, *scene_, *reports_).restore(in, id, now, reports, saved);
-    live += pools.back().size();
+  for (std::size_t index = 0; index < pools.size(); ++index) {
+    const auto weapon = id_at<WeaponId>(index);
+    pools[index].restore(in, weapon, rules_, now, reports, saved);
+    live += pools[index].size() * (1 + descendants_of(rules_, weapon));
   }
   in.finish();
   StateReader::require(live <= most, "it has more projectiles than this match allows");
 
   pools_.swap(pools);
   scene_->state = std::move(state);
+  scene_->orders = std::move(orders);
   reports_->pending_hits = std::move(reports.pending_hits);
   reports_->limits_reached = reports.limits_reached;
 }

@@ -40,7 +40,7 @@ void SegmentBuffer::move(std::uint32_t from, std::uint32_t to) {
   if (from % kRowGroup == 0 && from >= kRowsAhead) prefetch_group(from - kRowsAhead);
   double* const hole = cells(to);
   const double* const filler = cells(from);
-#pragma GCC unroll 17
+#pragma GCC unroll 18
   for (std::size_t i = 0; i < kAnchor; ++i) hole[i * kRowGroup] = filler[i * kRowGroup];
   for (std::size_t i = kAnchor; i < columns_; ++i) hole[i * kRowGroup] = filler[i * kRowGroup];
 }

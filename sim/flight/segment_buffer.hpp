@@ -28,15 +28,17 @@ class SegmentBuffer {
   static constexpr std::size_t kEventAge = 15;
   /// The age at which its fuse or lifetime ends it.
   static constexpr std::size_t kEndAge = 16;
+  static constexpr std::size_t kPath = 17;  ///< Flown before this segment.
   // Only projectiles that are powered or that spin have the rest.
-  static constexpr std::size_t kAnchor = 17;     ///< The launch point.
-  static constexpr std::size_t kHeading = 20;    ///< The unit vector that a motor pushes along.
-  static constexpr std::size_t kInherited = 23;  ///< The velocity that the shooter gave it.
-  static constexpr std::size_t kSteering = 26;   ///< This step's pull by proportional guidance.
-  static constexpr std::size_t kGoal = 29;       ///< What it pursues in this step.
-  static constexpr std::size_t kHasGoal = 32;    ///< 1 if it does.
-  static constexpr std::size_t kLock = 33;       ///< The id of what it homes on.
-  static constexpr std::size_t kDrift = 34;      ///< Its spin drift at the age of a second.
+  static constexpr std::size_t kAnchor = 18;     ///< The launch point.
+  static constexpr std::size_t kHeading = 21;    ///< The unit vector that a motor pushes along.
+  static constexpr std::size_t kInherited = 24;  ///< The velocity that the shooter gave it.
+  static constexpr std::size_t kSteering = 27;   ///< This step's pull by proportional guidance.
+  static constexpr std::size_t kGoal = 30;       ///< What it pursues in this step.
+  static constexpr std::size_t kHasGoal = 33;    ///< 1 if it does.
+  static constexpr std::size_t kLock = 34;       ///< The id of what it homes on.
+  static constexpr std::size_t kBurnout = 35;    ///< The age at which its motor stops.
+  static constexpr std::size_t kDrift = 36;      ///< Its spin drift at the age of a second.
   /// Rows in the widest vector.
   static constexpr std::uint32_t kRowGroup = 8;
 
@@ -60,6 +62,7 @@ class SegmentBuffer {
   [[nodiscard]] double event_age(std::uint32_t row) const { return at(kEventAge, row); }
   [[nodiscard]] double end_age(std::uint32_t row) const { return at(kEndAge, row); }
   [[nodiscard]] double& end_age(std::uint32_t row) { return cells(row)[kEndAge * kRowGroup]; }
+  [[nodiscard]] double& path(std::uint32_t row) { return cells(row)[kPath * kRowGroup]; }
   [[nodiscard]] TargetId lock(std::uint32_t row) const {
     return columns_ > kLock ? TargetId{static_cast<std::uint32_t>(at(kLock, row))} : kNobody;
   }
@@ -83,6 +86,7 @@ class SegmentBuffer {
     row[kLaunchTime * kRowGroup] = launch_time;
     row[kEventAge * kRowGroup] = kInfinity;
     row[kEndAge * kRowGroup] = end_age;
+    row[kPath * kRowGroup] = 0;
     for (std::size_t i = kAnchor; i < columns_; ++i) row[i * kRowGroup] = 0;
   }
   void set_segment(std::uint32_t row, const PathSegment& segment);
@@ -90,6 +94,7 @@ class SegmentBuffer {
   void restart(std::uint32_t row, const Motion& start);
   void set_vector(std::size_t first, std::uint32_t row, const Vec3& value);
   void set_lock(std::uint32_t row, TargetId lock) { cells(row)[kLock * kRowGroup] = raw(lock); }
+  void set_burnout(std::uint32_t row, double age) { cells(row)[kBurnout * kRowGroup] = age; }
   void set_goal(std::uint32_t row, const std::optional<Vec3>& goal);
   /// Holds the row's segment until an event at `age`.
   void await_event(std::uint32_t row, double age) { cells(row)[kEventAge * kRowGroup] = age; }

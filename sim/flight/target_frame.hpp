@@ -88,7 +88,7 @@ class TargetFrame {
 
   /// From the target's outermost pivot, along the world's axes.
   [[nodiscard]] Vec3 offset_of(const PathPoint& point) const {
-    return point.position - motion_.outermost().position_at(pose_origin_ + point.age);
+    return point.position - motion_.pivot_at(pose_origin_ + point.age);
   }
   /// How far those offsets may stray from a straight line between two points.
   [[nodiscard]] double slack(const PathPoint& from, const PathPoint& to) const {
@@ -141,7 +141,7 @@ class TargetFrame {
     return {{a.local, b.local - a.local}, a.point, b.point, error_of(a, b)};
   }
   [[nodiscard]] double speed_past_pivot() const {
-    return length(path_.drift() - motion_.outermost().velocity());
+    return length(path_.drift() - motion_.pivot_velocity());
   }
 
   /// A projectile that slows is not where a steady one would be when the target has moved on.

@@ -22,7 +22,7 @@ Outcome wedge(const Projectile& projectile, const Motion& motion) {
     projectile.report(EventKind::kDetonate, motion, motion.velocity, std::nullopt);
     return {Outcome::Kind::kEnded};
   }
-  if (projectile.weapon.on_hit != OnHit::kBounce) {
+  if (!projectile.weapon.slides()) {
     projectile.report(EventKind::kStop, still, motion.velocity, std::nullopt);
     projectile.events.back().reason = StopReason::kLimit;
     return {Outcome::Kind::kEnded};

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/flight/burst.hpp"
 #include "sim/load/scenario_targets.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
@@ -41,6 +42,8 @@ class ScenarioReader {
                   {"weapon", "from", "dir", "time", "power", "shooter", "shooter_velocity", "cook",
                    "lock", "seed", "team", "spread"},
                   [&](const JsonFields& fields) { read_shot(fields); });
+    file.for_each("orders", "order", kMaxWaitingOrders, {"shot", "time", "do", "at"},
+                  [&](const JsonFields& fields) { read_order(fields); });
     return std::move(scenario_);
   }
 
@@ -68,9 +71,38 @@ class ScenarioReader {
              teams_.of(fields)});
     if (fields.has("spread"))
       shot.spread = static_cast<float>(fields.number("spread", 0, kMaxSpread));
-    projectiles_ += game_.rules.weapon(shot.launch.weapon).pellets;
+    projectiles_ += projectiles_of(game_.rules, shot.launch.weapon);
     if (projectiles_ > kMaxScenarioProjectiles)
       fields.fail("it takes the scenario past a million projectiles");
+  }
+
+  static OrderKind read_order_kind(const JsonFields& fields) {
+    const std::string word = fields.text("do");
+    std::vector<std::string_view> words;
+    for (const OrderKind kind : {OrderKind::kDetonate, OrderKind::kSteer, OrderKind::kCancel}) {
+      if (words.emplace_back(name_of(kind)) == lower_case(word)) return kind;
+    }
+    fields.fail(unknown_word("order", word, words));
+  }
+
+  void read_order(const JsonFields& fields) {
+    const double index = fields.number("shot");
+    if (index < 0 || index >= static_cast<double>(scenario_.shots.size()) ||
+        index != std::floor(index))
+      fields.fail("'shot' must be the number of one of the shots, counted from 0");
+    const Shot& shot = scenario_.shots[static_cast<std::size_t>(index)];
+    if (!fields.has("time")) fields.fail("'time' is missing");
+    Order order{shot.id, read_order_kind(fields), fields.time(0)};
+    if (order.time < shot.time) fields.fail("its 'time' is before its shot's");
+    if (order.kind == OrderKind::kSteer) {
+      if (!can_be_steered(game_.rules, shot.launch.weapon))
+        fields.fail("to steer, its weapon needs 'homing'");
+      order.at = fields.vector("at");
+      if (!is_valid(order)) fields.fail("'at' must be within 1,000 km of the origin");
+    } else if (fields.has("at")) {
+      fields.fail(R"('at' needs "do": "steer")");
+    }
+    scenario_.orders.push_back(order);
   }
 
   [[nodiscard]] std::vector<ObjectId> read_objects(const JsonFields& fields) const {
@@ -173,7 +205,7 @@ Scenario parse_scenario(std::string_view text, std::string_view source, const Ga
   return ScenarioReader(game).read(
       {document,
        std::string(source),
-       {"shots", "targets", "switches", "moves", "removals", "resets"}});
+       {"shots", "targets", "switches", "moves", "removals", "resets", "orders"}});
 }
 
 }  // namespace truearc

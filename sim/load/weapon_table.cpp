@@ -1,5 +1,6 @@
 #include "sim/load/weapon_table.hpp"
 
+#include "sim/flight/burst.hpp"
 #include "sim/load/field_reader.hpp"
 #include "sim/load/presets.hpp"
 #include "sim/text/text.hpp"
@@ -35,11 +36,34 @@ std::vector<MachPoint> read_drag_curve(const TomlTable& table, Drag drag) {
   }
 }
 
-/// Reads one `[weapon.NAME]`.
-Weapon read_weapon(const TomlTable& own, std::span<const TomlTable> others, Layers& layers,
+/// The id of the weapon that a `burst` names. One that only the arsenal has is added to `tables`.
+WeaponId find_burst_weapon(const TomlTable& burst, std::vector<TomlTable>& tables) {
+  burst.require("weapon");
+  const std::string name = burst.text("weapon").value();
+  const auto place_of = [&](const std::string& wanted) {
+    return static_cast<std::size_t>(std::ranges::find(tables, wanted, &TomlTable::name) -
+                                    tables.begin());
+  };
+  const TomlTable preset = find_preset("weapon", name);
+  std::size_t place = place_of(name);
+  if (place == tables.size() && preset.has("mass")) {
+    place = place_of(preset.name());
+    if (place == tables.size()) tables.push_back(preset);
+  }
+  if (place == tables.size()) {
+    std::vector<std::string_view> names;
+    for (const TomlTable& table : tables) names.emplace_back(table.name());
+    burst.fail("weapon", unknown_word("weapon", name, names));
+  }
+  if (place >= kMaxWeapons) burst.fail("weapon", "with this one, there are more than 256 weapons");
+  return id_at<WeaponId>(place);
+}
+
+/// Reads one `[weapon.NAME]`, which is one of `tables`.
+Weapon read_weapon(const TomlTable& own, std::vector<TomlTable>& tables, Layers& layers,
                    std::vector<std::string>& groups) {
-  allow_fields(own, weapon_fields(), {"preset", "muzzle_speed", "cd_table"});
-  const TomlTable table = with_preset(own, "weapon", others);
+  allow_fields(own, weapon_fields(), {"preset", "muzzle_speed", "cd_table", "user"});
+  const TomlTable table = with_preset(own, "weapon", tables);
   Weapon weapon{.name = table.name()};
   read_fields(table, weapon_fields(), weapon, table.is_list("bc") ? "bc" : "");
   weapon.drag_curve = read_drag_curve(table, weapon.drag);
@@ -54,6 +78,10 @@ Weapon read_weapon(const TomlTable& own, std::span<const TomlTable> others, Laye
   if (const auto layer = table.text("layer")) weapon.layer = layers.mask_of(*layer, table, "layer");
   if (const auto group = table.text("cooldown_group"))
     weapon.cooldown_group = number_group(*group, groups);
+  if (weapon.burst_count > 0) weapon.burst_weapon = find_burst_weapon(table.table("burst"), tables);
+  weapon.user = table.to_json("user").value_or("");
+  if (weapon.user.size() > kMaxUserBytes)
+    table.fail("user", "'user' has more than 4,096 bytes as JSON");
   // A preset's limit goes with the preset's way of rewinding.
   if (weapon.rewind != Rewind::kCatchUp) weapon.max_catch_up = Weapon{}.max_catch_up;
   return weapon;
@@ -62,12 +90,20 @@ Weapon read_weapon(const TomlTable& own, std::span<const TomlTable> others, Laye
 }  // namespace
 
 std::vector<Weapon> read_weapons(const TomlTable& file, Layers& layers) {
-  const std::vector<TomlTable> tables = file.named_tables("weapon", kMaxWeapons);
+  std::vector<TomlTable> tables = file.named_tables("weapon", kMaxWeapons);
   std::vector<std::string> cooldown_groups;
   std::vector<Weapon> weapons;
-  weapons.reserve(tables.size());
-  for (const TomlTable& table : tables)
+  while (weapons.size() < tables.size()) {
+    const TomlTable table = tables[weapons.size()];
     weapons.push_back(read_weapon(table, tables, layers, cooldown_groups));
+  }
+  if (const auto fault = check_bursts(weapons))
+    tables[raw(fault->weapon)].fail("burst", printable(fault->problem));
+  try {
+    check_together(weapons);
+  } catch (const std::invalid_argument& error) {
+    file.fail("weapon", error.what());
+  }
   return weapons;
 }
 

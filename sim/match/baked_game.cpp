@@ -113,6 +113,7 @@ std::vector<std::byte> bake(const Game& game) {
   out(kBakedMagic, game.tick_rate, air.gravity, air.wind, air.temperature, air.pressure);
   out(air.humidity, air.atmosphere, air.latitude, air.north);
   write_named(out, game.rules.weapons);
+  for (const Weapon& weapon : game.rules.weapons) out(weapon.user);
   write_named(out, game.world.materials());
   write_bodies(out, game);
   const Mesh& mesh = game.world.mesh();
@@ -146,6 +147,10 @@ Game unbake(Bytes bytes) try {
   game.rules.air = read_baked_air(in, is_format_1);
   game.rules.weapons = read_named(in, kMaxWeapons, make_weapon,
                                   is_format_1 ? read_format_1_weapon : read_keyed_values);
+  for (Weapon& weapon : game.rules.weapons) {
+    if (!is_format_1) in(weapon.user);
+  }
+  check_together(game.rules.weapons);
   auto materials = read_named(in, kMaxMaterials, make_material,
                               is_format_1 ? read_format_1_material : read_keyed_values);
   if (is_format_1) {

@@ -47,15 +47,23 @@ Instant Match::next_tick_end() const {
   return tick_end(state_->tick + 1, state_->options.tick_rate);
 }
 std::size_t Match::projectiles() const { return state_->live + state_->unlaunched; }
+std::size_t Match::reserved_projectiles() const { return projectiles() + state_->unborn; }
+std::size_t Match::waiting_orders() const { return state_->system.scene().orders.waiting().size(); }
 const WorldState& Match::objects() const { return state_->system.scene().state; }
 std::uint64_t Match::imbalances() const { return state_->ledger.imbalances(); }
 std::uint64_t Match::limits_reached() const { return state_->system.reports().limits_reached; }
 
 [[gnu::flatten]] FireResult Match::fire(const Shot& shot) {
   if (!is_valid(shot, state_->game.rules)) return FireResult::kBadLaunch;
-  const std::size_t pellets = state_->game.rules.weapon(shot.launch.weapon).pellets;
-  if (projectiles() + pellets > state_->options.max_projectiles) return FireResult::kFull;
-  state_->unlaunched += pellets;
+  const Weapon& weapon = state_->game.rules.weapon(shot.launch.weapon);
+  const std::size_t children =
+      weapon.burst_count == 0
+          ? 0
+          : projectiles_of(state_->game.rules, shot.launch.weapon) - weapon.pellets;
+  if (reserved_projectiles() + weapon.pellets + children > state_->options.max_projectiles)
+    return FireResult::kFull;
+  state_->unlaunched += weapon.pellets;
+  state_->unborn += children;
   std::vector<Shot>& waiting = state_->waiting;
   if (waiting.size() + kShotsAhead < waiting.capacity())
     prefetch(waiting.data()[waiting.size() + kShotsAhead]);
@@ -64,6 +72,12 @@ std::uint64_t Match::limits_reached() const { return state_->system.reports().li
   if (objects().targets.has_had_riders())
     taken.launch.shooter_velocity = inherited_velocity(objects(), taken);
   return FireResult::kFired;
+}
+
+bool Match::order(const Order& order) {
+  if (!is_valid(order) || waiting_orders() >= kMaxWaitingOrders) return false;
+  state_->system.order({order.shot, order.kind, std::max(order.time, now() - kHistory), order.at});
+  return true;
 }
 
 void Match::expire_shots() { state_->expiring = state_->waiting.size(); }
@@ -134,9 +148,9 @@ void Match::step(EventLog& events) {
   ++state_->tick;
   state_->prepare_scene(start);
   state_->launch_and_advance(events);
-  state_->system.finish_advance();
+  state_->system.finish_advance(events);
   state_->settle(events);
-  state_->live = state_->system.live();
+  state_->count_projectiles();
   state_->ledger.balance(state_->system.momentum(), state_->system.take_force_impulse());
 }
 
@@ -189,6 +203,16 @@ void MatchState::launch_and_advance(EventLog& events) {
   }
   waiting.resize(kept);
   if (waiting.capacity() > std::max(kMaxSpareShots, 16 * count)) waiting.shrink_to_fit();
+}
+
+void MatchState::count_projectiles() {
+  live = system.live();
+  if (unborn == 0) return;
+  unborn = system.unborn();
+  for (const Shot& shot : waiting) {
+    const WeaponId weapon = shot.launch.weapon;
+    unborn += projectiles_of(game.rules, weapon) - game.rules.weapon(weapon).pellets;
+  }
 }
 
 void MatchState::settle(EventLog& events) {

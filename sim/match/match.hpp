@@ -20,9 +20,12 @@ struct MatchState;
 
 struct MatchOptions {
   int tick_rate = 60;
-  std::size_t max_projectiles = 1'000'000;  ///< Live or waiting for their time.
+  std::size_t max_projectiles = 1'000'000;  ///< Live, waiting for their time, or yet to burst.
   EventMask muted_events = 0;               ///< The kinds that `step` leaves out.
 };
+
+/// Orders that wait for their time. It is far above one for each projectile of a room.
+inline constexpr std::size_t kMaxWaitingOrders = 1'000'000;
 
 enum class FireResult : std::uint8_t {
   kFired,
@@ -42,6 +45,9 @@ class Match {
 
   /// A rider's shot that gives no `shooter_velocity` takes that of its vehicle.
   [[nodiscard]] FireResult fire(const Shot& shot);
+  /// Has all that a shot has in flight at the order's time obey it. Only a weapon with `homing` can
+  /// be steered. Returns false for a bad order, or one too many.
+  [[nodiscard]] bool order(const Order& order);
   /// Has every shot that was fired so far end with `expire`, as the next tick begins. One that is
   /// still waiting for its time ends at its launch.
   void expire_shots();
@@ -100,6 +106,9 @@ class Match {
   [[nodiscard]] Instant next_tick_end() const;
   /// Projectiles that are live or waiting for their time.
   [[nodiscard]] std::size_t projectiles() const;
+  /// The same, with the most children that they can yet have. `max_projectiles` limits this.
+  [[nodiscard]] std::size_t reserved_projectiles() const;
+  [[nodiscard]] std::size_t waiting_orders() const;
   /// Which of the level's objects are present, and where its movers and targets are, for a
   /// Previewer.
   [[nodiscard]] const WorldState& objects() const;

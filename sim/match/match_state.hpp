@@ -28,6 +28,8 @@ struct MatchState {
   void launch_and_advance(EventLog& events);
   /// Enters the events from `settled_events` on in the ledger, and drops those that are muted.
   void settle(EventLog& events);
+  /// Children are counted again only while some are expected.
+  void count_projectiles();
 
   // saved_match.cpp
   [[nodiscard]] SavedLevel check_game(StateReader& in, std::uint32_t format) const;
@@ -47,6 +49,7 @@ struct MatchState {
   std::int64_t tick = 0;
   std::size_t unlaunched = 0;  ///< The projectiles of the waiting shots.
   std::size_t live = 0;
+  std::size_t unborn = 0;          ///< The most children that those two can have.
   std::size_t settled_events = 0;  ///< In the log of the tick that is running.
   mutable std::optional<Fingerprint> known_fingerprint;  ///< Taken when a state first needs it.
 };

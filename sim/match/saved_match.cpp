@@ -52,13 +52,18 @@ std::optional<float> read_spread(StateReader& in) {
   return spread ? std::optional(static_cast<float>(*spread)) : std::nullopt;
 }
 
-/// Returns how many projectiles the shots will launch.
-std::size_t check_waiting(std::span<const Shot> shots, const Rules& rules) {
-  std::size_t projectiles = 0;
+struct WaitingProjectiles {
+  std::size_t pellets = 0;
+  std::size_t with_children = 0;
+};
+
+WaitingProjectiles check_waiting(std::span<const Shot> shots, const Rules& rules) {
+  WaitingProjectiles projectiles;
   for (const Shot& shot : shots) {
     StateReader::require(is_valid(shot, rules) && shot.lag >= Duration{} && shot.lag <= kHistory,
                          "a waiting shot is out of range");
-    projectiles += rules.weapon(shot.launch.weapon).pellets;
+    projectiles.pellets += rules.weapon(shot.launch.weapon).pellets;
+    projectiles.with_children += projectiles_of(rules, shot.launch.weapon);
   }
   return projectiles;
 }
@@ -137,8 +142,8 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   }
   StateReader::require(saved_expiring.value_or(0) <= saved_waiting.size(),
                        "a waiting shot is missing");
-  const std::size_t saved_unlaunched = check_waiting(saved_waiting, game.rules);
-  StateReader::require(saved_unlaunched <= options.max_projectiles,
+  const auto [pellets, reserved] = check_waiting(saved_waiting, game.rules);
+  StateReader::require(reserved <= options.max_projectiles,
                        "it has more projectiles than this match allows");
   std::vector<Switch> saved_switches;
   for (std::size_t left = in.count(); left > 0; --left) {
@@ -152,7 +157,7 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   Ledger saved_ledger = ledger;
   saved_ledger.restore(in);
   system.restore(in, to_seconds(tick_end(saved_tick, options.tick_rate)),
-                 options.max_projectiles - saved_unlaunched, saved, bodies);
+                 options.max_projectiles - reserved, saved, bodies);
 
   tick = saved_tick;
   waiting = std::move(saved_waiting);
@@ -161,7 +166,8 @@ void MatchState::restore_content(StateReader& in, const SavedLevel& saved) {
   switches_made = switches.size();
   std::ranges::make_heap(switches, std::greater());
   ledger = saved_ledger;
-  unlaunched = saved_unlaunched;
+  unlaunched = pellets;
+  unborn = reserved - pellets + system.unborn();
   live = system.live();
 }
 

@@ -20,6 +20,9 @@ PlayReport play(const Game& game, const Scenario& scenario, int tick_rate,
   Match match(game, {.tick_rate = tick_rate, .max_projectiles = SIZE_MAX}, std::move(sweeper));
   TickCommands commands{
       .targets = scenario.targets, .switches = scenario.switches, .moves = scenario.moves};
+  std::vector<Order> orders = scenario.orders;
+  std::ranges::stable_sort(orders, {}, &Order::time);
+  auto next_order = orders.begin();
   std::multimap<std::int64_t, TargetId> removals;
   for (const auto& [target, tick] : scenario.removals) removals.emplace(tick, target);
   const std::set resets(scenario.resets.begin(), scenario.resets.end());
@@ -28,6 +31,8 @@ PlayReport play(const Game& game, const Scenario& scenario, int tick_rate,
     for (; next != shots.end() && next->time <= match.next_tick_end(); ++next) {
       commands.shots.push_back(*next);
     }
+    for (; next_order != orders.end() && next_order->time <= match.next_tick_end(); ++next_order)
+      commands.orders.push_back(*next_order);
     for (auto [gone, end] = removals.equal_range(match.tick() + 1); gone != end; ++gone)
       commands.states.push_back({gone->second, TargetState::kDead});
     if (resets.contains(match.tick() + 1)) {

@@ -29,6 +29,7 @@ struct Scenario {
   std::vector<TargetRemoval> removals;
   std::vector<std::int64_t>
       resets;  ///< At the start of these ticks, every shot in the air expires.
+  std::vector<Order> orders;
 };
 
 using TickListener = std::function<void(std::int64_t tick, std::span<const Event> events)>;

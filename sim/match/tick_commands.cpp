@@ -68,6 +68,7 @@ void TickCommands::clear() {
   moves.clear();
   states.clear();
   reset.reset();
+  orders.clear();
 }
 
 std::optional<std::string_view> apply_commands(const TickCommands& commands, Match& match) {
@@ -91,6 +92,9 @@ std::optional<std::string_view> apply_commands(const TickCommands& commands, Mat
   if (earlier > shots.size() || !fire_all(shots.first(earlier), match)) return "shot";
   if (commands.reset) match.expire_shots();
   if (!fire_all(shots.subspan(earlier), match)) return "shot";
+  for (const Order& order : commands.orders) {
+    if (!match.order(order)) return "order";
+  }
   return std::nullopt;
 }
 

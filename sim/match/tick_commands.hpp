@@ -55,13 +55,14 @@ struct TickCommands {
   std::vector<StateChange> states;
   /// If it is set, a new round begins: every shot in the air expires, and this many of `shots` do.
   std::optional<std::size_t> reset;
+  std::vector<Order> orders;
 
   /// Keeps the lists' memory.
   void clear();
 };
 
-/// Gives the commands to a match, with the shots last. If the match refuses one, this stops
-/// there and returns its kind, such as "shot".
+/// Gives the commands to a match, with the shots and then the orders last. If the match refuses
+/// one, this stops there and returns its kind, such as "shot".
 [[nodiscard]] std::optional<std::string_view> apply_commands(const TickCommands& commands,
                                                              Match& match);
 

@@ -101,6 +101,15 @@ constexpr Vec3 highest(const Vec3& a, const Vec3& b) {
 inline double length(const Vec3& v) { return std::sqrt(dot(v, v)); }
 inline double distance(const Vec3& a, const Vec3& b) { return length(a - b); }
 
+/// To the nearest `float`, as a message carries it.
+inline double rounded(double value) {
+  // GCC 12's vectoriser drops a pair of conversions to float and back. It cannot drop this.
+  const volatile auto narrow = static_cast<float>(value);
+  return narrow;
+}
+
+inline Vec3 rounded(const Vec3& v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
+
 inline double largest_component(const Vec3& v) {
   return std::max(std::max(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
 }

@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include "sim/text/input_error.hpp"
+#include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
 #include "sim/text/toml_document.hpp"
 
@@ -200,6 +202,25 @@ std::string TomlTable::to_toml() const {
   std::ostringstream text;
   text << whole;
   return std::move(text).str();
+}
+
+std::optional<std::string> TomlTable::to_json(std::string_view key) const {
+  std::vector<const toml::node*> layers;
+  for (const Node* layer = node_.get(); layer != nullptr; layer = layer->defaults.get()) {
+    if (const toml::node* found = layer->find_own(key)) layers.push_back(found);
+  }
+  if (layers.empty()) return std::nullopt;
+  nlohmann::json merged;
+  for (; !layers.empty(); layers.pop_back()) {
+    std::ostringstream text;
+    text << toml::json_formatter(*layers.back());
+    try {
+      merged.merge_patch(parse_json(text.str(), fmt::format("'{}'", key)));
+    } catch (const InputError& error) {
+      fail(key, error.what());
+    }
+  }
+  return merged.dump();
 }
 
 std::vector<std::string> TomlTable::texts(std::string_view key) const {

@@ -89,6 +89,8 @@ class TomlTable {
 
   /// Its own keys, as a file that `parse` takes.
   [[nodiscard]] std::string to_toml() const;
+  /// A key's value of any type, as JSON with no spaces. A table has the keys of its defaults too.
+  [[nodiscard]] std::optional<std::string> to_json(std::string_view key) const;
 
   /// Replaces a default if the key is there.
   void read(std::string_view key, Interval range, double& value) const {

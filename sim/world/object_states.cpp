@@ -13,7 +13,7 @@ ObjectStates::ObjectStates(const World& world) : latest_(world.objects().size(),
     });
   }
   // With space for every breakable object to break and be mended, a tick need not allocate.
-  links_.reserve(links_.size() + 2 * world.objects().breakable_count());
+  links_.reserve(links_.size() + 2 * world.objects().breakables().size());
 }
 
 void ObjectStates::overlay(const ObjectStates* actual) {

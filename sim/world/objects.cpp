@@ -78,7 +78,9 @@ void Objects::find_breakables(const Mesh& mesh, std::span<const Material> materi
     if (material.breaks_at && material.breaks == Breaks::kObject) is_breakable_[raw(object)] = true;
   }
   is_breakable_.resize(size(), true);
-  breakable_count_ = std::ranges::count(is_breakable_, true);
+  for (std::size_t object = 0; object < size(); ++object) {
+    if (is_breakable_[object]) breakables_.push_back(id_at<ObjectId>(object));
+  }
 }
 
 void Objects::split(const Mesh& mesh, std::span<const std::uint32_t> components) {

@@ -139,6 +139,51 @@ double Shape::reach_from(const Vec3& point) const {
   return length(highest(local - extent.min, extent.max - local));
 }
 
+namespace {
+
+/// Along a line, the distance to a convex shape falls and then rises. This finds where it stops
+/// falling, given the way from the shape to a point, or zero for a point inside.
+template <typename Offset>
+NearestApproach nearest_to_convex(const Ray& ray, Offset offset_of) {
+  // They leave the longest ray's nearest point known to a tenth of a micron.
+  constexpr int kHalvings = 40;
+  const auto is_closing = [&](double at) { return dot(offset_of(ray.at(at)), ray.delta) < 0; };
+  double low = is_closing(1) ? 1 : 0;
+  double high = is_closing(0) ? 1 : 0;
+  for (int halving = 0; halving < kHalvings && low < high; ++halving) {
+    const double middle = (low + high) / 2;
+    (is_closing(middle) ? low : high) = middle;
+  }
+  return {high, length(offset_of(ray.at(high)))};
+}
+
+}  // namespace
+
+std::optional<NearestApproach> Shape::nearest_approach(const Ray& ray, double reach) const {
+  std::optional<NearestApproach> nearest;
+  const auto consider = [&](const Bounds& box, auto offset_of) {
+    const Vec3 middle = lerp(box.min, box.max, 0.5);
+    const Vec3 passing = nearest_on_segment(middle, ray.origin, ray.at(1));
+    if (distance(middle, passing) - distance(middle, box.max) > reach) return;
+    const NearestApproach found = nearest_to_convex(ray, offset_of);
+    if (found.gap > reach || (nearest && found.gap == reach && found.fraction > nearest->fraction))
+      return;
+    nearest = found;
+    reach = found.gap;
+  };
+  if (!mesh_) {
+    consider(bounds_,
+             [this](const Vec3& point) { return normalized(offset_of(point)) * gap_to(point); });
+    return nearest;
+  }
+  mesh_->visit_near(ray, reach, [&](TriangleId id) {
+    const Triangle face = mesh_->triangle(id);
+    consider(face.bounds(),
+             [&](const Vec3& point) { return point - nearest_on_triangle(point, face); });
+  });
+  return nearest;
+}
+
 double Shape::gap_to(const Vec3& point) const {
   return mesh_ ? mesh_->distance_to(point) : std::max(distance_to(point), 0.0);
 }

@@ -15,6 +15,11 @@ struct Chord {
   double leave;
 };
 
+struct NearestApproach {
+  double fraction;
+  double gap;
+};
+
 /// A ray that stands still is inside for all time or never.
 std::optional<Chord> chord_through(const Bounds& box, const Ray& ray);
 
@@ -72,6 +77,8 @@ class Shape {
   [[nodiscard]] double reach_from(const Vec3& point) const;
   /// How far a point is from it, or 0 inside a capsule or box. For a mesh, from its nearest face.
   [[nodiscard]] double gap_to(const Vec3& point) const;
+  /// Where a ray, from its fraction 0 to 1, first comes nearest to it, if that is within `reach`.
+  [[nodiscard]] std::optional<NearestApproach> nearest_approach(const Ray& ray, double reach) const;
 
   /// A vector that points from it toward `point`, or from inside, toward the nearest way out.
   [[nodiscard]] Vec3 offset_of(const Vec3& point) const {

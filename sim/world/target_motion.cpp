@@ -43,6 +43,7 @@ double TargetMotion::reach() const {
 }
 
 Transform TargetMotion::pose_at(double time, BoneId bone) const {
+  time = frozen_at_.value_or(time);
   Transform pose = own().pose_at(time);
   for (std::size_t i = 0; i < vehicle_count_; ++i) {
     const Link& vehicle = *vehicles_[i];
@@ -54,6 +55,7 @@ Transform TargetMotion::pose_at(double time, BoneId bone) const {
 }
 
 Vec3 TargetMotion::velocity_of(const Vec3& point, double time, BoneId bone) const {
+  if (frozen_at_) return {};
   if (is_plain(bone)) return own().velocity_of(point, time);
   const double before = time - kVelocityStep;
   const double after = time + kVelocityStep;
@@ -62,13 +64,14 @@ Vec3 TargetMotion::velocity_of(const Vec3& point, double time, BoneId bone) cons
 }
 
 FrameRates TargetMotion::bone_rates(BoneId bone) const {
-  if (!moves(bone)) return {};
+  if (!moves(bone) || frozen_at_) return {};
   const auto [turn, travel, chain] = own_.bones().rates_of(bone);
   return {turn * own().pace(), travel * own().pace(), chain,
           own_.target->body().skeleton->rest_transform(bone).origin};
 }
 
 FrameRates TargetMotion::rates_of(BoneId bone) const {
+  if (frozen_at_) return {};
   FrameRates rates = moves(bone) ? bone_rates(bone) : FrameRates{.pivot = own().pivot()};
   rates.spin += length(own().spin());
   for (std::size_t i = 0; i < vehicle_count_; ++i) {

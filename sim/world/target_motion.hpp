@@ -28,6 +28,12 @@ class TargetMotion {
   TargetMotion(const Targets& targets, const Target& target, double time,
                AtLastPose at_last = AtLastPose::kHeld);
 
+  /// From now on it stands for ever as it is at `time`.
+  void freeze_at(double time) {
+    frozen_at_ = time;
+    end_ = kInfinity;
+  }
+
   /// A rider whose vehicle is missing is nowhere. Nothing but `end` means anything then.
   [[nodiscard]] bool is_placed() const { return is_placed_; }
   [[nodiscard]] double end() const { return end_; }
@@ -38,6 +44,11 @@ class TargetMotion {
   [[nodiscard]] const PoseInterval& outermost() const {
     return is_seated() ? vehicles_[vehicle_count_ - 1]->interval : own();
   }
+  // Of the outermost pivot, which moves in a straight line.
+  [[nodiscard]] Vec3 pivot_at(double time) const {
+    return outermost().position_at(frozen_at_.value_or(time));
+  }
+  [[nodiscard]] Vec3 pivot_velocity() const { return frozen_at_ ? Vec3{} : outermost().velocity(); }
   /// No part is further from the outermost pivot.
   [[nodiscard]] double reach() const;
 
@@ -52,7 +63,7 @@ class TargetMotion {
 
   /// From a bone's frame to the body's. The target must be animated.
   [[nodiscard]] Transform bone_at(double time, BoneId bone) const {
-    return own_.bones().frame_of(bone, own().share_at(time));
+    return own_.bones().frame_of(bone, own().share_at(frozen_at_.value_or(time)));
   }
   /// The same as `rates_of`, but within the body's frame.
   [[nodiscard]] FrameRates bone_rates(BoneId bone) const;
@@ -91,6 +102,7 @@ class TargetMotion {
   std::array<std::optional<Link>, kMaxVehicleDepth> vehicles_;  ///< Innermost first.
   std::size_t vehicle_count_ = 0;
   double end_;
+  std::optional<double> frozen_at_;
   bool is_placed_ = true;
 };
 

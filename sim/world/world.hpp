@@ -193,7 +193,8 @@ class Objects {
 
   /// Whether a shot can take the object away.
   [[nodiscard]] bool is_breakable(ObjectId object) const { return is_breakable_[raw(object)]; }
-  [[nodiscard]] std::size_t breakable_count() const { return breakable_count_; }
+  /// In order of id.
+  [[nodiscard]] std::span<const ObjectId> breakables() const { return breakables_; }
 
  private:
   void split(const Mesh& mesh, std::span<const std::uint32_t> components);
@@ -208,7 +209,7 @@ class Objects {
   std::vector<ObjectId> pieces_;   ///< By whole, then id.
   std::vector<ObjectId> of_face_;  ///< Empty if there is no piece.
   std::vector<bool> is_breakable_;
-  std::size_t breakable_count_ = 0;
+  std::vector<ObjectId> breakables_;
 };
 
 class MeshShape;
@@ -285,7 +286,7 @@ class World {
   /// The box around a shell that has a face of a medium.
   [[nodiscard]] const Bounds& medium_bounds(ShellId shell) const { return media_.at(shell); }
 
-  [[nodiscard]] bool has_breakables() const { return objects_.breakable_count() > 0; }
+  [[nodiscard]] bool has_breakables() const { return !objects_.breakables().empty(); }
   /// Several objects may share a name. Their pieces are not listed, as they are switched with them.
   [[nodiscard]] std::vector<ObjectId> objects_named(std::string_view name) const {
     const auto named = objects_.named(name);

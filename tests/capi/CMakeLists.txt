@@ -7,7 +7,7 @@ endif()
 find_package(GTest REQUIRED)
 include(GoogleTest)
 truearc_program(truearc-capi-tests
-  SOURCES bodies_test.cpp boundary_test.cpp game_test.cpp match_test.cpp network_test.cpp
+  SOURCES bodies_test.cpp boundary_test.cpp game_test.cpp match_test.cpp network_test.cpp ordnance_test.cpp
           released_test.cpp rounds_test.cpp server_test.cpp ../support/process.cpp
           ../support/scratch_folder.cpp
   LINK truearc_c truearc_load GTest::gtest_main)

@@ -79,7 +79,16 @@ int main(int argc, char** argv) {
            .is_movable = true,
            .is_animated = true},
           60) +
-      pin("long-range-yard", truearc::long_range_yard(), 60);
+      pin("long-range-yard", truearc::long_range_yard(), 60) +
+      pin("ordnance-yard",
+          {.seed = 6,
+           .shots = 2000,
+           .is_lively = true,
+           .is_modelled = true,
+           .is_movable = true,
+           .is_animated = true,
+           .has_ordnance = true},
+          60);
   std::fputs(hashes.c_str(), stdout);
   if (argc < 2) return 0;
   std::ifstream file(argv[1]);

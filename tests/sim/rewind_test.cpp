@@ -130,13 +130,13 @@ TEST(ProjectileSystem, AResumedFlightCarriesOnAndADroppedOneSaysNothing) {
   const Launch launch = FiringRange::along_x();
   ProjectileSystem system(game.rules, game.world);
   EventLog events;
-  system.launch({ShotId{1}}, kNoTeam, launch, 5, events);
-  system.launch({ShotId{2}}, kNoTeam, launch, 5, events);
+  system.launch({{ShotId{1}}, kNoTeam, launch, 5}, events);
+  system.launch({{ShotId{2}}, kNoTeam, launch, 5}, events);
   system.advance(6, events);
   std::vector<ProjectileState> states;
   system.sample(states);
   system.drop({ShotId{2}});
-  system.resume({ShotId{3}}, kNoTeam, launch, 5, states[1].motion);
+  system.resume({{ShotId{3}}, kNoTeam, launch, 5}, {.motion = states[1].motion});
   system.advance(8, events);
 
   const EventLog endings = all_of(events, EventKind::kExpire);

@@ -17,16 +17,19 @@ using State = std::vector<std::byte>;
 
 /// A lively yard with all its shots fired, and a third of them lagged.
 struct Volley {
-  explicit Volley(std::size_t shots, bool is_modelled = true, bool is_animated = false)
+  explicit Volley(std::size_t shots, bool is_modelled = true, bool is_animated = false,
+                  bool has_ordnance = false)
       : yard(make_yard({.seed = 5,
                         .shots = shots,
                         .is_lively = true,
                         .is_modelled = is_modelled,
                         .is_movable = is_animated,
-                        .is_animated = is_animated})) {
+                        .is_animated = is_animated,
+                        .has_ordnance = has_ordnance})) {
     EXPECT_FALSE(apply_commands({.targets = yard.scenario.targets,
                                  .switches = yard.scenario.switches,
-                                 .moves = yard.scenario.moves},
+                                 .moves = yard.scenario.moves,
+                                 .orders = yard.scenario.orders},
                                 match));
     for (Shot shot : yard.scenario.shots) {
       if (raw(shot.id) % 3 == 0) shot.lag = 80ms;
@@ -85,6 +88,11 @@ void expect_a_restore_at_each_tick_changes_nothing(Volley& volley) {
     fresh.save(state);
   }
   EXPECT_GT(volley.match.tick(), 200);
+}
+
+TEST(SavedState, HoldsStuckChargesChildrenNearMissesAndOrders) {
+  Volley volley(300, true, true, true);
+  expect_a_restore_at_each_tick_changes_nothing(volley);
 }
 
 TEST(SavedState, AMatchThatIsRestoredEveryTickPlaysAsOneThatIsNot) {

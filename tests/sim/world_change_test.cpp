@@ -135,7 +135,8 @@ TEST_F(ChangingWorld, TheLedgerRaisesItsAlarmForOneWrongImpulse) {
     ProjectileSystem system(built.rules, built.world);
     Ledger ledger(built.rules);
     EventLog events;
-    system.launch({}, kNoTeam, {.direction = {1, 0, 0}, .shooter_velocity = {0, 0, 3}}, 0, events);
+    system.launch(Departure{.launch = {.direction = {1, 0, 0}, .shooter_velocity = {0, 0, 3}}},
+                  events);
     for (int tick = 1; system.live() > 0; ++tick, events.clear()) {
       system.advance(tick / 60.0, events);
       for (Event& event : events) event.impulse.y += event.kind == EventKind::kExit ? error : 0;

@@ -68,7 +68,9 @@ std::vector<EventLog> events_by_shot(const Game& game, const Scenario& scenario,
     for (const Event& event : events) {
       const double time = to_seconds(scenario.shots[raw(event.tag.shot)].time) + event.motion.age;
       const double delay = static_cast<double>(tick) / tick_rate - time;
-      const double longest = event.kind == EventKind::kHit ? kInfinity : 1.0 / tick_rate + 1e-8;
+      const double longest = event.kind == EventKind::kHit || event.kind == EventKind::kNearMiss
+                                 ? kInfinity
+                                 : 1.0 / tick_rate + 1e-8;
       EXPECT_TRUE(delay > -1e-8 && delay < longest) << event << " in tick " << tick;
       logs[raw(event.tag.shot)].push_back(event);
     }

@@ -81,7 +81,9 @@ EventLog oracle_flight(const Rules& rules, const World& world, const Launch& lau
   ProjectileRecord record{.tag = tag};
   Vec3 unused;
   double end_age = weapon.lifetime.value();
-  const Projectile projectile{record, weapon, 0, end_age, kNobody, scene, reports, events, unused};
+  double path = 0;
+  const Projectile projectile{record,  nullptr, weapon,  0,      end_age, path,
+                              kNobody, scene,   reports, events, unused};
   while (outcome.kind == Outcome::Kind::kFlies) {
     outcome = fly_segment(projectile, next_segment(forces, launch, outcome.resume, end_age));
   }

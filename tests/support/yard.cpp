@@ -66,6 +66,28 @@ std::vector<Weapon> weapons(bool is_lively) {
   return all;
 }
 
+void make_ordnance(std::vector<Weapon>& all) {
+  all[0].is_instant = all[1].is_instant = true;
+  all[0].range = all[1].range = 200;
+  all[0].near_miss = all[2].near_miss = all[3].near_miss = 1.5;
+  all[1].impact_fuse = true, all[1].blast_radius = 3, all[1].blast_energy = 2e4;
+  all[4] = all[5];
+  all[4].on_hit = OnHit::kStick, all[4].blast_energy = 5e3;
+  all[4].burst_weapon = WeaponId{0}, all[4].burst_count = 2;
+  all[5].burst_weapon = WeaponId{7}, all[5].burst_count = 3, all[5].burst_spread = 60;
+  all[5].has_remote_detonation = true;
+  all[6].proximity = 1.5, all[6].arming_distance = 3;
+  all[7].impact_fuse = true, all[7].burst_weapon = WeaponId{2}, all[7].burst_count = 2;
+}
+
+void give_orders(Scenario& scenario, const Vec3& centre, Random& random) {
+  for (std::size_t index = 0; index < scenario.shots.size(); index += 5) {
+    const Shot& shot = scenario.shots[index];
+    const Instant time = shot.time + Duration{random.below(1'000'000'000)};
+    scenario.orders.push_back({shot.id, id_at<OrderKind>(index % 3), time, centre});
+  }
+}
+
 Quaternion any_tilt(Random& random) {
   const Vec3 axis = random.between(Vec3{-0.3, -2, -0.3}, Vec3{0.3, 2, 0.3});
   return normalized(Quaternion{axis.x, axis.y, axis.z, 1});
@@ -203,6 +225,7 @@ Yard make_yard(const YardOptions& options) {
   Yard yard;
   Rules& rules = yard.game.rules;
   rules = {{.wind = {3, 0, -4}, .temperature = 300, .pressure = 95000}, weapons(options.is_lively)};
+  if (options.has_ordnance) make_ordnance(rules.weapons);
   Mesh mesh = level(options, random);
   std::vector<Material> palette = materials();
   if (options.is_modelled) model(options, mesh, palette);
@@ -224,6 +247,7 @@ Yard make_yard(const YardOptions& options) {
   }
   if (options.is_lively) enliven(yard.scenario, options, random);
   if (options.is_animated) animate(yard, random);
+  if (options.has_ordnance) give_orders(yard.scenario, options.centre, random);
   return yard;
 }
 

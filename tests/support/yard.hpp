@@ -17,6 +17,9 @@ struct YardOptions {
   /// In a lively yard of movers, most of them slide and swing, half of the people run, and some
   /// ride on tanks.
   bool is_animated = false;
+  /// In a lively yard, the weapons are instant, stick, burst, break things and so on, and every
+  /// fifth shot is given an order.
+  bool has_ordnance = false;
 };
 
 struct Yard {

@@ -400,7 +400,10 @@ enum {
   /// The projectile stops at its first contact.
   TRUEARC_ON_HIT_STOP = 1,
   /// The projectile bounces at a contact, and may slide and come to rest.
-  TRUEARC_ON_HIT_BOUNCE = 2
+  TRUEARC_ON_HIT_BOUNCE = 2,
+  /// The projectile stays where it first touches, moves with that object or part, and falls if that
+  /// goes.
+  TRUEARC_ON_HIT_STICK = 3
 };
 
 /// The values of a truearc_weapon's `rewind`: the lag compensation that its shots get.
@@ -610,11 +613,18 @@ TRUEARC_API truearc_status truearc_builder_add_weapon(truearc_builder* builder, 
 
 /// Sets one key of a builder's weapon `id`, by its name in a game file and in the same unit. A flag
 /// is 0 or 1, a keyword is its TRUEARC_ constant, INFINITY removes a `fuse` or `lifetime`, and a
-/// tether's keys are "tether_length" and "tether_stiffness".
+/// tether's keys are "tether_length" and "tether_stiffness". A burst's are "burst_weapon", which is
+/// a weapon's id, "burst_count" and "burst_spread". Set "range" before "instant".
 /// Fails with TRUEARC_NOT_FOUND for an unknown id, and TRUEARC_BAD_ARGUMENT for a null pointer, an
 /// unknown key, or a value out of range or at odds with another. The weapon is then unchanged.
 TRUEARC_API truearc_status truearc_builder_set_weapon_key(truearc_builder* builder, uint32_t id,
                                                           const char* key, double value);
+
+/// Gives a builder's weapon `id` a copy of `json` as its `user` data, of up to 4,096 bytes. TrueArc
+/// never reads it. Fails with TRUEARC_NOT_FOUND for an unknown id, and TRUEARC_BAD_ARGUMENT for a
+/// null pointer or a longer text.
+TRUEARC_API truearc_status truearc_builder_set_weapon_user(truearc_builder* builder, uint32_t id,
+                                                           const char* json);
 
 /// One point of a weapon's drag curve, which is linear between its points and level beyond them.
 /// This struct never grows.
@@ -672,7 +682,8 @@ TRUEARC_API truearc_status truearc_builder_set_movable(truearc_builder* builder,
 
 /// Makes a game from a copy of what a builder holds, and leaves the builder as it is. You own the
 /// new `*game`, which is null on failure: free it with truearc_game_destroy.
-/// Fails with TRUEARC_BAD_ARGUMENT for a null pointer.
+/// Fails with TRUEARC_BAD_ARGUMENT for a null pointer, for bursts that name no weapon, make a cycle
+/// or come to more than 4,096 projectiles, and for more than 128 KB of `user` data in all.
 TRUEARC_API truearc_status truearc_builder_build(const truearc_builder* builder,
                                                  truearc_game** game);
 
@@ -688,6 +699,11 @@ TRUEARC_API truearc_status truearc_game_weapon(const truearc_game* game, uint32_
 /// an unknown key.
 TRUEARC_API truearc_status truearc_game_weapon_key(const truearc_game* game, uint32_t id,
                                                    const char* key, double* value);
+
+/// Returns the `user` data of a game's weapon `id` as JSON, which is empty if it has none. Returns
+/// null for a null game or an unknown id. The game owns the string, which is valid until this
+/// handle is destroyed.
+TRUEARC_API const char* truearc_game_weapon_user(const truearc_game* game, uint32_t id);
 
 // ---- Shots and events ---------------------------------------------------------------------------
 
@@ -735,6 +751,37 @@ typedef struct truearc_shot {
   uint64_t seed;
 } truearc_shot;
 
+/// The values of a truearc_order's `kind`.
+enum {
+  /// The shot detonates. A player may order this if its weapon has `remote_detonation`.
+  TRUEARC_ORDER_DETONATE = 0,
+  /// The shot steers to a point, in place of any lock. Its weapon needs `homing`, and for a player
+  /// must be `steerable`.
+  TRUEARC_ORDER_STEER = 1,
+  /// The shot ends with TRUEARC_EVENT_EXPIRE. A player may order this if its weapon is
+  /// `cancellable`.
+  TRUEARC_ORDER_CANCEL = 2
+};
+
+/// A command to every projectile that a shot has in flight. Start from truearc_default_order().
+typedef struct truearc_order {
+  /// This struct's size in bytes, which truearc_default_order() sets.
+  uint32_t size;
+  /// What the shot is to do, a TRUEARC_ORDER_* value. Default TRUEARC_ORDER_DETONATE.
+  int32_t kind;
+  /// The id of the shot: in a match, the `id` that you gave it; on a client, the room's, as in its
+  /// verdict. Default 0.
+  uint32_t shot;
+  /// Padding, which must be 0.
+  uint32_t reserved;
+  /// When it takes effect, in nanoseconds on the match's clock, or for a host the room's, within
+  /// the same limits as a shot's `time`. A player's client ignores it, and orders the shot where
+  /// that is on show. Default TRUEARC_THIS_TICK: the present.
+  int64_t time;
+  /// The point to steer to, in metres, within ±1e6 on each axis. Default zero.
+  truearc_vec3 at;
+} truearc_order;
+
 /// The values of a truearc_event's `kind`. Each projectile ends with exactly one stop, expire or
 /// detonate event.
 enum {
@@ -749,20 +796,27 @@ enum {
   TRUEARC_EVENT_DEFLECT = 3,
   /// The event that ends a projectile by stopping it, with no detonation. Its `reason` says why.
   TRUEARC_EVENT_STOP = 4,
-  /// The event that ends a projectile when its lifetime is over.
+  /// The event that ends a projectile when its lifetime or range is over, or it is cancelled.
   TRUEARC_EVENT_EXPIRE = 5,
-  /// The event of a projectile breaking the level's object or piece `object`, and flying on.
+  /// The event of a projectile breaking the level's object or piece `object`, and flying on. One
+  /// that its blast breaks has the place where it broke, and no velocity or impulse.
   TRUEARC_EVENT_BREAK = 6,
-  /// The event of a projectile coming to rest. It is still live, and its fuse burns on.
+  /// The event of a projectile coming to rest, or with a contact, sticking. It is still live, and
+  /// its fuse burns on.
   TRUEARC_EVENT_REST = 7,
-  /// The event of one pass of a projectile at a target, with its `parts` and `energy`. It has the
-  /// age, position and velocity of the arrival, but comes once the pass is over.
+  /// The event of one pass of a projectile at a target, with its `parts`, `energy` and `path`. It
+  /// has the age, position and velocity of the arrival, but comes once the pass is over.
   TRUEARC_EVENT_HIT = 8,
   /// The event of a blast reaching one target, with its `distance` and `exposure`. It comes before
   /// its detonate event.
   TRUEARC_EVENT_BLAST = 9,
-  /// The event that ends a projectile by its timed fuse or its impact fuse.
-  TRUEARC_EVENT_DETONATE = 10
+  /// The event that ends a projectile by a fuse or an order.
+  TRUEARC_EVENT_DETONATE = 10,
+  /// The event of a projectile passing `target` within its weapon's `near_miss`, with no hit. It
+  /// has
+  /// the `distance`, age, position and velocity of the closest approach, but comes once that is
+  /// over.
+  TRUEARC_EVENT_NEAR_MISS = 11
 };
 
 /// The values of a truearc_event's `reason`: why a projectile stopped.
@@ -816,9 +870,10 @@ typedef struct truearc_event {
   uint32_t shot;
   /// The id of the target that fired the shot, or TRUEARC_NONE.
   uint32_t shooter;
-  /// The id of the weapon that fired the shot.
+  /// The id of the weapon that fired the shot, or for a burst's child, of its own weapon.
   uint32_t weapon;
-  /// Which of its shot's pellets the event is about, from 0.
+  /// Which of its shot's projectiles the event is about, from 0. A burst's children are numbered
+  /// after the pellets.
   uint32_t pellet;
   /// The number of the match's tick that emitted the event, or 0 from a preview or a client.
   int64_t tick;
@@ -836,13 +891,13 @@ typedef struct truearc_event {
   uint32_t material;
   /// The id of the level's object or piece that the projectile met, or TRUEARC_NONE.
   uint32_t object;
-  /// The id of the target that the projectile met or its blast reached, or TRUEARC_NONE.
+  /// The id of the target that the projectile met, blasted or nearly hit, or TRUEARC_NONE.
   uint32_t target;
   /// The index of the hitbox that the projectile met, among its target's parts, or TRUEARC_NONE.
   uint32_t part;
   /// The kinetic energy that a hit left in its target, in joules.
   double energy;
-  /// The distance from a blast to its target's nearest surface, in metres.
+  /// The distance from a blast or a near miss to its target's nearest surface, in metres.
   double distance;
   /// The share of its target's outline that a blast has a clear line to, from 0 to 1.
   double exposure;
@@ -858,6 +913,8 @@ typedef struct truearc_event {
   /// In a client's ruled event, when it happened, in nanoseconds on the room's clock. A late shot's
   /// events come after later ones of other shots, so go by this to say who died first. Otherwise 0.
   int64_t time;
+  /// The metres that the projectile had flown up to a hit.
+  double path;
 } truearc_event;
 
 /// A live projectile at one moment. The library fills it.
@@ -1334,6 +1391,13 @@ TRUEARC_API truearc_status truearc_match_fire(truearc_match* match, const truear
 TRUEARC_API truearc_status truearc_match_fire_many(truearc_match* match, const truearc_shot* shots,
                                                    size_t shot_size, size_t count, size_t* fired);
 
+/// Has all that a shot has in flight at the order's `time` obey it. An order for a shot that has
+/// ended does nothing.
+/// Fails with TRUEARC_FULL if a million orders wait, TRUEARC_BAD_ARGUMENT for a null pointer or a
+/// field out of range, and TRUEARC_BAD_STATE in the match's own callback or after a step has failed
+/// halfway.
+TRUEARC_API truearc_status truearc_match_order(truearc_match* match, const truearc_order* order);
+
 /// Runs a match's next tick, and queues its events for truearc_match_read_events. The match's
 /// contact and log callbacks run within this call.
 /// Fails with TRUEARC_FULL if TRUEARC_MAX_UNREAD events are unread, TRUEARC_BAD_ARGUMENT for a null
@@ -1678,6 +1742,13 @@ typedef struct truearc_weapon_info {
   /// For a player that is playing, why a shot of the weapon would be refused now, which
   /// truearc_refusal_name names, or 0 if it can fire.
   int32_t refusal;
+  /// 1 if the weapon's whole shot happens at its fire time, and otherwise 0.
+  int32_t is_instant;
+  /// The orders that a player may give the weapon's shots: bit k is for the TRUEARC_ORDER_* value
+  /// k.
+  uint32_t orders;
+  /// A player's `lock` must be within this many degrees of its shot's direction.
+  double lock_cone;
 } truearc_weapon_info;
 
 /// A player, a spectator or a host's own target, as truearc_host_targets gives it.
@@ -1861,6 +1932,11 @@ TRUEARC_API truearc_status truearc_client_clip_length(const truearc_client* clie
 TRUEARC_API truearc_status truearc_client_weapon(const truearc_client* client, uint32_t id,
                                                  truearc_weapon_info* info, size_t info_size);
 
+/// Returns the `user` data of the server's weapon `id` as JSON, which is empty if it has none.
+/// Returns null for a null client, an unknown id, and until the server has sent its names. The
+/// client owns the string, which is valid until the client is destroyed.
+TRUEARC_API const char* truearc_client_weapon_user(const truearc_client* client, uint32_t id);
+
 /// Returns the name of a verdict's `refusal`, such as "too_soon" or "bad_eye". A later server's new
 /// reason is "unknown". Returns null for 0, and for any number that no verdict gives. The string is
 /// static: never free it.
@@ -1875,6 +1951,15 @@ TRUEARC_API const char* truearc_refusal_name(int32_t refusal);
 /// null pointer or a field out of range.
 TRUEARC_API truearc_status truearc_client_fire(truearc_client* client, const truearc_shot* shot,
                                                uint32_t* request);
+
+/// Sends an order to a shot in flight: a player's to one of its own, or a host's to any. A verdict
+/// will answer it, under the number that `request` gets unless it is null. That refuses a shot that
+/// has ended or is another player's as "bad_shot", an order that its weapon does not take as
+/// "bad_order", and more than 250 a second from a player as "too_soon".
+/// Fails with TRUEARC_BAD_STATE if the client is not playing, TRUEARC_FULL if too many requests
+/// await acknowledgement, and TRUEARC_BAD_ARGUMENT for a null pointer or a field out of range.
+TRUEARC_API truearc_status truearc_client_order(truearc_client* client, const truearc_order* order,
+                                                uint32_t* request);
 
 /// Moves up to `capacity` of a client's oldest unread notices to your array, whose entries have
 /// `notice_size` bytes, and sets `*count` to how many, or 0 on failure. The rest stay queued. Read
@@ -2318,6 +2403,14 @@ static inline truearc_shot truearc_default_shot(void) {
   shot.lock = shot.shooter = TRUEARC_NONE;
   shot.time = TRUEARC_THIS_TICK;
   return shot;
+}
+
+/// Returns a truearc_order with its `size` set, for shot 0 to detonate now.
+static inline truearc_order truearc_default_order(void) {
+  TRUEARC_ZEROED(truearc_order, order);
+  order.size = sizeof order;
+  order.time = TRUEARC_THIS_TICK;
+  return order;
 }
 
 /// Returns a truearc_preview with its `size` and `event_size` set, points 0.02 s apart and no

@@ -102,7 +102,8 @@ namespace TrueArc.Tests {
         { typeof(NoticeKind), "notice" }, { typeof(ThrustAlong), "thrustalong" },
         { typeof(Guidance), "guidance" }, { typeof(Breaks), "breaks" },
         { typeof(PartShape), "shape" },  { typeof(FriendlyFire), "friendlyfire" },
-        { typeof(PlayerState), "" }, { typeof(Atmosphere), "atmosphere" }
+        { typeof(PlayerState), "" }, { typeof(Atmosphere), "atmosphere" },
+        { typeof(OrderKind), "order" }
       };
       foreach (var entry in prefixes) {
         foreach (object value in Enum.GetValues(entry.Key)) {

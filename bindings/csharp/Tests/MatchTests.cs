@@ -39,6 +39,27 @@ namespace TrueArc.Tests {
       }
     }
 
+    public static void AMissileIsSteeredInTheEnginesAxesAndBurstsOnOrder() {
+      const string text = @"[weapon.missile]
+                            preset = 'missile'
+                            burst = { weapon = 'fragment', count = 5 }
+                            user = { damage = 28 }";
+      using (Game game = Game.Parse(text, "game.toml", Axes.Unity)) using (var match = new Match(game)) {
+        Expect.Equal(game.GetWeaponUser(0), "{\"damage\":28}");
+        Shot shot = Shot.Default;
+        shot.Id = 7;
+        shot.Direction = new Vec3(1, 0, 0);
+        match.Fire(shot);
+        match.Give(Order.Steer(7, new Vec3(500, 0, 500)));
+        for (int tick = 0; tick < 120; ++tick) match.Step();
+        match.Give(Order.Detonate(7));
+        FlightEvent[] events = Finish(match);
+        Expect.Equal(events[1].Kind, EventKind.Detonate);
+        Expect.Equal(events[1].Position.Z > 50, true);
+        Expect.Equal(events.Count(each => each.Kind == EventKind.Expire && each.Weapon == 1), 5);
+      }
+    }
+
     public static void ALoadedLevelIsMirroredForUnity() {
       using (Game game = Range(Axes.Unity)) using (var match = new Match(game)) {
         Shot shot = RifleShot(game);

@@ -60,6 +60,11 @@ namespace TrueArc {
       truearc_builder_set_weapon_key(handle, id, key, value).Check();
     }
 
+    /// <summary>Sets a weapon's own data, which TrueArc only carries.</summary>
+    public void SetWeaponUser(uint id, string json) {
+      truearc_builder_set_weapon_user(handle, id, json).Check();
+    }
+
     /// <summary>Drag coefficients for Drag.Table, or ballistic ones for G1 and G7.</summary>
     public void SetDragCurve(uint id, Drag drag, ReadOnlySpan<MachPoint> points) {
       fixed (MachPoint* first = &MemoryMarshal.GetReference(points)) {

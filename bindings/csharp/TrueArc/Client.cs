@@ -9,7 +9,8 @@ namespace TrueArc {
     static readonly Calls nameCalls = new Calls {
       Count = truearc_client_count, Name = truearc_client_name, Find = truearc_client_find,
       CountIn = truearc_client_count_in, NameIn = truearc_client_name_in,
-      FindIn = truearc_client_find_in, ClipLength = truearc_client_clip_length
+      FindIn = truearc_client_find_in, ClipLength = truearc_client_clip_length,
+      WeaponUser = truearc_client_weapon_user
     };
 
     readonly Callbacks callbacks;
@@ -68,6 +69,14 @@ namespace TrueArc {
     public bool TryFire(Shot shot, out uint request) {
       shot = shot.Across(Axes);
       return truearc_client_fire(Handle, &shot, out request).Unless(Status.BadState);
+    }
+
+    /// <summary>Sends an order to a shot, by the room's id. A verdict will name the request that
+    /// this returns.</summary>
+    public uint Give(Order order) {
+      order = order.Across(Axes);
+      truearc_client_order(Handle, &order, out uint request).Check();
+      return request;
     }
 
     /// <summary>Takes the oldest that fit, and returns how many that was. Read these before

@@ -8,7 +8,7 @@ namespace TrueArc {
   public enum PartShape { Capsule, Box, Mesh }
   public enum Drag { None, Linear, Quadratic, G1, G7, Table }
   public enum Atmosphere { Uniform, Standard }
-  public enum OnHit { Penetrate, Stop, Bounce }
+  public enum OnHit { Penetrate, Stop, Bounce, Stick }
   public enum Rewind { None, CatchUp, Timeline }
   public enum ThrustAlong { Aim, Velocity }
   public enum Guidance { Proportional, Pursuit }
@@ -28,7 +28,8 @@ namespace TrueArc {
     Rest = 1u << (int)EventKind.Rest,
     Hit = 1u << (int)EventKind.Hit,
     Blast = 1u << (int)EventKind.Blast,
-    Detonate = 1u << (int)EventKind.Detonate
+    Detonate = 1u << (int)EventKind.Detonate,
+    NearMiss = 1u << (int)EventKind.NearMiss
   }
   public enum EventKind {
     Launch,
@@ -41,8 +42,10 @@ namespace TrueArc {
     Rest,
     Hit,
     Blast,
-    Detonate
+    Detonate,
+    NearMiss
   }
+  public enum OrderKind { Detonate, Steer, Cancel }
   public enum StopReason { None, Blocked, Embedded, Backface, Limit }
   public enum Source { Ruled, Sighted, Foreseen, Corrected }
   public enum Ruling { Deflect, CarryOn, Stop }

@@ -31,6 +31,31 @@ namespace TrueArc {
     }
   }
 
+  /// <summary>Start from Detonate, Steer or Cancel.</summary>
+  public struct Order {
+    internal uint Size;
+    public OrderKind Kind;
+    public uint Shot;
+    internal uint Reserved;
+    public long Time;
+    public Vec3 At;
+
+    public static Order Detonate(uint shot) => Now(OrderKind.Detonate, shot, default);
+    public static Order Steer(uint shot, Vec3 at) => Now(OrderKind.Steer, shot, at);
+    public static Order Cancel(uint shot) => Now(OrderKind.Cancel, shot, default);
+
+    static Order Now(OrderKind kind, uint shot, Vec3 at) => new Order {
+      Kind = kind, Shot = shot, Time = Library.ThisTick, At = at
+    };
+
+    internal unsafe Order Across(Axes axes) {
+      Order order = this;
+      order.Size = (uint)sizeof(Order);
+      axes.Apply(ref order.At);
+      return order;
+    }
+  }
+
   public unsafe struct FlightEvent {
     public EventKind Kind;
     public StopReason Reason;
@@ -46,6 +71,7 @@ namespace TrueArc {
     public uint Serial;
     internal uint Reserved;
     public long Time;
+    public double Path;
 
     /// <summary>One of the parts that a hit met, in order.</summary>
     public uint PartAt(int index) {

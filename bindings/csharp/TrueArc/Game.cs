@@ -10,7 +10,8 @@ namespace TrueArc {
     static readonly Calls nameCalls = new Calls {
       Count = truearc_game_count, Name = truearc_game_name, Find = truearc_game_find,
       CountIn = truearc_game_count_in, NameIn = truearc_game_name_in,
-      FindIn = truearc_game_find_in, ClipLength = truearc_game_clip_length
+      FindIn = truearc_game_find_in, ClipLength = truearc_game_clip_length,
+      WeaponUser = truearc_game_weapon_user
     };
 
     internal Game(Status status, IntPtr made, Axes axes) : base(nameCalls) {

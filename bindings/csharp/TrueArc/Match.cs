@@ -107,6 +107,12 @@ namespace TrueArc {
       return truearc_match_fire(handle, &shot).Unless(Status.Full);
     }
 
+    /// <summary>Has all that a shot has in flight obey an order.</summary>
+    public void Give(Order order) {
+      order = order.Across(axes);
+      truearc_match_order(handle, &order).Check();
+    }
+
     /// <summary>Fires in order, and returns how many the match had space for.</summary>
     public int Fire(ReadOnlySpan<Shot> shots) {
       const int batchSize = 64;

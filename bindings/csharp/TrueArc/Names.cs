@@ -13,6 +13,7 @@ namespace TrueArc {
                                         out uint id);
     internal delegate Status ClipLengthCall(Handle handle, uint body, uint clip,
                                             out double seconds);
+    internal delegate IntPtr WeaponUserCall(Handle handle, uint id);
 
     /// <summary>The library's calls for one kind of handle.</summary>
     internal sealed class Calls {
@@ -23,6 +24,7 @@ namespace TrueArc {
       public NameInCall NameIn;
       public FindInCall FindIn;
       public ClipLengthCall ClipLength;
+      public WeaponUserCall WeaponUser;
     }
 
     internal Handle Handle;
@@ -58,6 +60,10 @@ namespace TrueArc {
       calls.ClipLength(Handle, body, clip, out double seconds).Check();
       return seconds;
     }
+
+    /// <summary>A weapon's own data as JSON. It is empty if there is none, and null for an id that
+    /// the game lacks.</summary>
+    public string GetWeaponUser(uint id) => Copy(calls.WeaponUser(Handle, id));
 
     /// <summary>The handle owns the text, and so must outlive the copying.</summary>
     string Copy(IntPtr text) {

@@ -136,6 +136,9 @@ namespace TrueArc {
                                                              [MarshalAs(Utf8)] string name,
                                                              Weapon* weapon, out uint id);
     [DllImport(Name)]
+    internal static extern Status truearc_builder_set_weapon_user(Handle builder, uint id,
+                                                                  [MarshalAs(Utf8)] string json);
+    [DllImport(Name)]
     internal static extern Status truearc_builder_set_weapon_key(Handle builder, uint id,
                                                                  [MarshalAs(Utf8)] string key,
                                                                  double value);
@@ -156,6 +159,8 @@ namespace TrueArc {
     [DllImport(Name)]
     internal static extern Status truearc_game_weapon(Handle game, uint id, Weapon* weapon,
                                                       UIntPtr weaponSize);
+    [DllImport(Name)]
+    internal static extern IntPtr truearc_game_weapon_user(Handle game, uint id);
     [DllImport(Name)]
     internal static extern Status truearc_game_weapon_key(Handle game, uint id,
                                                           [MarshalAs(Utf8)] string key,
@@ -194,6 +199,8 @@ namespace TrueArc {
                                                                      IntPtr user);
     [DllImport(Name)]
     internal static extern Status truearc_match_fire(Handle match, Shot* shot);
+    [DllImport(Name)]
+    internal static extern Status truearc_match_order(Handle match, Order* order);
     [DllImport(Name)]
     internal static extern Status truearc_match_fire_many(Handle match, Shot* shots, UIntPtr size,
                                                           UIntPtr count, out UIntPtr fired);
@@ -255,9 +262,14 @@ namespace TrueArc {
     internal static extern Status truearc_client_weapon(Handle client, uint id, WeaponInfo* info,
                                                         UIntPtr infoSize);
     [DllImport(Name)]
+    internal static extern IntPtr truearc_client_weapon_user(Handle client, uint id);
+    [DllImport(Name)]
     internal static extern IntPtr truearc_refusal_name(int refusal);
     [DllImport(Name)]
     internal static extern Status truearc_client_fire(Handle client, Shot* shot, out uint request);
+    [DllImport(Name)]
+    internal static extern Status truearc_client_order(Handle client, Order* order,
+                                                       out uint request);
     [DllImport(Name)]
     internal static extern Status truearc_client_read_notices(Handle client, Notice* notices,
                                                               UIntPtr noticeSize, UIntPtr capacity,

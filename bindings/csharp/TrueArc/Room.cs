@@ -73,7 +73,13 @@ namespace TrueArc {
     public double DrawTime;
     public uint CooldownGroup;
     public int Refusal;
+    internal int isInstant;
+    internal uint Orders;
+    public double LockCone;
 
+    /// <summary>Whether a player may give its shots such an order.</summary>
+    public bool Takes(OrderKind kind) => (Orders >> (int)kind & 1) != 0;
+    public bool IsInstant => isInstant != 0;
     public bool IsHeld => isHeld != 0;
     public bool IsCookable => isCookable != 0;
     public string RefusalName => Library.TextAt(truearc_refusal_name(Refusal));

@@ -40,10 +40,11 @@ struct Tag {};
 TRUEARC_LAYOUT(truearc_default_shot(), KEY(weapon), KEY(from), KEY(direction),
                KEY(shooter_velocity), KEY(power), KEY(cook), KEY(lock), KEY(id), KEY(shooter),
                KEY(team), KEY(time), KEY(lag), KEY(seed))
+TRUEARC_LAYOUT(truearc_default_order(), KEY(kind), KEY(shot), KEY(at))
 TRUEARC_LAYOUT(truearc_event{}, KEY(kind), KEY(reason), KEY(source), KEY(request), KEY(shot),
                KEY(shooter), KEY(weapon), KEY(pellet), KEY(age), KEY(position), KEY(velocity),
                KEY(impulse), KEY(normal), KEY(material), KEY(object), KEY(target), KEY(part),
-               KEY(energy), KEY(distance), KEY(exposure), KEY(time))
+               KEY(energy), KEY(distance), KEY(exposure), KEY(time), KEY(path))
 TRUEARC_LAYOUT(truearc_projectile{}, KEY(shot), KEY(shooter), KEY(weapon), KEY(pellet), KEY(age),
                KEY(position), KEY(velocity))
 TRUEARC_LAYOUT(truearc_default_aim(), KEY(weapon), KEY(from), KEY(at), KEY(shooter_velocity),

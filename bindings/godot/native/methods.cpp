@@ -145,6 +145,7 @@ void add_game_methods() {
   bind_bytes("game_bake", truearc_game_bake);
   bind_plain("game_count", truearc_game_count);
   bind_plain("game_name", truearc_game_name);
+  bind_plain("game_weapon_user", truearc_game_weapon_user);
   bind_plain("game_count_in", truearc_game_count_in);
   bind_plain("game_name_in", truearc_game_name_in);
   bind_info("game_object", truearc_game_object);
@@ -165,6 +166,7 @@ void add_match_methods() {
   bind_action("match_set_object", truearc_match_set_object);
   bind_action("match_move_object", truearc_match_move_object);
   bind_action("match_fire", truearc_match_fire);
+  bind_action("match_order", truearc_match_order);
   bind_action("match_step", truearc_match_step);
   bind_queue("match_read_events", truearc_match_read_events);
   bind_list("match_projectiles", truearc_match_projectiles);
@@ -181,6 +183,7 @@ void add_client_methods() {
   bind_plain("client_count", truearc_client_count);
   bind_plain("client_name", truearc_client_name);
   bind_result("client_fire", truearc_client_fire);
+  bind_result("client_order", truearc_client_order);
   bind_queue("client_read_notices", truearc_client_read_notices);
   bind_queue("client_read_events", truearc_client_read_events);
   bind_list("client_target_states", truearc_client_target_states);

@@ -2,7 +2,8 @@
 //
 // - "arc", "verdict", "correction", "loadout", "state", "weapon", "push" and "round", with the
 //   schemas' Arc, Verdict, Correction, Loadout, PlayerState, WeaponState, Push and NewRound;
-// - "event", with the schemas' Event and its time on the room's clock;
+// - "event", with the schemas' Event and its time on the room's clock. A hit's `distance` is the
+//   path flown to it;
 // - "message", with a GameMessage;
 // - "end", with a reason.
 
@@ -16,14 +17,15 @@ import * as wire from "../generated/server_generated";
 import { Channel } from "./channel";
 import { Crowd, type Mover, type Target } from "./crowd";
 import { GAME_MESSAGES, GameMessageSender, readBatch, TO_HOSTS } from "./game-messages";
-import { encodeFire, encodeHello, encodeInput, encodePullPin, NOBODY, vectorOf } from "./messages";
-import type { InputFields, Launch, Vec3 } from "./messages";
+import { encodeFire, encodeHello, encodeInput, encodeOrder, encodePullPin } from "./messages";
+import { NOBODY, vectorOf } from "./messages";
+import type { InputFields, Launch, Order, Vec3 } from "./messages";
 import { Netcode, readToken } from "./netcode";
 import { numbersOf, type Posture } from "./posture";
 import { rotate } from "./rotation";
 import { Weapons, type Weapon } from "./weapons";
 
-export { launchOf, vectorOf, type Launch, type Vec3 } from "./messages";
+export { launchOf, vectorOf, type Launch, type Order, type Vec3 } from "./messages";
 export type { Mover, Target } from "./crowd";
 export type { Animation, Posture } from "./posture";
 export { rotate, type Quaternion } from "./rotation";
@@ -33,6 +35,7 @@ export { wire };
 
 const INPUT_INTERVAL_MS = 1000 / 30;
 const MAX_POSES = 8;
+const MAX_COORDINATE = 1e6;
 const CLOCK_MEMORY = 2e9;
 /** An acknowledgement waits for the next snapshot, of which there are at least 10 a second. */
 const LONGEST_ACK_DELAY = 1e8;
@@ -209,6 +212,20 @@ export class Client extends EventEmitter {
   }
 
   /**
+   * Orders one of its own shots as of `viewTime`, and returns the request that a verdict will name.
+   * Throws a RangeError for a point that is not within 1,000 km of the origin.
+   */
+  order(order: Order): number {
+    const { viewTime } = this.playingTimes();
+    if (order.kind === "steer" && !order.at.every((part) => Math.abs(part) <= MAX_COORDINATE))
+      throw new RangeError("the point to steer to is out of range");
+    this.channel.queue(encodeOrder(++this.input.lastRequest, order, viewTime));
+    this.updateInput();
+    this.sendInput();
+    return this.input.lastRequest;
+  }
+
+  /**
    * Queues a copy of up to 1,024 bytes for the room's hosts, which leave at up to 32 kB a second.
    * Returns false while too many wait, so try again later. Throws a RangeError for more bytes.
    */
@@ -294,6 +311,7 @@ export class Client extends EventEmitter {
     const message = wire.ServerMessage.getRootAsServerMessage(bytes);
     const body = wire.unionToServerBody(message.bodyType(), (table) => message.body(table));
     if (body instanceof wire.WeaponInfo) this.addWeapon(body);
+    else if (body instanceof wire.WeaponUserData) this.arsenal.hearUserData(body);
     else if (body instanceof wire.MaterialInfo) this.materials.push(body.name() ?? "");
     else if (body instanceof wire.PartInfo) this.parts.push(body.name() ?? "");
     else if (body instanceof wire.BodyInfo) this.learn(body);

@@ -4,7 +4,9 @@ import { Builder, type Offset } from "flatbuffers";
 
 import { ClientBody, ClientMessage, Fire, Hello, Input } from "../generated/client_generated";
 import { Pose, PullPin, TimedPose as WireTimedPose } from "../generated/client_generated";
+import { OrderKind, OrderShot } from "../generated/client_generated";
 import { Launch as WireLaunch } from "../generated/truearc/wire/launch";
+import { Vec3d } from "../generated/truearc/wire/vec3d";
 import { Vec3f } from "../generated/truearc/wire/vec3f";
 import { packPostures } from "./posture";
 
@@ -19,6 +21,11 @@ export interface Launch {
   cook?: number;
   lock?: number;
 }
+
+/** A command to all that a shot has in flight. `shot` is the room's id, from its verdict. */
+export type Order =
+  | { shot: number; kind: "detonate" | "cancel" }
+  | { shot: number; kind: "steer"; at: Vec3 };
 
 export interface TimedPose {
   eye: Vec3;
@@ -153,4 +160,21 @@ export function encodeFire(
 export function encodePullPin(request: number, weapon: number): Uint8Array {
   const builder = new Builder();
   return finish(builder, ClientBody.PullPin, PullPin.createPullPin(builder, request, weapon));
+}
+
+const ORDER_KINDS = {
+  detonate: OrderKind.Detonate,
+  steer: OrderKind.Steer,
+  cancel: OrderKind.Cancel,
+};
+
+export function encodeOrder(request: number, order: Order, time: number): Uint8Array {
+  const builder = new Builder();
+  OrderShot.startOrderShot(builder);
+  OrderShot.addRequest(builder, request);
+  OrderShot.addShot(builder, order.shot);
+  OrderShot.addKind(builder, ORDER_KINDS[order.kind]);
+  OrderShot.addTime(builder, long(time));
+  if (order.kind === "steer") OrderShot.addAt(builder, Vec3d.createVec3d(builder, ...order.at));
+  return finish(builder, ClientBody.OrderShot, OrderShot.endOrderShot(builder));
 }

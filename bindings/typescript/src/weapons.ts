@@ -21,12 +21,22 @@ export interface Weapon {
   rounds: number;
   /** When those rounds can first be fired, in nanoseconds on the room's clock. */
   readyAt: number;
+  /** Whether its whole shot happens at its fire time. */
+  isInstant: boolean;
+  /** The orders that its shooter may give. */
+  orders: { detonate: boolean; steer: boolean; cancel: boolean };
+  /** A launch's `lock` must be within this many degrees of its direction. */
+  lockCone: number;
+  /** The game's own data, as JSON. It is empty if there is none. */
+  user: string;
 }
 
 interface Slot {
   /** Its `rounds` count only the shots that have had their verdicts. */
   weapon: Weapon;
   ownSpread: number;
+  /** A character may be split between two of their pieces. */
+  userBytes: Buffer;
   grantedAt: number;
   /** The requests of its shots that have had no verdict. */
   unanswered: Set<number>;
@@ -78,8 +88,29 @@ export class Weapons {
       spread: info.spread(),
       rounds: Infinity,
       readyAt: 0,
+      isInstant: info.instant(),
+      orders: {
+        detonate: info.remoteDetonation(),
+        steer: info.steerable(),
+        cancel: info.cancellable(),
+      },
+      lockCone: info.lockCone(),
+      user: "",
     };
-    this.slots.push({ weapon, ownSpread: weapon.spread, grantedAt: 0, unanswered: new Set() });
+    this.slots.push({
+      weapon,
+      ownSpread: weapon.spread,
+      userBytes: Buffer.alloc(0),
+      grantedAt: 0,
+      unanswered: new Set(),
+    });
+  }
+
+  hearUserData(piece: wire.WeaponUserData): void {
+    const slot = this.slots.at(piece.weapon());
+    if (!slot) return;
+    slot.userBytes = Buffer.concat([slot.userBytes, piece.bytesArray() ?? new Uint8Array()]);
+    slot.weapon.user = slot.userBytes.toString();
   }
 
   hearLoadout(loadout: wire.Loadout): void {

@@ -10,7 +10,7 @@ import { Host, idOf, TO_ALL, TO_FIRST_TEAM } from "./host";
 import { losingOneIn, record, serve, until } from "./server";
 
 const { Refusal, TargetState } = wire;
-const [PISTOL, RIFLE, GRENADE] = [0, 1, 2];
+const [PISTOL, RIFLE, GRENADE, MISSILE] = [0, 1, 2, 3];
 
 async function openRoom(context: TestContext, passes?: Filter) {
   const { join } = await serve(context, "test/round.toml");
@@ -202,4 +202,21 @@ test("a player that queues a megabyte is paced, is not dismissed, and still fire
   await fire(PISTOL);
   assert.ok(received.length < queued / 2, `${received.length} came before the verdict`);
   assert.equal(ann.ending, undefined);
+});
+
+test("a missile is steered and set off by its shooter", async (context) => {
+  const { ann, verdictOn, fire } = await openRoom(context);
+  const events = record<wire.Event>(ann, "event");
+  const { user, orders } = ann.weapon(MISSILE);
+  assert.deepEqual(JSON.parse(user), { name: "Größe", damage: 28 });
+  assert.deepEqual(orders, { detonate: true, steer: true, cancel: false });
+
+  const shot = (await fire(MISSILE)).shot();
+  assert.equal((await verdictOn(ann.order({ shot, kind: "cancel" }))).cause(), Refusal.BadOrder);
+  await verdictOn(ann.order({ shot, kind: "steer", at: [0, 5000, 5000] }));
+  await sleep(800);
+  assert.equal((await verdictOn(ann.order({ shot, kind: "detonate" }))).refusal(), Refusal.None);
+  const isDetonation = (event: wire.Event) => event.kind() === wire.EventKind.Detonate;
+  const detonation = await until("the detonation", () => events.find(isDetonation));
+  assert.ok((detonation.position()?.z() ?? 0) > 1);
 });

@@ -41,6 +41,40 @@ func test_a_grenade_flies_its_previewed_arc_bit_for_bit_and_is_drawn():
 	await until(func(): return tracers.get_child_count() == 0 and tracers._boxes.multimesh.visible_instance_count == 0)
 
 
+func test_an_instant_shot_tells_its_path_and_whom_it_nearly_hit():
+	add_level()
+	var struck = add(TrueArcTarget.new(), "Target", {}, add(Node3D.new(), "Struck", {position = Vector3(0, 0, -30)}))
+	var missed = add(TrueArcTarget.new(), "Target", {}, add(Node3D.new(), "Missed", {position = Vector3(1, 0, -10)}))
+	var session = add(TrueArcMatch.new(), "Match")
+	var gun = add(TrueArcGun.new(), "Gun", {position = EYE, weapon = weapon("railgun")})
+	gun.weapon.user["damage"] = 90
+	var hits = record(struck.hit)
+	var misses = record(session.near_miss)
+	start()
+	gun.fire()
+	await until(func(): return not hits.is_empty())
+	expect_equal([hits[0].age, roundi(hits[0].path)], [0.0, 30])
+	expect_equal(misses.map(func(event): return event.target), [missed.id])
+	expect_equal(session.game.get_weapon_user(&"railgun"), {"damage": 90.0})
+
+
+func test_a_charge_sticks_to_a_wall_and_bursts_on_order():
+	add_level()
+	var wall = add_static("Wall", box(Vector3(4, 4, 0.2)), {position = Vector3(0, 2, -2)})
+	var session = add(TrueArcMatch.new(), "Match")
+	var gun = add(TrueArcGun.new(), "Gun", {position = EYE, weapon = weapon("c4", {burst_count = 7})})
+	var impacts = record(session.impact)
+	var events = record(session.ruled)
+	start()
+	gun.fire()
+	await until(func(): return not impacts.is_empty())
+	expect_equal([impacts[0].kind, impacts[0].collider], [TrueArcEvent.Kind.REST, wall])
+	session.detonate(impacts[0].shot)
+	var is_fragments_end = func(event): return event.is_ending() and event.weapon == &"fragment"
+	await until(func(): return events.filter(is_fragments_end).size() == 7)
+	expect_equal(weapon("cluster_bomb").to_table().burst, {"weapon": "bomblet", "count": 12, "spread": 90.0})
+
+
 func test_hitboxes_are_where_godot_has_posed_the_skeleton():
 	add_level()
 	var figure = add(make_figure(), "Figure", {position = Vector3(3, 0, -4), rotation = Vector3(0, 1, 0)})

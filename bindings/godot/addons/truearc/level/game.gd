@@ -59,6 +59,14 @@ func get_item_name(list: List, id: int, body: int = 0) -> StringName:
 	return names[id] if id >= 0 and id < names.size() else &""
 
 
+## A weapon's [member TrueArcWeapon.user] data, in which every number is a float. It is null if the
+## weapon has none, or is unknown.
+func get_weapon_user(weapon: StringName) -> Variant:
+	var id: int = get_names(List.WEAPONS).find(weapon)
+	var json: String = TrueArcNative.game_weapon_user(native, id) if id >= 0 else ""
+	return JSON.parse_string(json) if json else null
+
+
 ## Where the C API takes a body's origin to be, from between its feet. The default person's is its eye.
 func get_body_origin(body: int) -> Vector3:
 	# A body that is made from a scene has a bone for each hitbox, and the person has fewer.

@@ -113,7 +113,8 @@ func _preset_values() -> Dictionary:
 	if preset and _has_preset():
 		var section: String = "%s.%s" % [_get_section(), preset]
 		for key: String in _arsenal.get_section_keys(section):
-			values[key] = type_convert(_arsenal.get_value(section, key), typeof(_defaults[key]))
+			var property: String = key.replace(".", "_")
+			values[property] = type_convert(_arsenal.get_value(section, key), typeof(_defaults[property]))
 	return values
 
 

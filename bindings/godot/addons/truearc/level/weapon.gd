@@ -12,7 +12,9 @@ const _KEYS: PackedStringArray = [
 	"pellets", "spread", "gravity_scale", "lifetime", "drag", "damping", "cd", "bc", "layer",
 	"on_hit", "diameter", "radius", "restitution", "friction", "thrust", "burn_time",
 	"thrust_along", "homing", "guidance", "navigation", "fuse", "cookable", "impact_fuse",
-	"arming_distance", "blast_radius", "rewind", "max_catch_up", "twist", "length",
+	"arming_distance", "blast_radius", "rewind", "max_catch_up", "twist", "length", "instant",
+	"range", "lock_cone", "proximity", "near_miss", "blast_energy", "burst_weapon", "burst_count",
+	"burst_spread", "remote_detonation", "steerable", "cancellable",
 ]
 
 @export_group("Launch")
@@ -36,6 +38,16 @@ const _KEYS: PackedStringArray = [
 @export_range(0, 180, 0.01, "degrees") var spread: float = 0
 
 @export_group("Flight")
+## Whether the whole shot happens as it is fired, in a straight line and with no force.
+@export var instant: bool = false:
+	set(value):
+		instant = value
+		notify_property_list_changed()
+## The path after which an instant shot expires.
+@warning_ignore("shadowed_global_identifier")
+@export_range(0.001, 100000, 0.1, "exp", "suffix:m") var range: float = 1000
+## A target that it passes this near, with no hit, is reported. 0 reports none.
+@export_range(0, 1000, 0.01, "suffix:m") var near_miss: float = 0
 ## Multiplies gravity for this weapon.
 @export_range(-100, 100, 0.01) var gravity_scale: float = 1
 ## The age in seconds at which a shot expires. With [code]INF[/code], a shot lasts 10 s, or as much
@@ -68,7 +80,7 @@ const _KEYS: PackedStringArray = [
 ## A shot meets only the materials whose [member TrueArcMaterial.blocks] has this name.
 @export var layer: String = "bullet"
 ## What the projectile does at a surface.
-@export_enum("penetrate", "stop", "bounce") var on_hit: String = "penetrate":
+@export_enum("penetrate", "stop", "bounce", "stick") var on_hit: String = "penetrate":
 	set(value):
 		on_hit = value
 		notify_property_list_changed()
@@ -97,6 +109,8 @@ const _KEYS: PackedStringArray = [
 		notify_property_list_changed()
 ## The gain of proportional guidance.
 @export_range(1, 20, 0.1) var navigation: float = 4
+## A player's lock must be this near its aim.
+@export_range(0, 180, 0.1, "degrees") var lock_cone: float = 180
 
 @export_group("Detonation")
 ## The age in seconds at which it detonates, or [code]INF[/code] for no timed fuse.
@@ -105,10 +119,38 @@ const _KEYS: PackedStringArray = [
 @export var cookable: bool = false
 ## Whether it detonates at its first contact once it is armed.
 @export var impact_fuse: bool = false
-## How far it must fly to arm its impact fuse.
+## How far it must fly to arm its impact fuse and its proximity fuse.
 @export_range(0, 100, 0.01, "or_greater", "suffix:m") var arming_distance: float = 0
 ## Targets within this distance of a detonation get a blast.
 @export_range(0, 100, 0.01, "or_greater", "suffix:m") var blast_radius: float = 0
+## The energy at the blast's centre, which breaks materials by their [member TrueArcMaterial.breaks_at].
+@export_range(0, 1000000, 1, "or_greater", "suffix:J") var blast_energy: float = 0
+## Once it is armed, it detonates this near an enemy. 0 is no proximity fuse.
+@export_range(0, 1000, 0.01, "suffix:m") var proximity: float = 0
+
+@export_group("Burst", "burst_")
+## How many children its detonation launches.
+@export_range(0, 4095) var burst_count: int = 0:
+	set(value):
+		burst_count = value
+		notify_property_list_changed()
+## The name of their weapon: one that the level lists, or else a preset.
+@export var burst_weapon: String = "fragment"
+## The half-angle of their cone about its heading.
+@export_range(0, 180, 0.1, "degrees") var burst_spread: float = 180
+
+@export_group("Orders")
+## Whether a player may call [method TrueArcSession.detonate] on its shots.
+@export var remote_detonation: bool = false
+## Whether a player may call [method TrueArcSession.steer]. It needs [member homing].
+@export var steerable: bool = false
+## Whether a player may call [method TrueArcSession.cancel].
+@export var cancellable: bool = false
+
+@export_group("Game Data")
+## Your own values, such as its damage. [method TrueArcGame.get_weapon_user] gives them back, and a
+## server hands them to hosts and clients in any language.
+@export var user: Dictionary[String, Variant]
 
 @export_group("Lag Compensation")
 ## With "timeline", a shot meets targets as its shooter saw them, which suits bullets. With
@@ -136,6 +178,12 @@ func to_table() -> Dictionary:
 	if drag in ["g1", "g7", "table"] and not drag_curve.is_empty():
 		var pair: Callable = func(point: Vector2) -> Array: return [point.x, point.y]
 		table["cd_table" if drag == "table" else "bc"] = Array(drag_curve).map(pair)
+	if burst_count > 0:
+		table["burst"] = {"weapon": burst_weapon, "count": burst_count, "spread": burst_spread}
+	for key: String in ["burst_weapon", "burst_count", "burst_spread"]:
+		table.erase(key)
+	if not user.is_empty():
+		table["user"] = user
 	return table
 
 
@@ -153,6 +201,10 @@ func _is_used(key: String) -> bool:
 		"cd": drag == "quadratic",
 		"bc": drag in ["g1", "g7"],
 		"length": twist != 0,
+		"range": instant,
+		"fuse": not instant,
+		"burst_weapon": burst_count > 0,
+		"burst_spread": burst_count > 0,
 		"radius": on_hit != "penetrate",
 		"navigation": guidance == "proportional",
 		"max_catch_up": rewind == "catch_up",

@@ -255,6 +255,10 @@ func _fire(launch: Dictionary) -> int:
 	return request if TrueArc.succeeded(self, request, TrueArc.Status.BAD_STATE) else TrueArc.NONE
 
 
+func _order(order: Dictionary) -> void:
+	TrueArc.succeeded(self, TrueArcNative.client_order(_native, order))
+
+
 func _simulate_link() -> void:
 	if _native:
 		TrueArc.succeeded(self, TrueArcNative.client_simulate_link(_native, simulated_round_trip / 2, simulated_jitter, simulated_loss))

@@ -203,7 +203,7 @@ func _on_notice(notice: Dictionary) -> void:
 
 
 func _on_verdict(verdict: Dictionary) -> void:
-	var command: StringName = _commands.get(verdict.request, &"fire")
+	var command: StringName = _commands.get(verdict.request, &"a shot or an order")
 	_commands.erase(verdict.request)
 	if verdict.refusal != 0:
 		var refusal: String = TrueArcNative.refusal_name(verdict.refusal)

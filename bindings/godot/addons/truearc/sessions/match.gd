@@ -74,6 +74,10 @@ func remove_target(target: TrueArcTarget) -> void:
 	super(target)
 
 
+func _order(order: Dictionary) -> void:
+	TrueArc.succeeded(self, TrueArcNative.match_order(_native, order))
+
+
 func _preview(launch: Dictionary, interval: float, max_points: int) -> Variant:
 	return TrueArcNative.match_preview(_native, launch, interval, max_points)
 

@@ -9,6 +9,8 @@ extends Node
 signal hit(event: TrueArcEvent)
 ## A blast has reached a target. Take health here, by its distance and exposure.
 signal blast(event: TrueArcEvent)
+## A shot has passed close to a target, so it is time for a crack, or for suppression.
+signal near_miss(event: TrueArcEvent)
 ## A projectile has met the level, so it is time for sparks, dust or a sound.
 signal impact(event: TrueArcEvent)
 ## A projectile has detonated, so it is time for an explosion.
@@ -20,6 +22,8 @@ signal ruled(event: TrueArcEvent)
 ## An object of the level has broken, or has been switched off or on. [param collider] is the node
 ## that it was made from, and [method TrueArcGame.get_object_bounds] says which part of that it is.
 signal object_changed(collider: Node3D, object: int, is_present: bool)
+
+enum _Order { DETONATE, STEER, CANCEL }
 
 # A room keeps lower ids for players.
 const _FIRST_TARGET: int = 0x80000000
@@ -55,6 +59,26 @@ func is_playing() -> bool:
 ## Fires a shot, and returns its number. It returns [constant TrueArc.NONE] if it cannot fire now.
 func fire(_shot: TrueArcShot) -> int:
 	return TrueArc.NONE
+
+
+## Sets off all that a shot has in flight. In a match, [param shot] is the number that [method fire]
+## returned. In a room, it is the room's, from [signal TrueArcClient.answered], which also answers
+## the order. A player can order only its own shots, as their weapons allow.
+func detonate(shot: int) -> void:
+	if is_playing():
+		_order({"kind": _Order.DETONATE, "shot": shot})
+
+
+## Steers a shot whose weapon has homing to a point. [method detonate] says what [param shot] is.
+func steer(shot: int, point: Vector3) -> void:
+	if is_playing():
+		_order({"kind": _Order.STEER, "shot": shot, "at": point})
+
+
+## Ends a shot with no detonation. [method detonate] says what [param shot] is.
+func cancel(shot: int) -> void:
+	if is_playing():
+		_order({"kind": _Order.CANCEL, "shot": shot})
 
 
 ## The flight that [param shot] would have, with up to [param max_points] points that are
@@ -132,6 +156,10 @@ func _get_movers() -> Array:
 	return movers.filter(func(mover: TrueArcMover) -> bool: return mover.is_inside_tree())
 
 
+func _order(_order_fields: Dictionary) -> void:
+	pass
+
+
 func _preview(_launch: Dictionary, _interval: float, _max_points: int) -> Variant:
 	return null
 
@@ -157,10 +185,11 @@ func _find_weapon(weapon: StringName) -> int:
 func _to_launch(shot: TrueArcShot) -> Dictionary:
 	if shot == null:
 		TrueArc.report(self, "The shot is null.")
-	if shot == null or not is_playing() or _find_weapon(shot.weapon) == TrueArc.NONE:
+	var weapon: int = _find_weapon(shot.weapon) if shot and is_playing() else TrueArc.NONE
+	if weapon == TrueArc.NONE:
 		return {}
 	return {
-		"weapon": _find_weapon(shot.weapon),
+		"weapon": weapon,
 		"from": shot.origin,
 		"direction": shot.direction,
 		"shooter_velocity": shot.shooter_velocity,
@@ -181,6 +210,8 @@ func _emit_ruled(event: TrueArcEvent) -> void:
 		hit.emit(event)
 	elif event.kind == TrueArcEvent.Kind.BLAST:
 		blast.emit(event)
+	elif event.kind == TrueArcEvent.Kind.NEAR_MISS:
+		near_miss.emit(event)
 	if _targets.has(event.target):
 		_targets[event.target].receive(event)
 
@@ -206,5 +237,5 @@ func _emit_shown(event: TrueArcEvent) -> void:
 	shown.emit(event)
 	if event.kind == TrueArcEvent.Kind.DETONATE:
 		detonated.emit(event)
-	elif event.object != TrueArc.NONE and event.kind != TrueArcEvent.Kind.REST:
+	elif event.object != TrueArc.NONE:
 		impact.emit(event)

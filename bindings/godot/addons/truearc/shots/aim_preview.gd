@@ -64,7 +64,8 @@ func _add_dots() -> void:
 		var near_muzzle: float = 1 - flown / reach if flown < reach else 0.0
 		_add_dot(arc.points[index] + (gun.global_position - start) * near_muzzle, 1, color)
 	for event: TrueArcEvent in arc.events.slice(1):
-		_add_dot(event.position, 3.0 if event.is_ending() else 1.8, contact_color)
+		if event.is_on_path():
+			_add_dot(event.position, 3.0 if event.is_ending() else 1.8, contact_color)
 
 
 func _add_dot(point: Vector3, size: float, dot_color: Color) -> void:

@@ -9,12 +9,13 @@ enum Kind {
 	EXIT, ## It has passed from matter back into air.
 	DEFLECT, ## It has ricocheted or bounced.
 	STOP, ## It has ended at a surface, or inside matter.
-	EXPIRE, ## Its lifetime is over.
-	BREAK, ## It has broken [member object], and flies on.
-	REST, ## It has come to rest, and its fuse burns on.
+	EXPIRE, ## Its lifetime or range is over, or it has been cancelled.
+	BREAK, ## It has broken [member object], and flies on. Or its blast has.
+	REST, ## It has come to rest or has stuck, and its fuse burns on.
 	HIT, ## It has struck [member target].
 	BLAST, ## Its blast has reached [member target].
-	DETONATE, ## Its fuse has set it off.
+	DETONATE, ## A fuse or an order has set it off.
+	NEAR_MISS, ## It has passed close to [member target].
 }
 
 ## Where an event comes from.
@@ -34,13 +35,13 @@ var source: Source:
 ## In a room, ruled events have the room's number, and others the player's own.
 var shot: int:
 	get: return _fields.shot
-## Which of the shot's pellets it is about, from 0.
+## Which of the shot's projectiles it is about, from 0. A burst's children come after the pellets.
 var pellet: int:
 	get: return _fields.pellet
 ## The id of the player or target that fired the shot, or [constant TrueArc.NONE].
 var shooter: int:
 	get: return _fields.shooter
-## The name of the weapon.
+## The name of the weapon. A burst's child has its own.
 var weapon: StringName:
 	get: return _game.get_item_name(TrueArcGame.List.WEAPONS, _fields.weapon)
 ## The seconds since the launch.
@@ -74,7 +75,7 @@ var object: int:
 ## The static body, CSG root or grid map that it met, or null.
 var collider: Node3D:
 	get: return _level.get_collider(object) if is_instance_valid(_level) else null
-## The id of the player or target that it met or that its blast reached, or [constant TrueArc.NONE].
+## The id of the player or target that it met, blasted or nearly hit, or [constant TrueArc.NONE].
 var target: int:
 	get: return _fields.target
 ## The names of the hitboxes that a hit met, in order. A round may go through an arm into the chest.
@@ -87,7 +88,10 @@ var parts: Array[StringName]:
 ## The kinetic energy that a hit left in its target, in joules.
 var energy: float:
 	get: return _fields.energy
-## The distance from a blast to its target's nearest surface.
+## How far the projectile had flown up to a hit.
+var path: float:
+	get: return _fields.path
+## The distance from a blast or a near miss to its target's nearest surface.
 var distance: float:
 	get: return _fields.distance
 ## The share of its target's outline that a blast has a clear line to, from 0 to 1.
@@ -110,6 +114,13 @@ func _init(fields: Dictionary, game: TrueArcGame, level: TrueArcLevel, target_bo
 ## Whether it is the projectile's last event.
 func is_ending() -> bool:
 	return kind in [Kind.STOP, Kind.EXPIRE, Kind.DETONATE]
+
+
+## Whether [member position] is the next corner of the projectile's path. Hits, blasts, near misses
+## and what a blast breaks are not.
+func is_on_path() -> bool:
+	var is_blast_break: bool = kind == Kind.BREAK and velocity == Vector3.ZERO and impulse == Vector3.ZERO
+	return not is_blast_break and kind not in [Kind.HIT, Kind.BLAST, Kind.NEAR_MISS]
 
 
 func _to_string() -> String:

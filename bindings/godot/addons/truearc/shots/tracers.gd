@@ -76,7 +76,7 @@ func _on_shown(event: TrueArcEvent) -> void:
 		if is_instance_valid(muzzle) and session is TrueArcPlayer and event.shooter == session.id:
 			flight.muzzle_offset = muzzle.global_position - event.position
 			flight.drawn_to = muzzle.global_position
-	elif _flights.has(key) and event.kind not in [TrueArcEvent.Kind.HIT, TrueArcEvent.Kind.BLAST]:
+	elif _flights.has(key) and event.is_on_path():
 		_extend(_flights[key], event.position)
 		if event.is_ending():
 			_end(key)
