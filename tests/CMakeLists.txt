@@ -118,6 +118,7 @@ truearc_program(truearc-tests
     server/service_test.cpp
     server/socket_test.cpp
     server/target_state_test.cpp
+    server/viewer_test.cpp
     server/visibility_test.cpp
     client-sim/bot_test.cpp
     client-sim/client_test.cpp

@@ -82,6 +82,7 @@ void add_viewer_routes(std::vector<HttpRoute>& table, const ViewerApi& api,
                              {"POST", "/viewer/frame", with_body(&ViewerApi::frame)},
                              {"POST", "/viewer/arc", with_body(&ViewerApi::arc)},
                              {"POST", "/viewer/fire", with_body(&ViewerApi::fire)},
+                             {"POST", "/viewer/profile", with_body(&ViewerApi::profile)},
                              {"POST", "/viewer/story", with_body(&ViewerApi::report)},
                              {"POST", "/viewer/scenario", with_body(&ViewerApi::scenario),
                               kMaxScenarioRequestBytes}});

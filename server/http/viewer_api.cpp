@@ -2,14 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/messages/rounding.hpp"
-#include "server/inspect/event_output.hpp"
+#include "server/http/viewer_request.hpp"
 #include "server/inspect/live_output.hpp"
 #include "server/inspect/resample.hpp"
 #include "server/inspect/roster.hpp"
-#include "sim/flight/aim.hpp"
-#include "sim/flight/motion.hpp"
 #include "sim/load/scenario_file.hpp"
+#include "sim/math/hash.hpp"
 #include "sim/text/input_error.hpp"
 #include "sim/text/json.hpp"
 #include "sim/text/text.hpp"
@@ -19,66 +17,10 @@
 namespace truearc {
 namespace {
 
-using nlohmann::json;
 using nlohmann::ordered_json;
 using Access = RoomInspector::Access;
 
 constexpr std::size_t kMaxScenarioTargets = 64;
-
-/// The parser's own message lists its tokens, which tell a user little.
-std::string_view require_json(std::string_view text, std::string_view what) {
-  if (text.empty()) throw InputError("{} is empty, and must be a JSON object", what);
-  if (!json::accept(text)) throw InputError("{} is not valid JSON", what);
-  return text;
-}
-
-class Fields {
- public:
-  Fields(std::string_view text, std::initializer_list<std::string_view> keys)
-      : json_(parse_json(require_json(text, "the request"), "the request")) {
-    check_keys(json_, keys, "the request");
-  }
-
-  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
-  [[nodiscard]] std::string text(const char* key) const {
-    return get(key, "a string", &json::is_string).get<std::string>();
-  }
-  [[nodiscard]] std::uint64_t count(const char* key) const {
-    return get(key, "a whole number", &json::is_number_unsigned).get<std::uint64_t>();
-  }
-
-  [[nodiscard]] WatchedRoom room(const GameCatalog& games) const {
-    return {text("room"), games.of_room(text("room"))};
-  }
-
-  [[nodiscard]] Vec3 vector(const char* key) const {
-    const auto is_vector = [](const json& v) {
-      return v.is_array() && v.size() == 3 && std::all_of(v.begin(), v.end(), [](const json& n) {
-               return n.is_number() && std::abs(n.get<double>()) <= kMaxCoordinate;
-             });
-    };
-    const json& value = get(key, "three numbers within a million", is_vector);
-    return rounded(Vec3{value[0].get<double>(), value[1].get<double>(), value[2].get<double>()});
-  }
-
-  [[nodiscard]] Launch launch(const Rules& rules, const Vec3& direction) const {
-    const auto weapon = rules.find_weapon(text("weapon"));
-    if (!weapon) throw InputError("{}", unknown_name("weapon", text("weapon"), rules.weapons));
-    const Launch launch = rounded(Launch{*weapon, vector("from"), direction});
-    if (const auto fault = check_launch(rules, launch)) throw InputError("{}", describe(*fault));
-    return launch;
-  }
-
- private:
-  template <typename Test>
-  const json& get(const char* key, std::string_view kind, Test is_right) const {
-    if (!json_.contains(key) || !std::invoke(is_right, json_[key]))
-      throw InputError("'{}' must be {}", key, kind);
-    return json_[key];
-  }
-
-  json json_;
-};
 
 /// Copied between two ticks, and written out at leisure.
 struct Frame {
@@ -177,20 +119,23 @@ std::size_t drawn_triangles(const Mesh& level) {
   return std::min(level.faces.size(), kMaxViewerTriangles);
 }
 
-/// The world as a room now has it. The room's thread only copies the poses of its obstacles.
-std::shared_ptr<WorldState> copy_world(RoomInspector& inspector, const WatchedRoom& room) {
-  // The room may get to the task after the wait for it has been given up.
-  auto state = std::make_shared<WorldState>(room.game->game.world);
-  const auto absent = inspector.watch(room, [state](const RoomTap& tap, Room&) {
-    if (tap.match == nullptr) return state->absent();
-    const WorldState& live = tap.match->objects();
-    state->targets.freeze(live.targets);
-    state->movers.freeze(live.movers);
-    return live.absent();
-  });
-  for (const ObjectId object : state->absent()) state->change({object, true});
-  for (const ObjectId object : absent) state->change({object, false});
-  return state;
+void append_body_triangles(std::string& bytes, const Game& game) {
+  for (const MeshShape* shape : drawn_body_meshes(game)) {
+    for (const Face& face : shape->mesh().faces)
+      append_triangle(bytes, shape->mesh().triangle(face), 0);
+  }
+}
+
+std::uint64_t hash_of_body_triangles(const Game& game) {
+  std::string bytes;
+  append_body_triangles(bytes, game);
+  return hash_bytes(std::as_bytes(std::span(bytes)));
+}
+
+ordered_json weapon_names(const Rules& rules) {
+  ordered_json names = ordered_json::array();
+  for (const Weapon& weapon : rules.weapons) names.push_back(weapon.name);
+  return names;
 }
 
 /// A face's place in the viewer's surfaces: the mesh's own, and then one for each piece.
@@ -214,20 +159,25 @@ void cut_at(ShotReport& report, double age) {
 }  // namespace
 
 std::string ViewerApi::describe_game(std::string_view request) const {
-  const WatchedRoom room = Fields(request, {"room"}).room(games);
+  const WatchedRoom room = ViewerRequest(request, {"room"}).room(games);
   const Game& game = room.game->game;
   const Mesh& mesh = game.world.mesh();
+  const SharedGame latest = latest_version(room);
   ordered_json json{{"can_fire", can_fire},
                     {"run_id", run_id},
+                    {"name", room.game->name},
                     {"game_serial", room.game->serial},
+                    {"latest_serial", latest->serial},
+                    {"weapons", weapon_names(game.rules)},
+                    {"latest_weapons", weapon_names(latest->game.rules)},
+                    {"body_triangles", hash_text(hash_of_body_triangles(game))},
                     {"level", hash_text(room.game->fingerprint.level)},
                     {"tick_rate", game.tick_rate},
                     {"triangles", mesh.faces.size()},
                     {"drawn_triangles", drawn_triangles(mesh)},
                     {"spawns", room.game->spawns.all()},
                     {"bodies", drawn_bodies_json(game)}};
-  json["weapons"] = json["materials"] = json["surfaces"] = ordered_json::array();
-  for (const Weapon& weapon : game.rules.weapons) json["weapons"].push_back(weapon.name);
+  json["materials"] = json["surfaces"] = ordered_json::array();
   for (const Material& material : game.world.materials())
     json["materials"].push_back(material.name);
   for (const Surface& surface : mesh.surfaces)
@@ -242,7 +192,7 @@ std::string ViewerApi::describe_game(std::string_view request) const {
 }
 
 std::string ViewerApi::level(std::string_view request) const {
-  const WatchedRoom room = Fields(request, {"room"}).room(games);
+  const WatchedRoom room = ViewerRequest(request, {"room"}).room(games);
   const Game& game = room.game->game;
   const Mesh& mesh = game.world.mesh();
   std::string bytes;
@@ -251,76 +201,35 @@ std::string ViewerApi::level(std::string_view request) const {
     append_triangle(bytes, mesh.triangle(mesh.faces[index]),
                     drawn_surface(game.world, id_at<TriangleId>(index)));
   }
-  for (const MeshShape* shape : drawn_body_meshes(game)) {
-    for (const Face& face : shape->mesh().faces)
-      append_triangle(bytes, shape->mesh().triangle(face), 0);
-  }
+  append_body_triangles(bytes, game);
   return bytes;
 }
 
 std::string ViewerApi::frame(std::string_view request) const {
-  const Fields fields(request, {"room", "after", "rows"});
-  const WatchedRoom room = fields.room(games);
-  // So that there is somewhere to fire when nobody is playing. After an edit, it is left to close.
-  const bool holds = can_fire && room.name == kDefaultRoom && room.game == games.default_game();
-  const auto task = [room, after = fields.count("after"),
+  const ViewerRequest fields(request, {"room", "after", "rows"});
+  const auto task = [&catalog = games, name = fields.text("room"), after = fields.count("after"),
                      rows = fields.has("rows") ? fields.count("rows") : 0,
-                     holds](const Access& access) {
-    if (holds) access.gateway.hold_room(room.name, access.now + kWatchTime);
+                     held = can_fire ? default_room : nullptr](const Access& access) {
+    if (held && name == kDefaultRoom) held->hold(access.gateway, catalog, access.now + kWatchTime);
+    // The room's game is looked up only now, since the hold may have opened it with another.
+    const WatchedRoom room{name, catalog.of_room(name)};
     std::vector<std::string> rooms;
-    for (const auto& [name, tap] : access.taps) rooms.push_back(name);
+    for (const auto& [open_name, tap] : access.taps) rooms.push_back(open_name);
     const auto look = [after, rows](const RoomTap& tap, Room& open) {
       return take_frame(tap, open, after, rows);
     };
-    return std::pair(rooms, access.watch(room, look));
+    return std::tuple(room, rooms, access.watch(room, look));
   };
-  auto [rooms, taken] = inspector.ask(task);
+  auto [room, rooms, taken] = inspector.ask(task);
   Frame frame = await_answer(std::move(taken));
   frame.rooms = std::move(rooms);
-  return json_text(json_of(*room.game, frame, run_id));
-}
-
-std::string ViewerApi::arc(std::string_view request) const {
-  const Fields fields(request, {"room", "weapon", "from", "at"});
-  const WatchedRoom room = fields.room(games);
-  const Game& game = room.game->game;
-  if (fields.vector("at") == fields.vector("from"))
-    throw InputError("'at' is the same point as 'from', so there is nothing to aim at");
-  Launch launch = fields.launch(game.rules, fields.vector("at") - fields.vector("from"));
-  const auto solution =
-      solve_aim(game.rules, game.world, {launch.weapon, launch.from, fields.vector("at")});
-  if (solution) launch.direction = rounded(solution->direction);
-
-  const std::shared_ptr<WorldState> objects = copy_world(inspector, room);
-  Previewer previewer(game.rules, game.world, objects.get());
-  const Preview& preview = previewer.preview(launch, {1 / kStepsPerSecond, SIZE_MAX, kArcHorizon});
-
-  ordered_json json{{"dir", launch.direction}, {"reachable", solution.has_value()}};
-  for (const Motion& point : preview.points) add_motion(json["points"].emplace_back(), point);
-  EventWriter writer(game);
-  for (const auto& [id, target] : objects->targets.all()) writer.set_body(id, target.body());
-  for (const Event& event : preview.events) writer.add(json["events"].emplace_back(), event);
-  return json_text(json);
-}
-
-std::string ViewerApi::fire(std::string_view request) const {
-  const Fields fields(request, {"room", "weapon", "from", "dir"});
-  const WatchedRoom room = fields.room(games);
-  const Game& game = room.game->game;
-  const bool is_latest = room.game == games.named(room.game->name);
-  const auto task = [room, is_latest, launch = fields.launch(game.rules, fields.vector("dir"))](
-                        const Access& access) {
-    if (is_latest && access.taps.contains(room.name))
-      access.gateway.hold_room(room.name, access.now + kWatchTime);
-    return access.watch(room, [launch](const RoomTap&, Room& open) { return open.fire(launch); });
-  };
-  const auto shot = await_answer(inspector.ask(task));
-  if (!shot) throw InputError("that room is closed, overloaded, or full of projectiles");
-  return json_text({{"shot", raw(*shot)}});
+  ordered_json answer = json_of(*room.game, frame, run_id);
+  answer["latest_serial"] = latest_version(room)->serial;
+  return json_text(answer);
 }
 
 std::string ViewerApi::report(std::string_view request) const {
-  const Fields fields(request, {"room", "shot"});
+  const ViewerRequest fields(request, {"room", "shot"});
   const WatchedRoom room = fields.room(games);
   const Game& game = room.game->game;
   const auto shot = id_at<ShotId>(std::min<std::uint64_t>(fields.count("shot"), UINT32_MAX));
@@ -336,7 +245,7 @@ std::string ViewerApi::report(std::string_view request) const {
 }
 
 std::string ViewerApi::scenario(std::string_view request) const {
-  const Fields fields(request, {"room", "scenario"});
+  const ViewerRequest fields(request, {"room", "scenario"});
   const WatchedRoom room = fields.room(games);
   const Game& game = room.game->game;
   const std::string text = fields.text("scenario");

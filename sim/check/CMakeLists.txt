@@ -1,3 +1,3 @@
 truearc_library(check
-  SOURCES depth_table.cpp level_check.cpp topology.cpp
+  SOURCES depth_table.cpp level_check.cpp range_profile.cpp topology.cpp
   LAYERS load)
