@@ -9,22 +9,23 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 const source = process.argv[2];
-const [bundle] = buildSync({
-  entryPoints: [join(source, "main.ts")],
-  nodePaths: [resolve("node_modules")],
-  bundle: true,
-  minify: true,
-  legalComments: "eof",
-  target: "es2020",
-  write: false,
-}).outputFiles;
+const bundle = (name) =>
+  buildSync({
+    entryPoints: [join(source, name)],
+    nodePaths: [resolve("node_modules")],
+    bundle: true,
+    minify: true,
+    legalComments: "eof",
+    target: "es2020",
+    write: false,
+  }).outputFiles[0].text;
 
 const read = (name) => readFileSync(join(source, name), "utf8");
 const escaped = (bytes) => Array.from(bytes, (byte) => `\\${byte.toString(8)}`).join("");
 const entries = [
   ["/", "text/html", read("index.html")],
-  ["/viewer.css", "text/css", read("viewer.css")],
-  ["/viewer.js", "text/javascript", bundle.text],
+  ["/viewer.css", "text/css", bundle("viewer.css")],
+  ["/viewer.js", "text/javascript", bundle("main.ts")],
   ["/icon.svg", "image/svg+xml", read("icon.svg")],
 ].map(
   ([path, type, text]) => `{"${path}", "${type}; charset=utf-8", R"truearc(${text})truearc"sv,

@@ -7,8 +7,10 @@
 //   {"id": 1, "push": [0, 20, 0], "seconds": 1}
 // `target` counts the host's own, and `id` is anybody's.
 //
-// With "stand" or "fire" in place of the commands, it is a player instead, which prints its id.
+// With "stand", "fire" or "pace" in place of the commands, it is a player instead, which prints its
+// id.
 
+#include <cmath>
 #include <cstdio>
 #include <deque>
 #include <thread>
@@ -97,7 +99,13 @@ void give_commands(const ConnectToken& token, const json& commands) {
   host.disconnect(steady_now());
 }
 
-void play_as_player(const ConnectToken& token, bool holds_trigger) {
+/// How far a pacing player is from its spawn: it walks 20 m along z at 5 m/s, and back again.
+Vec3 pace_offset(Duration since_joining) {
+  return {0, 0, std::abs(std::remainder(5 * to_seconds(since_joining), 40))};
+}
+
+void play_as_player(const ConnectToken& token, std::string_view task) {
+  const bool holds_trigger = task == "fire";
   PolledSocket socket;
   socket.open(false);
   Client player(
@@ -109,6 +117,8 @@ void play_as_player(const ConnectToken& token, bool holds_trigger) {
   };
   std::deque<Delayed> delayed;
   bool has_joined = false;
+  Instant joined_at{};
+  Vec3 spawn;
   for (const Instant end = steady_now() + kLongestPlay;
        steady_now() < end && !player.has_ended();) {
     const Instant now = steady_now();
@@ -123,7 +133,10 @@ void play_as_player(const ConnectToken& token, bool holds_trigger) {
     if (player.welcome() && !std::exchange(has_joined, true)) {
       fmt::print("{}\n", raw(player.welcome().value().player));
       std::fflush(stdout);
+      joined_at = now;
+      spawn = player.eye();
     }
+    if (has_joined && task == "pace") player.move_to(spawn + pace_offset(now - joined_at));
     if (has_joined && holds_trigger) player.fire({{}, player.eye(), {0, 1, 0}}, now);
     std::this_thread::sleep_for(std::chrono::milliseconds{10});
   }
@@ -136,8 +149,9 @@ int main(int count, char** words) {
   try {
     if (count != 3) throw std::runtime_error("give a host's token, and a JSON list of commands");
     const auto token = truearc::read_token(truearc::from_base64(words[1]).value()).value();
-    if (const std::string_view task = words[2]; task == "stand" || task == "fire") {
-      truearc::play_as_player(token, task == "fire");
+    if (const std::string_view task = words[2];
+        task == "stand" || task == "fire" || task == "pace") {
+      truearc::play_as_player(token, task);
     } else {
       truearc::give_commands(token, nlohmann::json::parse(task));
     }

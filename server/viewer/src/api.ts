@@ -44,18 +44,25 @@ export interface Game {
   can_fire: boolean;
   /** New at each start of the server. */
   run_id: string;
+  name: string;
   /** New for each game, and for each edit of one. */
   game_serial: number;
+  /** That of the game's latest version. A room that was open before an edit has an older one. */
+  latest_serial: number;
   /** The hash by which an exported shot names its level. */
   level: string;
   triangles: number;
   drawn_triangles: number;
   spawns: Point[];
+  /** Those of the room's version, by which its shots are numbered. */
   weapons: string[];
+  latest_weapons: string[];
   materials: string[];
   surfaces: { object: number; material: number; mover?: number }[];
   /** `bones` are the shapes that each bone carries, in the rest pose. */
   bodies: { name: string; obstacle: boolean; bones: Shapes[] }[];
+  /** The hash of the triangles of the bodies' meshes. */
+  body_triangles: string;
 }
 
 export interface Target {
@@ -108,6 +115,7 @@ export interface Roster {
 export interface Frame {
   run_id: string;
   game_serial: number;
+  latest_serial: number;
   rooms: string[];
   /** 0 if the room is not open. A room that reopens under its name gets a new one. */
   room_serial: number;
@@ -128,14 +136,34 @@ export interface FlightEvent {
   position: Point;
   object?: string;
   part?: string;
-  material?: string;
 }
 
-export interface Arc {
+export interface Flight {
   dir: Point;
-  reachable: boolean;
   points: { age: number; position: Point }[];
   events: FlightEvent[];
+}
+
+export type Arc = ({ reachable: false } | ({ reachable: true } & Flight)) & {
+  /** The middle of the target that is aimed at, if the room has it. */
+  target?: { position: Point; velocity: Point };
+  /** Where and when the shot meets that target, if it keeps its velocity and nothing intervenes. */
+  meeting?: { position: Point; age: number };
+};
+
+/** A weapon's figures in SI units, at each `range` that its shot reaches. */
+export interface Profile {
+  /** Of the version of the game that the figures are from. */
+  serial: number;
+  /** Into how many equal steps the range that was asked for is split. */
+  steps: number;
+  /** Shorter than was asked for, if the weapon cannot reach that. Null if it reaches none. */
+  zero: number | null;
+  range: number[];
+  drop: number[];
+  speed: number[];
+  energy: number[];
+  materials: { name: string; depth: (number | "blocked" | "ignores" | "breaks")[] }[];
 }
 
 export interface Story {

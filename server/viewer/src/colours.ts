@@ -4,6 +4,7 @@ import * as THREE from "three";
 
 export const COLOURS = {
   arc: 0xffc247,
+  lead: 0xff4fd8,
   projectile: 0xffe9b8,
   storyPath: 0x62c6ff,
   struckBody: 0xff4560,
@@ -11,6 +12,9 @@ export const COLOURS = {
   storyMover: 0xff9de0,
   frozenBody: 0xc4ecff,
 };
+
+/** Of the first and the second weapon in the bench's plots. */
+export const WEAPON_COLOURS = [0xffc247, 0x62c6ff];
 
 /** The events that leave a dot. */
 export const EVENT_MARKS: { events: string[]; meaning: string; colour: number }[] = [

@@ -72,7 +72,7 @@ interface Reload {
   cause: string;
 }
 
-/** For another level and other weapons. A restarted server may have another version of this page. */
+/** For another game. A restarted server may have another version of this page. */
 export function reloadPage(reload: Reload): Promise<never> {
   history.replaceState(reload, "");
   location.reload();

@@ -21,19 +21,25 @@ function entry(
 export class Legend {
   private teams?: string;
 
-  constructor({ materials }: Game, usedMaterials: Set<number>) {
+  constructor() {
     byId("legend-shots").append(
       entry("dot", COLOURS.arc, "muzzle and arc"),
+      entry("dot", COLOURS.lead, "lead"),
       entry("dot", COLOURS.projectile, "projectile"),
       entry("line", COLOURS.projectile, "trail"),
       entry("line", COLOURS.storyPath, "story's path"),
       ...EVENT_MARKS.map(({ colour, meaning }) => entry("dot", colour, meaning)),
     );
-    for (const index of usedMaterials) {
-      const name = materials[index] ?? "";
-      byId("legend-materials").append(entry("patch", materialColour(name, index), name));
-    }
     this.showTeams([]);
+  }
+
+  showMaterials({ materials }: Game, usedMaterials: Set<number>): void {
+    byId("legend-materials").replaceChildren(
+      ...[...usedMaterials].map((index) => {
+        const name = materials[index] ?? "";
+        return entry("patch", materialColour(name, index), name);
+      }),
+    );
   }
 
   showTeams(targets: Target[]): void {

@@ -75,6 +75,17 @@ export class Level {
     this.bounds.setFromObject(this.group);
   }
 
+  /** Takes the level out of the scene, and frees its memory on the graphics card. */
+  dispose(): void {
+    this.group.removeFromParent();
+    for (const { mesh, outline } of this.sections.values()) {
+      mesh.geometry.dispose();
+      outline.geometry.dispose();
+    }
+    this.faceMaterial.dispose();
+    this.outlineMaterial.dispose();
+  }
+
   /** Returns whether that changed anything. */
   hide(objects: number[]): boolean {
     if (objects.join() === this.absent) return false;

@@ -15,6 +15,8 @@ const MAX_LABELS = 16;
 const EASING = 0.06;
 // In metres and radians. A figure that is this near its pose takes it, and stops being redrawn.
 const ARRIVED = 1e-3;
+// A click picks the figure whose origin is nearest on the screen, if it is this near.
+const PICK_PIXELS = 28;
 const MAX_FORMER_NAMES = 256;
 const NUMBERS_PER_BONE = 7;
 const UNSCALED = new THREE.Vector3(1, 1, 1);
@@ -65,6 +67,12 @@ class Crowd {
     }
   }
 
+  dispose(): void {
+    this.group.removeFromParent();
+    for (const mesh of this.meshes) mesh.dispose();
+    for (const geometry of this.geometries) geometry.dispose();
+  }
+
   private reserve(capacity: number): void {
     for (const mesh of this.meshes) mesh.removeFromParent().dispose();
     this.capacity = capacity;
@@ -91,8 +99,26 @@ export class Players {
 
   constructor(
     private readonly stage: Stage,
-    private readonly bodies: Bodies,
+    private bodies: Bodies,
   ) {}
+
+  /** Takes the bodies of an edited game. */
+  setBodies(bodies: Bodies): void {
+    this.clear();
+    for (const crowd of this.crowds.values()) crowd.dispose();
+    this.crowds.clear();
+    this.bodies = bodies;
+  }
+
+  /** The target that is drawn nearest to a pixel, if any is near. */
+  targetAt(pixel: THREE.Vector2): number | undefined {
+    let best: { id?: number; gap: number } = { gap: PICK_PIXELS };
+    for (const [id, { position }] of this.figures) {
+      const gap = this.stage.toPixel(position)?.distanceTo(pixel) ?? Infinity;
+      if (gap < best.gap) best = { id, gap };
+    }
+    return best.id;
+  }
 
   nameOf(id: number): string | undefined {
     const figure = this.figures.get(id);

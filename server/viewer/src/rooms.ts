@@ -17,11 +17,15 @@ export class RoomPicker {
     this.select.addEventListener("change", () => this.enter(this.select.value));
   }
 
-  /** Takes a frame of the watched room. Returns false if the frame has ended that watch. */
-  update({ rooms, room_serial }: Frame): boolean {
+  /**
+   * Takes a frame of the watched room. Returns false if the frame has ended that watch.
+   * `hasNewGame` says that the frame is the first with an edited game.
+   */
+  update({ rooms, room_serial }: Frame, hasNewGame: boolean): boolean {
     const hasClosed = this.serial !== 0 && room_serial !== this.serial;
     const next = room_serial === 0 ? (rooms[0] ?? DEFAULT_ROOM) : this.name;
-    if (hasClosed) {
+    const hasReopenedForEdit = hasNewGame && room_serial !== 0;
+    if (hasClosed && !hasReopenedForEdit) {
       const sequel =
         rooms.length === 0
           ? ""

@@ -31,10 +31,15 @@ export class RosterPanel {
   private readonly panel = byId<HTMLDetailsElement>("roster");
   /** By the JSON of each row on show, so that only those that change are made again. */
   private rows = new Map<string, HTMLElement>();
+  private weapons: string[] = [];
   private refusals?: string;
   private round?: number;
 
-  constructor(private readonly weapons: string[]) {}
+  /** Takes the names of the weapons that the room's game has. */
+  setWeapons(weapons: string[]): void {
+    this.weapons = weapons;
+    this.showRows([]);
+  }
 
   get wantedRows(): number {
     return this.panel.open ? MAX_ROWS : 0;

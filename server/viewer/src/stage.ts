@@ -12,6 +12,7 @@ export class Stage {
   private readonly controls: OrbitControls;
   private readonly sun = new THREE.DirectionalLight(0xfff2de, 1.9);
   private isStale = true;
+  private coveredHeight = 0;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     try {
@@ -36,14 +37,12 @@ export class Stage {
     this.resize();
   }
 
-  /** Looks at a place from behind, above and to one side, and lights it. */
+  /** Lights a place, and has `resetCamera` look at it from behind, above and to one side. */
   frame(centre: THREE.Vector3, radius: number): void {
-    this.controls.target.copy(centre);
-    this.camera.position.set(-0.62, 0.72, 1.1).multiplyScalar(radius).add(centre);
+    this.controls.target0.copy(centre);
+    this.controls.position0.set(-0.62, 0.72, 1.1).multiplyScalar(radius).add(centre);
     this.camera.far = Math.max(radius * 60, 2000);
     this.camera.near = radius / 200;
-    this.controls.update();
-    this.controls.saveState();
     this.scene.fog = new THREE.Fog(SKY, radius * 2.5, radius * 12);
 
     this.sun.target.position.copy(centre);
@@ -60,22 +59,28 @@ export class Stage {
       top: reach,
       far: radius * 9,
     });
+    this.sun.shadow.camera.updateProjectionMatrix();
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.normalBias = radius / 300;
     this.resize();
     this.relight();
   }
 
-  /** Puts the camera back where `frame` put it. */
   resetCamera(): void {
     this.controls.reset();
+  }
+
+  /** Keeps the middle of the view in the middle of what a panel at the window's foot leaves. */
+  setCoveredHeight(pixels: number): void {
+    this.coveredHeight = pixels;
+    this.resize();
   }
 
   /** Brings a place into the middle of the view, unless it is in sight already. */
   reveal(place: THREE.Vector3): void {
     const pixel = this.toPixel(place);
-    if (pixel && pixel.x >= 0 && pixel.x <= innerWidth && pixel.y >= 0 && pixel.y <= innerHeight)
-      return;
+    const bottom = innerHeight - this.coveredHeight;
+    if (pixel && pixel.x >= 0 && pixel.x <= innerWidth && pixel.y >= 0 && pixel.y <= bottom) return;
     this.camera.position.add(place).sub(this.controls.target);
     this.controls.target.copy(place);
     this.controls.update();
@@ -118,8 +123,8 @@ export class Stage {
 
   private resize(): void {
     this.renderer.setSize(innerWidth, innerHeight, false);
-    this.camera.aspect = innerWidth / innerHeight;
-    this.camera.updateProjectionMatrix();
+    const shift = this.coveredHeight / 2;
+    this.camera.setViewOffset(innerWidth, innerHeight, 0, shift, innerWidth, innerHeight);
     this.invalidate();
   }
 }

@@ -48,8 +48,7 @@ export class StoryView {
 
   constructor(
     private readonly stage: Stage,
-    private readonly level: Level,
-    private readonly bodies: Bodies,
+    private readonly geometry: () => { level: Level; bodies: Bodies },
   ) {
     stage.scene.add(this.group, this.marks);
     byId("close").addEventListener("click", () => this.close());
@@ -114,15 +113,15 @@ export class StoryView {
   }
 
   private draw({ paths, events, targets, movers = [] }: Story, movesCamera: boolean): void {
+    const { level, bodies } = this.geometry();
     this.erase();
     for (const path of paths.filter(({ length }) => length > 1))
       this.group.add(new Line2(new LineGeometry().setPositions(path.flat()), this.line));
     for (const target of targets) {
-      for (const geometry of this.bodies.geometriesOf(target, target.pose?.body))
+      for (const geometry of bodies.geometriesOf(target, target.pose?.body))
         this.group.add(new THREE.Mesh(geometry, target.hit ? this.struck : this.missed));
     }
-    for (const pose of movers)
-      this.group.add(new THREE.Mesh(this.level.geometryOf(pose), this.mover));
+    for (const pose of movers) this.group.add(new THREE.Mesh(level.geometryOf(pose), this.mover));
     this.marks.show(marksOf(events));
     if (movesCamera && events[0]) this.stage.reveal(vector(events[0].position));
   }

@@ -32,9 +32,9 @@ export class Tracers {
 
   update({ events, projectiles }: Frame, now: number): void {
     const keyOf = ({ shot, pellet }: Projectile): string => `${shot}/${pellet}`;
-    // A hit or a blast is reported after the fact, and is no step along the path.
+    // A hit, a near miss or a blast is reported after the fact, and is no step along the path.
     const steps = [
-      ...events.filter(({ event }) => event !== "hit" && event !== "blast"),
+      ...events.filter(({ event }) => !["hit", "near_miss", "blast"].includes(event)),
       ...projectiles,
     ];
     const wasEmpty = this.stretches.length + this.impacts.length + this.heads.size === 0;

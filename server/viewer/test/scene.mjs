@@ -29,9 +29,9 @@ test("panels fold, and start folded in a small window", async (context) => {
   assert.match(await page.locator("#tick-caption").innerText(), /p99 \d/);
 
   const boxes = await page
-    .locator(".column > .panel:visible")
+    .locator(".column .panel:visible")
     .evaluateAll((panels) => panels.map((panel) => panel.getBoundingClientRect().toJSON()));
-  assert.equal(boxes.length, 6);
+  assert.equal(boxes.length, 7);
   for (const a of boxes) {
     assert.ok(a.left >= 0 && a.top >= 0 && a.right <= 800 && a.bottom <= 600, JSON.stringify(a));
     const overlaps = (b) =>

@@ -6,3 +6,4 @@ import "./files.mjs";
 import "./scene.mjs";
 import "./bodies.mjs";
 import "./rounds.mjs";
+import "./bench.mjs";
