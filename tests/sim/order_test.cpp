@@ -93,7 +93,7 @@ TEST_F(Ordering, ABadOneIsRefusedWithItsCause) {
       mentions(error(R"({"shot": 0, "time": 1, "do": "steer", "at": [1, 2, 3]})"), "'homing'"));
 }
 
-TEST(Ordnance, InAYardEveryProjectileHasOneLaunchAndOneEndingAtAnyTickRate) {
+TEST(OrdnanceYard, EveryProjectileHasOneLaunchAndOneEndingAtAnyTickRate) {
   const Yard yard = make_yard({.seed = 9,
                                .shots = 1500,
                                .is_lively = true,
