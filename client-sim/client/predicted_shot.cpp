@@ -32,7 +32,10 @@ Tag PredictedShot::tag(std::size_t pellet) const {
 bool PredictedShot::is_overruled(const Event& event) {
   if (!rules_.weapon(event.tag.weapon).is_instant) {
     return std::ranges::any_of(fixes_, [&](const PendingFix& fix) {
-      return fix.event.tag == event.tag && fix.event.motion.age + kTimeTolerance < event.motion.age;
+      // A fuse ends both flights at one age.
+      const double margin =
+          event.is_ending() && fix.event.is_ending() ? -kTimeTolerance : kTimeTolerance;
+      return fix.event.tag == event.tag && fix.event.motion.age + margin < event.motion.age;
     });
   }
   Pellet& pellet = pellets_[event.tag.pellet];

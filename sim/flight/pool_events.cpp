@@ -97,6 +97,9 @@ bool Pool::resolve(std::uint32_t row, bool is_released) {
     is_first_surface = !is_in_matter(row);
     outcome = is_first_surface ? finish_segment(row)
                                : penetration_of(row).advance(projectile_at(row), age_now(row));
+    // An order goes by the row's segment.
+    if (slots_[row].record.is_ordered_to_end && outcome.kind == Outcome::Kind::kPenetrates)
+      segments_.set_segment(row, penetration_of(row).stretch());
     is_released =
         is_released && is_first_surface;  // A penetration begins at the surface just ruled on.
   } while (outcome.kind == Outcome::Kind::kPenetrates &&

@@ -272,7 +272,7 @@ TEST(Codec, RefusesValuesThatTheVerifierLetsThrough) {
   }
   EXPECT_FALSE(decode_server_message(encoder.encode(Snapshot{.states = {{{}, {0, nan}}}})));
   EXPECT_FALSE(decode_server_message(encoder.encode(WeaponInfo{"jammed", 0})));
-  EXPECT_FALSE(decode_client_message(encoder.encode(KeptCheckpointPiece{})));
+  EXPECT_FALSE(decode_client_message(encoder.encode(WeaponUserData{})));
   EXPECT_FALSE(decode_client_message({}));
 }
 

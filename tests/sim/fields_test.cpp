@@ -20,7 +20,12 @@ Game game_with(std::string_view key = "mass", double value = 2) {
                                           {"length", 0.3},
                                           {"curve_mach", 1},
                                           {"curve_value", 0.3},
+                                          {"range", 9},
+                                          {"blast_radius", 1},
+                                          {"homing", 1},
+                                          {"burst_weapon", 1},
                                           {std::string(key), value}})};
+  game.rules.weapons.push_back(make_weapon("b", {{"mass", 1}, {"on_hit", 1}}));
   return game;
 }
 

@@ -146,7 +146,7 @@ TEST(Arsenal, EveryPresetLoadsAndTheRoundsHaveTheirPublishedFigures) {
     }
   }
   const Rules rules = parse_game(text, "game.toml").game.rules;
-  ASSERT_EQ(rules.weapons.size(), 11);
+  ASSERT_EQ(rules.weapons.size(), 20);
   const std::array<std::array<double, 3>, 5> published{{{8.04, 370, 0.165},
                                                         {4.02, 922, 0.151},
                                                         {9.46, 833, 0.2},

@@ -42,7 +42,7 @@ TEST(GameSchema, TheLoaderKnowsEachKeyAndRefusesWhatIsBeyondItsRange) {
       const std::string text =
           fmt::format("{}\n{} = {:e}", table, item.key(), key.value("maximum", 1e300) * 2);
       EXPECT_FALSE(mentions(error_with(text), "unknown key"));
-      EXPECT_FALSE(mentions(error_with(text), "accepted")) << text;
+      EXPECT_EQ(error_with(text) == "(it was accepted)", item.key() == "user") << text;
       EXPECT_TRUE(key.contains("description")) << text;
       EXPECT_TRUE(key.contains("type") || key.contains("allOf") || key.contains("anyOf")) << text;
     }

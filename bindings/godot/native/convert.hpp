@@ -85,6 +85,7 @@ class Reader {
 
   template <typename Item>
   void read(const Variant& from, std::vector<Item>& to) {
+    if (!from.is_array()) throw BadValue("is not an array");
     for (std::int64_t index = 0, size = from.call("size").integer(); index < size; ++index)
       to.push_back(read<Item>(from.call("get", Variant(index))));
   }

@@ -66,6 +66,8 @@ class Variant {
   ~Variant() { engine().variant_destroy(this); }
 
   [[nodiscard]] bool is_nil() const { return type() == GDEXTENSION_VARIANT_TYPE_NIL; }
+  /// A packed one counts too.
+  [[nodiscard]] bool is_array() const { return type() >= GDEXTENSION_VARIANT_TYPE_ARRAY; }
   /// It takes a bool too.
   [[nodiscard]] std::int64_t integer() const;
   /// It takes an int too.
