@@ -27,7 +27,11 @@ double payload_rate_for(const Rules& rules) {
 
 std::optional<WeaponSet> weapons_of(const Identity& identity, const Rules& rules) {
   WeaponSet weapons;
-  if (!identity.weapons) return weapons.set();
+  if (!identity.weapons) {
+    for (std::size_t id = 0; id < rules.weapons.size(); ++id)
+      weapons[id] = rules.weapons[id].is_held_by_default;
+    return weapons;
+  }
   for (const std::string& name : *identity.weapons) {
     const auto weapon = rules.find_weapon(name);
     if (!weapon) return std::nullopt;

@@ -190,6 +190,7 @@ std::span<const Field<Weapon>> weapon_fields() {
       {.key = "burst_spread", .access = member<&W::burst_spread>(), .max = kMaxSpread,
        .table = "burst"},
 
+      {.key = "held_by_default", .access = member<&W::is_held_by_default>(), .hashing = kNever},
       {"remote_detonation", member<&W::has_remote_detonation>()},
       {"cancellable", member<&W::is_cancellable>()},
       {.key = "steerable", .access = member<&W::is_steerable>(), .hashing = kNever,

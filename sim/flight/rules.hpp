@@ -153,7 +153,8 @@ struct Weapon {
   WeaponId burst_weapon{};  ///< Of the children that its detonation launches.
   std::uint16_t burst_count = 0;
   double burst_spread = kMaxSpread;
-  double lock_cone = kMaxSpread;  ///< A player's lock must be this many degrees from its aim.
+  double lock_cone = kMaxSpread;   ///< A player's lock must be this many degrees from its aim.
+  bool is_held_by_default = true;  ///< By a player whose token lists no weapons.
   // The orders that a room takes from a player.
   bool has_remote_detonation = false;
   bool is_steerable = false;

@@ -137,6 +137,15 @@ class Ordnance : public testing::Test {
   Puppet& thin = room.join({"thin"});
 };
 
+TEST_F(Ordnance, APlayerHoldsTheGamesWeaponsButNotTheirFragments) {
+  const auto is_held = [&](std::string_view name) {
+    return ann.client.weapons()[raw(launch_of(name, {}).weapon)].is_held;
+  };
+  EXPECT_TRUE(is_held("frag"));
+  EXPECT_FALSE(is_held("fragment"));
+  EXPECT_FALSE(is_held("bomblet"));
+}
+
 TEST_F(Ordnance, AGrenadeOf200FragmentsCostsABystanderLittleMoreThanAPlainOne) {
   const auto bulletin_bytes = [&](std::string_view weapon) {
     simulating.heard.clear();
@@ -292,7 +301,8 @@ TEST_F(Ordnance, AStickyGrenadeIsShownOnItsWalkingVictimByEveryClient) {
   room.run_for(2s);
   EXPECT_GT(only(ruled, kDetonate).motion.position.z, 5);
   // Ann has it go off where she sees the guard, which is a little behind.
-  EXPECT_TRUE(is_near(only(shown_to(ann), kDetonate).motion.position, only(ruled, kDetonate).motion.position, 0.5));
+  EXPECT_TRUE(is_near(only(shown_to(ann), kDetonate).motion.position,
+                      only(ruled, kDetonate).motion.position, 0.5));
   expect_true_endings(simulating);
   EXPECT_TRUE(mentions(explained(shot), "Stuck to"));
 }

@@ -14,7 +14,7 @@ const _KEYS: PackedStringArray = [
 	"thrust_along", "homing", "guidance", "navigation", "fuse", "cookable", "impact_fuse",
 	"arming_distance", "blast_radius", "rewind", "max_catch_up", "twist", "length", "instant",
 	"range", "lock_cone", "proximity", "near_miss", "blast_energy", "burst_weapon", "burst_count",
-	"burst_spread", "remote_detonation", "steerable", "cancellable",
+	"burst_spread", "remote_detonation", "steerable", "cancellable", "held_by_default",
 ]
 
 @export_group("Launch")
@@ -32,6 +32,8 @@ const _KEYS: PackedStringArray = [
 @export var cooldown_group: String
 ## How long it must wait after a shot of another cooldown group.
 @export_range(0, 60, 0.01, "suffix:s") var draw_time: float = 0
+## Whether a player holds it before a token or a host says what it holds. Turn it off for fragments.
+@export var held_by_default: bool = true
 ## How many projectiles one shot fires.
 @export_range(1, 256) var pellets: int = 1
 ## The half-angle of the cone within which pellets scatter. A preview shows the cone's centre.
