@@ -19,7 +19,8 @@ void ShotAudit::fired(RequestId request, const Arc& arc, const WeaponInfo& weapo
   ++tally_.shots_sent;
   ++tally_.shots_by_weapon[weapon.name];
   requests_.emplace(request, Flight{arc, weapon.spread, weapon.homes && arc.launch.lock != kNobody,
-                                    std::vector<bool>(weapon.pellets, true), world_changed_at_});
+                                    weapon.proximity > 0, std::vector<bool>(weapon.pellets, true),
+                                    world_changed_at_});
 }
 
 void ShotAudit::hear(const ServerMessage& message) {
@@ -157,12 +158,14 @@ void ShotAudit::replay_spread(const Flight& flight, const Event& launch) {
   if (length(error) > 1e-12 * length(launch.impulse)) ++tally_.arc_mismatches;
 }
 
-// The promise is for one state of the world, until a target or homing intervenes.
+// The promise is for one state of the world, until a target, homing or a proximity fuse intervenes.
 void ShotAudit::compare(const Flight& flight) {
   const auto is_hit = [](const Event& event) { return event.kind == EventKind::kHit; };
   if (flight.spread > 0 || flight.is_guided || std::ranges::any_of(flight.events, is_hit)) return;
-  ++tally_.shots_comparable;
   const bool is_same = is_flight_of(flight.arc, flight.events);
+  if (!is_same && flight.has_proximity_fuse && flight.events.back().kind == EventKind::kDetonate)
+    return;
+  ++tally_.shots_comparable;
   if (!is_same && world_changed_at_ > std::min(flight.arc.time, flight.known_change)) return;
   if (is_same) {
     ++tally_.arcs_compared;

@@ -40,6 +40,7 @@ class ShotAudit {
     Arc arc;
     double spread;
     bool is_guided;
+    bool has_proximity_fuse;
     std::vector<bool> is_flying;  ///< By pellet.
     Instant known_change;         ///< The latest to the world, when it was fired.
     std::uint64_t seed = 0;

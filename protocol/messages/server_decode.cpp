@@ -122,7 +122,8 @@ WeaponInfo read(const wire::WeaponInfo& wire, FieldChecker& check) {
           wire.remote_detonation(),
           wire.steerable(),
           wire.cancellable(),
-          check.number(wire.lock_cone(), 0, kMaxSpread)};
+          check.number(wire.lock_cone(), 0, kMaxSpread),
+          check.number(wire.proximity(), 0, kMaxProximity)};
 }
 
 Welcome read(const wire::Welcome& wire, FieldChecker& check) {

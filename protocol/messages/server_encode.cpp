@@ -125,7 +125,7 @@ Bytes Encoder::encode(const WeaponInfo& weapon) {
       builder, name, weapon.rate, weapon.min_power, weapon.lifetime, weapon.is_held, weapon.pellets,
       weapon.spread, weapon.fuse, weapon.homes, weapon.is_cookable, weapon.cooldown_group,
       weapon.draw_time, weapon.is_instant, weapon.has_remote_detonation, weapon.is_steerable,
-      weapon.is_cancellable, weapon.lock_cone);
+      weapon.is_cancellable, weapon.lock_cone, weapon.proximity);
   return builder.finish(wrap(builder, body));
 }
 

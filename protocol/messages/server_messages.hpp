@@ -241,6 +241,7 @@ struct WeaponInfo {
   bool is_steerable = false;
   bool is_cancellable = false;
   double lock_cone = kMaxSpread;
+  double proximity = 0;
   std::string user;  ///< It is sent apart, as WeaponUserData.
 
   friend bool operator==(const WeaponInfo&, const WeaponInfo&) = default;

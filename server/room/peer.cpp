@@ -40,12 +40,12 @@ void Peer::introduce_game(const WeaponSet& held) {
   const ServerGame& game = room_.game;
   for (std::size_t index = 0; index < game.rules.weapons.size(); ++index) {
     const Weapon& weapon = game.rules.weapons[index];
-    outbox_.send_reliably(WeaponInfo{weapon.name, weapon.rate, weapon.min_power,
-                                     weapon.usual_lifetime(), held[index], weapon.pellets,
-                                     weapon.spread, weapon.fuse.value_or(0), weapon.homing > 0,
-                                     weapon.is_cookable, weapon.cooldown_group, weapon.draw_time,
-                                     weapon.is_instant, weapon.has_remote_detonation,
-                                     weapon.is_steerable, weapon.is_cancellable, weapon.lock_cone});
+    outbox_.send_reliably(
+        WeaponInfo{weapon.name, weapon.rate, weapon.min_power, weapon.usual_lifetime(), held[index],
+                   weapon.pellets, weapon.spread, weapon.fuse.value_or(0), weapon.homing > 0,
+                   weapon.is_cookable, weapon.cooldown_group, weapon.draw_time, weapon.is_instant,
+                   weapon.has_remote_detonation, weapon.is_steerable, weapon.is_cancellable,
+                   weapon.lock_cone, weapon.proximity});
     for (std::size_t at = 0; at < weapon.user.size(); at += WeaponUserData::kMaxBytes) {
       outbox_.send_reliably(WeaponUserData{id_at<WeaponId>(index),
                                            weapon.user.substr(at, WeaponUserData::kMaxBytes)});

@@ -116,6 +116,17 @@ class Yard {
   bool is_fighting_ = true;
 };
 
+TEST(Bots, DoNotCountAProximityFuseAsABrokenPromise) {
+  ServerGame game = yard_with_gate();
+  game.rules.weapons[0].proximity = 2;
+  Yard yard(std::move(game));
+  yard.add_bots(4, yard.walking());
+  yard.game.run_for(6s);
+  yard.expect_clean_finish();
+  EXPECT_GT(yard.tally.detonations, 10);
+  EXPECT_GT(yard.tally.arcs_compared, 10);
+}
+
 /// How many times a bot was seen in each posture.
 struct Sightings {
   void add(const SeenTarget& bot) {

@@ -60,7 +60,7 @@ std::vector<ServerMessage> server_messages() {
       kFirstHostTarget, Team{65535}, quantise({1e6, -1e6, 0}, 180), {2048000000, -1, 0, 2047}};
   return {
       WeaponInfo{std::string(64, 'w'), 650, 0.5, 3, true, 9, 1.5, 4, true, true, UINT16_MAX,
-                 kMaxDrawTime},
+                 kMaxDrawTime, true, true, true, true, 10, kMaxProximity},
       MaterialInfo{"brick"},
       PartInfo{"head"},
       WorldChange{2s, true, std::vector(kMaxObjectsPerMessage, ObjectId{3})},

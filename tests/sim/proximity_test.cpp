@@ -71,8 +71,8 @@ TEST_F(Proximity, NoNearMissIsToldOfAVictimAShooterOrWhatIsBeyondTheEnd) {
 TEST_F(Proximity, ANearMissMayBeMadeInMatterOrByAnInstantShot) {
   add_wall("plank", 20, 20.1, "wood", 0.5);
   add_ball(Vec3{20.05, 0, 1});
-  for (const std::string more : {"", "instant = true\nrange = 500"}) {
-    const Event miss = only(shoot(kRound + "near_miss = 2\n" + more), kNearMiss);
+  for (const char* keys : {"near_miss = 2", "near_miss = 2\ninstant = true\nrange = 500"}) {
+    const Event miss = only(shoot(kRound + keys), kNearMiss);
     EXPECT_TRUE(is_near(miss.motion.position, {20.05, 0, 0}, 1e-5));
     EXPECT_NEAR(miss.damage.distance, 0.75, 1e-9);
   }

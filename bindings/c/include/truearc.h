@@ -812,10 +812,9 @@ enum {
   TRUEARC_EVENT_BLAST = 9,
   /// The event that ends a projectile by a fuse or an order.
   TRUEARC_EVENT_DETONATE = 10,
-  /// The event of a projectile passing `target` within its weapon's `near_miss`, with no hit. It
-  /// has
-  /// the `distance`, age, position and velocity of the closest approach, but comes once that is
-  /// over.
+  /// The event of a projectile passing `target` within its weapon's `near_miss`, with no hit.
+  /// It has the `distance`, age, position and velocity of the closest approach, but comes once that
+  /// is over.
   TRUEARC_EVENT_NEAR_MISS = 11
 };
 
@@ -1744,8 +1743,7 @@ typedef struct truearc_weapon_info {
   int32_t refusal;
   /// 1 if the weapon's whole shot happens at its fire time, and otherwise 0.
   int32_t is_instant;
-  /// The orders that a player may give the weapon's shots: bit k is for the TRUEARC_ORDER_* value
-  /// k.
+  /// The orders that a player may give the weapon's shots: bit k is for TRUEARC_ORDER_* value k.
   uint32_t orders;
   /// A player's `lock` must be within this many degrees of its shot's direction.
   double lock_cone;

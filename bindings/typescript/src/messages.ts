@@ -24,8 +24,7 @@ export interface Launch {
 
 /** A command to all that a shot has in flight. `shot` is the room's id, from its verdict. */
 export type Order =
-  | { shot: number; kind: "detonate" | "cancel" }
-  | { shot: number; kind: "steer"; at: Vec3 };
+  { shot: number; kind: "detonate" | "cancel" } | { shot: number; kind: "steer"; at: Vec3 };
 
 export interface TimedPose {
   eye: Vec3;
