@@ -84,6 +84,7 @@ Aimed aim_at_target(const Rules& rules, const World& world, const ViewerRequest&
 ordered_json arc_event_json(const World& world, const WorldState& objects, const Event& event) {
   ordered_json entry{{"event", name_of(event.kind)}};
   add_motion(entry, event.motion);
+  if (!event.is_on_path()) entry["off_path"] = true;
   if (!event.contact) return entry;
   const Collider& collider = event.contact->collider;
   if (!collider.is_target()) {

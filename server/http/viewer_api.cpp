@@ -78,6 +78,7 @@ ordered_json json_of(const GameVersion& version, const Frame& frame, const std::
                       {"event", name_of(event.kind)},
                       {"shooter", raw(tag.shooter)},
                       {"weapon", raw(tag.weapon)}});
+    if (!event.is_on_path()) events.back()["off_path"] = true;
   }
   ordered_json answer{{"rooms", frame.rooms},
                       {"tick", frame.tick},

@@ -16,13 +16,17 @@ const TomlTable& arsenal() {
 
 }  // namespace
 
+std::vector<TomlTable> list_presets(std::string_view kind) {
+  return arsenal().named_tables(kind, SIZE_MAX);
+}
+
 TomlTable find_preset(std::string_view kind, std::string_view name) {
   return arsenal().table(kind).table(lower_case(name));
 }
 
 TomlTable with_preset(const TomlTable& table, std::string_view kind,
                       std::span<const TomlTable> others) {
-  const std::vector<TomlTable> built_in = arsenal().named_tables(kind, SIZE_MAX);
+  const std::vector<TomlTable> built_in = list_presets(kind);
   std::vector<TomlTable> chain{table};
   while (const auto name = chain.back().text("preset")) {
     if (const auto found = std::ranges::find(built_in, lower_case(*name), &TomlTable::name);

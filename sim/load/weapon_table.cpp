@@ -51,8 +51,10 @@ WeaponId find_burst_weapon(const TomlTable& burst, std::vector<TomlTable>& table
     if (place == tables.size()) tables.push_back(preset);
   }
   if (place == tables.size()) {
-    std::vector<std::string_view> names(tables.size());
-    std::ranges::transform(tables, names.begin(), &TomlTable::name);
+    std::vector<TomlTable> known = list_presets("weapon");
+    known.insert(known.begin(), tables.begin(), tables.end());
+    std::vector<std::string_view> names(known.size());
+    std::ranges::transform(known, names.begin(), &TomlTable::name);
     burst.fail("weapon", unknown_word("weapon", name, names));
   }
   if (place >= kMaxWeapons) burst.fail("weapon", "with this one, there are more than 256 weapons");

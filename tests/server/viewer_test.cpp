@@ -21,7 +21,8 @@ using nlohmann::json;
 constexpr std::string_view kGame = R"(
 [world]
 spawns = [[30, 1.6, 0]]
-box = [{ name = "trunk", min = [400, -50, -50], max = [410, 50, 50], material = "pine" }]
+box = [{ name = "trunk", min = [400, -50, -50], max = [410, 50, 50], material = "pine" },
+       { name = "crate", min = [-22, -1, 2], max = [-20, 1, 4], material = "crate" }]
 [material]
 pine.preset = "pine"
 granite = {}
@@ -32,6 +33,7 @@ rifle.preset = "762"
 dart = { mass = 0.02, muzzle_speed = 50, on_hit = "stop" }
 pebble = { mass = 0.1, muzzle_speed = 10, on_hit = "stop", lifetime = 2 }
 dud = { mass = 0.1, muzzle_speed = 0.001, lifetime = 0.01, on_hit = "stop" }
+shell = { preset = "flak", fuse = 0.025, blast_energy = 1e5 }
 )";
 /// It is listed first, so that every weapon's id changes.
 constexpr std::string_view kEditedWeapons =
@@ -110,6 +112,16 @@ TEST_F(Viewing, APlotOfAWeaponWithNoDragIsAParabola) {
     ASSERT_NEAR(dart.at("speed").at(row), std::sqrt(squared_speed), 1e-3) << x;
     ASSERT_NEAR(dart.at("energy").at(row), 0.02 * squared_speed / 2, 1e-3) << x;
   }
+}
+
+TEST_F(Viewing, WhatABlastBreaksIsNoStepOfItsArc) {
+  const json events =
+      post("/viewer/arc", {{"weapon", "shell"}, {"from", {0, 0, 0}}, {"at", {-20, 0, 0}}})
+          .at("events");
+  ASSERT_EQ(events.size(), 3);
+  EXPECT_EQ(events[1].at("object"), "crate");
+  for (const json& event : events)
+    EXPECT_EQ(event.contains("off_path"), event.at("event") == "break");
 }
 
 TEST_F(Viewing, APlottedDepthIsWhereAShotStopsAtThatRange) {

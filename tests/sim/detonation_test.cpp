@@ -96,6 +96,7 @@ TEST_F(Detonation, ABadBurstIsRefusedWithItsCause) {
   EXPECT_TRUE(mentions(error("pellets = 9\nburst = { weapon = 'shard', count = 500 }\n" + kShard),
                        "more than 4,096"));
   EXPECT_TRUE(mentions(error("burst = { weapon = 'shart', count = 2 }\n" + kShard), "'shard'"));
+  EXPECT_TRUE(mentions(error("burst = { weapon = 'frgment', count = 2 }"), "'fragment'"));
   EXPECT_TRUE(mentions(error("burst = { weapon = 'shard' }\n" + kShard), "needs 'count'"));
   EXPECT_TRUE(mentions(error("burst = { count = 2 }"), "needs 'weapon'"));
 }

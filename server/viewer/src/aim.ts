@@ -19,7 +19,8 @@ function dotsAlong({ points, events }: Flight): Dot[] {
   const path = new THREE.CurvePath<THREE.Vector3>();
   // An instant shot's events all have age 0, so only their own order tells its path.
   const eventAges = new Set(events.map(({ age }) => age));
-  const corners = [...points.filter(({ age }) => !eventAges.has(age)), ...events]
+  const steps = events.filter(({ off_path }) => !off_path);
+  const corners = [...points.filter(({ age }) => !eventAges.has(age)), ...steps]
     .sort((a, b) => a.age - b.age)
     .map(({ position }) => vector(position));
   corners.reduce((from, to) => {

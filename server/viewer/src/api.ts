@@ -83,6 +83,8 @@ export interface Projectile {
 }
 export interface Sighting extends Projectile {
   event: string;
+  /** It is no step along its projectile's path, as a hit or what a blast breaks is not. */
+  off_path?: true;
   shooter: number;
   weapon: number;
 }
@@ -132,6 +134,7 @@ export interface Frame {
 
 export interface FlightEvent {
   event: string;
+  off_path?: true;
   age: number;
   position: Point;
   object?: string;

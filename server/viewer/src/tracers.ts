@@ -32,11 +32,7 @@ export class Tracers {
 
   update({ events, projectiles }: Frame, now: number): void {
     const keyOf = ({ shot, pellet }: Projectile): string => `${shot}/${pellet}`;
-    // A hit, a near miss or a blast is reported after the fact, and is no step along the path.
-    const steps = [
-      ...events.filter(({ event }) => !["hit", "near_miss", "blast"].includes(event)),
-      ...projectiles,
-    ];
+    const steps = [...events.filter(({ off_path }) => !off_path), ...projectiles];
     const wasEmpty = this.stretches.length + this.impacts.length + this.heads.size === 0;
     for (const step of steps) {
       const from = this.heads.get(keyOf(step));
