@@ -121,6 +121,7 @@ truearc_program(truearc-tests
     server/round_cheat_test.cpp
     server/round_report_test.cpp
     server/service_test.cpp
+    server/shot_report_test.cpp
     server/socket_test.cpp
     server/target_state_test.cpp
     server/viewer_test.cpp

@@ -7,6 +7,7 @@
 
 #include "protocol/udp/address_text.hpp"
 #include "server/inspect/lead.hpp"
+#include "server/inspect/live_output.hpp"
 #include "server/service/console_log.hpp"
 #include "server/service/service.hpp"
 #include "sim/load/game_file.hpp"
@@ -313,6 +314,19 @@ TEST(BackgroundWork, OneJobTooManyIsRefusedUntilAnotherEnds) {
   for (int job = 0; job <= BackgroundWork::kMaxJobs; ++job)
     EXPECT_THROW(work.run([]() -> std::string { throw InputError("bad"); }), InputError);
   EXPECT_EQ(work.run([] { return "done"; }), "done");
+}
+
+TEST(ViewerFrame, TargetsBeyondTheLimitOnBonesAreCountedAndSentAtRest) {
+  const Game game;
+  std::vector<TargetKeyframe> targets(kMaxTargets, {.posture = {.clip = ClipId{0}}});
+  for (std::size_t index = 0; index < targets.size(); ++index)
+    targets[index].id = id_at<TargetId>(index);
+  nlohmann::ordered_json frame;
+  add_live_targets(frame, game, targets, {});
+  const std::size_t posed = kMaxViewerBones / game.player.bones().size();
+  EXPECT_EQ(frame.at("unposed"), kMaxTargets - posed);
+  EXPECT_TRUE(frame.at("targets").at(posed - 1).contains("bones"));
+  EXPECT_FALSE(frame.at("targets").at(posed).contains("bones"));
 }
 
 }  // namespace
