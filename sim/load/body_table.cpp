@@ -86,7 +86,8 @@ class BodyReader {
     if (!table.has("model")) return nullptr;
     const std::filesystem::path path = loaded_.find_named_file(table, "model");
     try {
-      return &models_.try_emplace(path, path).first->second;
+      return &models_.try_emplace(path, path, LevelOptions{.buffer_files = &loaded_.files})
+                  .first->second;
     } catch (const InputError& error) {
       table.fail("model", error.what());
     }

@@ -28,7 +28,7 @@ struct LoadedGame {
   std::vector<MaterialMatch> matches;
   /// The objects whose shapes are worth checking: the mesh's, less those listed as `unchecked`.
   std::vector<ObjectId> checked_objects;
-  /// The other files that the game file names: its includes, level, heightmaps and models.
+  /// The other files that it was read from: its includes, level, heightmaps, models and buffers.
   std::vector<std::filesystem::path> files;
 
   /// Finds the file that a key names, beside the file that has the key, and adds it to `files`.

@@ -324,7 +324,7 @@ LevelFile parse_gltf(std::string_view bytes, const std::filesystem::path& path,
                      const LevelOptions& options) {
   const std::string source = printable(path.string());
   try {
-    GltfFile file(bytes, path.parent_path());
+    GltfFile file(bytes, path.parent_path(), options.buffer_files);
     return SceneReader(file, options).read(source);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source, error.what());

@@ -162,8 +162,9 @@ std::string text_in(const tinygltf::Value& extension, const std::string& key,
 
 }  // namespace
 
-GltfFile::GltfFile(std::string_view bytes, std::filesystem::path folder)
-    : folder_(std::move(folder)) {
+GltfFile::GltfFile(std::string_view bytes, std::filesystem::path folder,
+                   std::vector<std::filesystem::path>* buffer_files)
+    : folder_(std::move(folder)), buffer_files_(buffer_files) {
   const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes, {}};
   if (chunks.text.size() > kMaxJsonBytes) throw InputError("its JSON is over 1 GiB; export a .glb");
   binary_chunk_ = chunks.binary;
@@ -196,6 +197,7 @@ std::string GltfFile::read_buffer_file(const std::string& uri) {
     const std::filesystem::path path = find_file(folder_, name);
     if (!std::filesystem::is_regular_file(path, error)) continue;
     spend(std::min(std::filesystem::file_size(path, error), kMaxLevelBytes));
+    if (buffer_files_ != nullptr) buffer_files_->push_back(path);
     return read_file(path, kMaxLevelBytes);
   }
   throw InputError("its buffer file '{}' is missing; keep it beside this file, or export a .glb",

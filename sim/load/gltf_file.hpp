@@ -33,8 +33,10 @@ const Item& gltf_item(const std::vector<Item>& items, int index, std::string_vie
 /// what only textures and animations need may be missing. Everything throws InputError.
 class GltfFile {
  public:
-  /// `bytes` must outlive it. Buffers are found relative to `folder`.
-  GltfFile(std::string_view bytes, std::filesystem::path folder);
+  /// `bytes` must outlive it. Buffers are found relative to `folder`, and each file that is read is
+  /// added to `buffer_files`, unless that is null.
+  GltfFile(std::string_view bytes, std::filesystem::path folder,
+           std::vector<std::filesystem::path>* buffer_files);
   ~GltfFile();
 
   [[nodiscard]] const tinygltf::Model& model() const { return *model_; }
@@ -58,6 +60,7 @@ class GltfFile {
   std::string read_buffer_file(const std::string& uri);
 
   std::filesystem::path folder_;
+  std::vector<std::filesystem::path>* buffer_files_;
   std::string_view binary_chunk_;
   std::vector<BufferSource> sources_;
   std::unique_ptr<tinygltf::Model> model_;

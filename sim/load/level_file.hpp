@@ -53,6 +53,8 @@ struct LevelOptions {
   Progress progress;
   std::size_t max_triangles = kMaxTriangles;
   bool has_corrections = true;  ///< False only for the migration in format_1_level.hpp.
+  /// Unless it is null, it gets each separate buffer of a glTF file that is read.
+  std::vector<std::filesystem::path>* buffer_files = nullptr;
 };
 
 /// Whether the extension is that of a mesh or heightmap format, even one that we do not read.

@@ -52,7 +52,8 @@ ModelFile::Node read_model_node(const tinygltf::Node& node, std::size_t index) t
 
 }  // namespace
 
-ModelFile::ModelFile(const std::filesystem::path& path) : ModelFile(path, read_model_bytes(path)) {}
+ModelFile::ModelFile(const std::filesystem::path& path, LevelOptions options)
+    : ModelFile(path, read_model_bytes(path), std::move(options)) {}
 
 ModelFile::ModelFile(std::filesystem::path path, std::string bytes, LevelOptions options)
     : path_(std::move(path)), bytes_(std::move(bytes)), options_(std::move(options)) {
@@ -61,7 +62,7 @@ ModelFile::ModelFile(std::filesystem::path path, std::string bytes, LevelOptions
     return;
   }
   try {
-    gltf_ = std::make_unique<GltfFile>(bytes_, path_.parent_path());
+    gltf_ = std::make_unique<GltfFile>(bytes_, path_.parent_path(), options_.buffer_files);
     read_nodes();
     link_nodes();
     refuse_cycles();

@@ -25,7 +25,7 @@ class ModelFile {
     bool is_skinned = false;
   };
 
-  explicit ModelFile(const std::filesystem::path& path);
+  explicit ModelFile(const std::filesystem::path& path, LevelOptions options = {});
   /// `path` gives its format, names it in errors, and is where its buffers are found from.
   ModelFile(std::filesystem::path path, std::string bytes, LevelOptions options = {});
   ModelFile(const ModelFile&) = delete;

@@ -43,6 +43,7 @@ LevelFile read_level(const TomlTable& world, LevelOptions options, LoadedGame& l
   options.filter = read_filter(world);
   if (!world.has("mesh")) return {};
   const std::filesystem::path path = loaded.find_named_file(world, "mesh");
+  options.buffer_files = &loaded.files;
   try {
     return load_level(path, placement, options);
   } catch (const InputError& error) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/transport/crypto.hpp"
+#include "sim/load/game_file.hpp"
 #include "tests/support/level_samples.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/support/testing.hpp"
@@ -161,6 +162,20 @@ TEST_F(Gltf, EmbeddedBinaryAndSeparateBuffersGiveTheSameLevel) {
     EXPECT_EQ(level.mesh.objects, std::vector<std::string>{"rock"});
     EXPECT_EQ(level.surface_materials, std::vector<std::string>{"Granite"});
   }
+}
+
+TEST_F(Gltf, AGameListsTheBufferFilesOfItsLevelAndItsModels) {
+  const ScratchFolder folder;
+  std::vector<std::filesystem::path> files;
+  for (const std::string name : {"model", "level"}) {
+    document["buffers"][0]["uri"] = name + ".bin";
+    files.emplace_back(folder.write(name + ".gltf", document.dump()));
+    files.emplace_back(folder.write(name + ".bin", buffer));
+  }
+  const std::string game = folder.write("game.toml", R"(
+    world.mesh = "level.gltf"
+    body.boulder = { model = "model.gltf", part = [{ name = "rock", mesh = "rock" }] })");
+  EXPECT_EQ(load_game(game).files, files);
 }
 
 TEST_F(Gltf, AParentsTransformAppliesAfterItsChilds) {
