@@ -81,27 +81,28 @@ SharedGame ServedGames::load(Source& source) const {
   for (const std::filesystem::path& file : loaded.files)
     named[file] = source.read.contains(file) ? source.read.at(file) : stamp_of(file);
   source.read = std::move(named);
-  return std::make_shared<GameVersion>(source.path.stem().string(),
-                                       ServerGame(std::move(loaded.game), settings));
+  return std::make_shared<GameVersion>(source.name(), ServerGame(std::move(loaded.game), settings));
 }
 
 void ServedGames::reload(Source& source, ServerLoop& loop, bool is_asked) {
   const Instant began = steady_now();
   const std::string path = source.path.string();
+  const std::string last_error = catalog_.edit_error(source.name());
   try {
     const SharedGame fresh = load(source);
-    const bool was_refused = !std::exchange(source.problem, {}).empty();
-    if (bake(fresh->game) != bake(catalog_.named(fresh->name)->game)) {
+    catalog_.set_edit_error(source.name(), {});
+    if (bake(fresh->game) != bake(catalog_.named(source.name())->game)) {
       loop.replace_game(fresh);
       log_game("new rooms play the edited", path, fresh->game, log_);
-    } else if (is_asked || was_refused) {
+    } else if (is_asked || !last_error.empty()) {
       log_.info("{} is unchanged", printable(path));
     }
   } catch (const std::exception& error) {
     const Instant now = steady_now();
     source.retry_at = now + std::max(kLeastRetryWait, kRetryWaitInLoads * (now - began));
-    if (std::exchange(source.problem, error.what()) != error.what() || is_asked)
-      log_.error("keeping {} as it was: {}", printable(path), source.problem);
+    catalog_.set_edit_error(source.name(), error.what());
+    if (last_error != error.what() || is_asked)
+      log_.error("keeping {} as it was: {}", printable(path), error.what());
   }
 }
 
@@ -114,7 +115,8 @@ void ServedGames::check(ServerLoop& loop) {
       const Stamps stamps = stamps_now(source.read);
       const bool is_settled = std::exchange(source.seen, stamps) == stamps;
       // The cure for a refusal may be in a file that no good version has named.
-      const bool is_retry = !source.problem.empty() && steady_now() >= source.retry_at;
+      const bool is_retry =
+          !catalog_.edit_error(source.name()).empty() && steady_now() >= source.retry_at;
       is_due = is_due || (is_settled && (stamps != source.read || is_retry));
     }
     if (is_due) reload(source, loop, is_asked);

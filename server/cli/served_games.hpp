@@ -28,10 +28,11 @@ class ServedGames {
 
   struct Source {
     std::filesystem::path path;
-    Stamps read;          ///< As they were when it was last read.
-    Stamps seen;          ///< As they were at the last check.
-    std::string problem;  ///< Why it was last refused, if it was.
+    Stamps read;  ///< As they were when it was last read.
+    Stamps seen;  ///< As they were at the last check.
     Instant retry_at{};
+
+    [[nodiscard]] std::string name() const { return path.stem().string(); }
   };
 
   static Stamps stamps_now(const Stamps& files);

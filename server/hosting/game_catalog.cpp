@@ -62,6 +62,17 @@ void GameCatalog::replace(SharedGame game) {
   replaced_.push_back(std::exchange(*old, std::move(game)));
 }
 
+std::string GameCatalog::edit_error(const std::string& name) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = edit_errors_.find(name);
+  return found == edit_errors_.end() ? "" : found->second;
+}
+
+void GameCatalog::set_edit_error(const std::string& name, std::string error) {
+  const std::scoped_lock lock(mutex_);
+  edit_errors_[name] = std::move(error);
+}
+
 void GameCatalog::free_unused() {
   std::vector<SharedGame> unused;  // It outlives the lock.
   const std::scoped_lock lock(mutex_);

@@ -43,6 +43,9 @@ class GameCatalog {
 
   /// Takes the place of the game of the same name, for new rooms.
   void replace(SharedGame game);
+  /// Says why a game's files were refused when they were last read. It is empty if they were not.
+  [[nodiscard]] std::string edit_error(const std::string& name) const;
+  void set_edit_error(const std::string& name, std::string error);
   /// Frees the replaced games that nothing uses. They wait for this, as that would delay a tick.
   void free_unused();
 
@@ -53,6 +56,7 @@ class GameCatalog {
   mutable std::mutex mutex_;
   std::vector<SharedGame> games_;
   std::vector<SharedGame> replaced_;
+  std::map<std::string, std::string> edit_errors_;
   std::map<std::string, SharedGame> rooms_;
 };
 

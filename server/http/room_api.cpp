@@ -114,7 +114,11 @@ std::string RoomApi::list() const {
 
 std::string RoomApi::list_games() const {
   ordered_json list = ordered_json::array();
-  for (const SharedGame& game : games.all()) list.push_back(json_of(*game));
+  for (const SharedGame& game : games.all()) {
+    list.push_back(json_of(*game));
+    if (const std::string error = games.edit_error(game->name); !error.empty())
+      list.back()["edit_error"] = error;
+  }
   return json_text({{"games", list}});
 }
 

@@ -226,6 +226,7 @@ std::string ViewerApi::frame(std::string_view request) const {
   frame.rooms = std::move(rooms);
   ordered_json answer = json_of(*room.game, frame, run_id);
   answer["latest_serial"] = latest_version(room)->serial;
+  answer["edit_error"] = games.edit_error(room.game->name);
   return json_text(answer);
 }
 

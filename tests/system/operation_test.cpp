@@ -103,7 +103,8 @@ TEST(Operation, AnEditReachesNewRoomsWhileRunningOnesKeepTheirGame) {
       "include = ['guns.toml']\nworld.box = [{ min = [-90, -1, -90], max = [90, 0, 90] }]");
   folder.write("guns.toml", "weapon.a.preset = '762'");
   Server server({path, "--watch", "--record", folder.path_of("recordings")});
-  const auto rules = [&] { return ask(server, "/v1/games").at("games").at(0).at("rules"); };
+  const auto game = [&] { return ask(server, "/v1/games").at("games").at(0); };
+  const auto rules = [&] { return game().at("rules"); };
   const json before = rules();
   Process bots(server.bots({"--bots", "2", "--seconds", "2"}));
   server.process.await_log("joined");
@@ -111,10 +112,12 @@ TEST(Operation, AnEditReachesNewRoomsWhileRunningOnesKeepTheirGame) {
   folder.write("guns.toml", "\nweapon.a = { preset = '762', mass = -1 }");
   server.process.await_log("guns.toml:2:");
   EXPECT_EQ(rules(), before);
+  EXPECT_TRUE(mentions(game().value("edit_error", ""), "guns.toml:2:"));
   folder.write("guns.toml", "include = ['later.toml']");
   server.process.await_log("later.toml");
   folder.write("later.toml", "weapon.a.preset = '9mm'");
   ASSERT_TRUE(eventually([&] { return rules() != before; }));
+  EXPECT_FALSE(game().contains("edit_error"));
   EXPECT_EQ(ask(server, "/v1/rooms", R"({"room": "new"})").at("rules"), rules());
   expect_a_clean_match(bots.wait(), 2);
 

@@ -118,6 +118,8 @@ export interface Frame {
   run_id: string;
   game_serial: number;
   latest_serial: number;
+  /** Why the server refused the game's last edit. It is empty if it did not. */
+  edit_error: string;
   rooms: string[];
   /** 0 if the room is not open. A room that reopens under its name gets a new one. */
   room_serial: number;

@@ -14,7 +14,7 @@ import { Overview } from "./overview";
 import { byId, notify, repeat } from "./page";
 import { Players } from "./players";
 import { followPointer } from "./pointer";
-import { describeGame, loadGame, type RoomGame } from "./room_game";
+import { describeGame, loadGame, showEditError, type RoomGame } from "./room_game";
 import { RoomPicker } from "./rooms";
 import { RosterPanel } from "./roster";
 import { vector } from "./shapes";
@@ -234,6 +234,7 @@ export class Viewer {
     if (frame.run_id !== this.game.run_id)
       await reloadPage({ room, cause: "The server restarted" });
     if (stories !== this.stories) return;
+    showEditError(frame.edit_error);
     const hasNewGame = frame.game_serial !== this.game.game_serial;
     const isSameRoom = this.room.update(frame, hasNewGame);
     if (hasNewGame || frame.latest_serial !== this.game.latest_serial)

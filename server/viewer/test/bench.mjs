@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { host, joinAs, ON_FLOOR, ON_WALL, play, truearc, until, write, YARD } from "./harness.mjs";
 
 const plotOf = (page, title) =>
@@ -216,7 +215,9 @@ test("the page follows each edit in place", async (context) => {
   assert.ok(await page.locator("#outdated-room").isHidden());
 
   edit("muzzle_speed = 60", "muzzle_speed = -1");
-  await sleep(600);
+  const refusal = page.locator("#edit-error");
+  await refusal.waitFor();
+  assert.match(await refusal.textContent(), /a\.toml:\d+:.*muzzle_speed/);
   await settle();
   assert.deepEqual(await valuesIn(page, "Speed"), ["60 m/s", "833 m/s"]);
   assert.equal(await page.inputValue("#weapon"), "pebble");
@@ -224,6 +225,7 @@ test("the page follows each edit in place", async (context) => {
   edit("muzzle_speed = -1", "muzzle_speed = 45");
   edit("pebble =", "stone =");
   await says(/has no weapon “pebble”/);
+  assert.ok(await refusal.isHidden());
   await readsAs(page, "Speed", ["", "833 m/s"]);
   edit("stone =", "pebble =");
   edit(/concrete/g, "brick");
