@@ -210,7 +210,8 @@ class Client final : public RoomClient {
   std::optional<RequestId> fire(const Launch& launch, Instant now);
 
   /// Has one of its own shots detonate, steer to `at` or be cancelled, where that shot is on show.
-  /// A Verdict will answer it. Returns nothing unless it is playing and `at` is in range.
+  /// `shot` is the room's id, or kLatestShot. A Verdict will answer it. Returns nothing unless it
+  /// is playing and `at` is in range.
   std::optional<RequestId> order(ShotId shot, OrderKind kind, const Vec3& at, Instant now);
 
   /// The projectiles to draw at the view time, valid until the next call.

@@ -324,7 +324,9 @@ std::optional<RequestId> PlayerLink::fire(const Launch& launch, Instant now) {
   cooldowns_.note_shot(weapons()[raw(launch.weapon)], fire.fire_time);
   magazines_.note_shot(*id, launch.weapon);
   if (predictor_ && !refusal && !check_launch(predictor_->game().rules, fire.launch)) {
-    predictor_->fire(*id, fire.launch, welcome()->player, welcome()->team);
+    predictor_->fire(*id, fire, welcome()->player, welcome()->team);
+  } else if (predictor_) {
+    predictor_->note_unflown_shot();
   }
   return id;
 }

@@ -41,18 +41,26 @@ ShotPredictor::Entry* ShotPredictor::add(TargetId shooter, const Launch& launch,
   return &entries_.emplace(tag.shot, Entry{shown, changes_heard_}).first->second;
 }
 
+ShotId ShotPredictor::own_id_of(ShotId room_id) const {
+  if (room_id == kLatestShot) return latest_;
+  const auto found = by_room_id_.find(room_id);
+  return found == by_room_id_.end() ? ShotId{} : found->second;
+}
+
 ShotPredictor::Entry* ShotPredictor::find(ShotId room_id) {
   const auto found = by_room_id_.find(room_id);
   return found == by_room_id_.end() ? nullptr : &entries_.at(found->second);
 }
 
-void ShotPredictor::fire(RequestId request, const Launch& launch, TargetId self, Team team) {
-  Entry* entry = add(self, launch, view_);
-  if (entry == nullptr) return;
+void ShotPredictor::fire(RequestId request, const Fire& fire, TargetId self, Team team) {
+  Entry* entry = add(self, fire.launch, view_);
+  if (entry == nullptr) return note_unflown_shot();
+  latest_ = entry->shown.tag(0).shot;
+  entry->launch_time = fire.fire_time;
   entry->shown.request = request;
   entry->team = team;
-  entry->spread = own_spread(launch.weapon);
-  by_request_.emplace(request, entry->shown.tag(0).shot);
+  entry->spread = own_spread(fire.launch.weapon);
+  by_request_.emplace(request, latest_);
   start(*entry);
 }
 
@@ -65,20 +73,18 @@ void ShotPredictor::withdraw(RequestId request) {
 }
 
 std::optional<Instant> ShotPredictor::time_on_show(ShotId room_id) const {
-  const auto found = by_room_id_.find(room_id);
-  if (found == by_room_id_.end()) return std::nullopt;
-  const Entry& entry = entries_.at(found->second);
+  const auto found = entries_.find(own_id_of(room_id));
+  if (found == entries_.end()) return std::nullopt;
+  const Entry& entry = found->second;
   if (!entry.has_started) return std::nullopt;
   return entry.launch_time + (view_ - entry.shown.origin());
 }
 
 void ShotPredictor::order(ShotId room_id, OrderKind kind, const Vec3& at, TargetId self) {
-  Entry& entry = entries_.at(by_room_id_.at(room_id));
+  Entry& entry = entries_.at(own_id_of(room_id));
   const Tag tag = entry.shown.tag(0);
   if (tag.shooter != self || !takes_order(game_.rules.weapon(tag.weapon), kind)) return;
-  entry.has_been_ordered = true;
-  if (kind == OrderKind::kSteer) entry.goal = at;
-  system_of(entry).order({tag.shot, kind, view_, at});
+  system_of(entry).order(entry.order.emplace(Order{tag.shot, kind, view_, at}));
 }
 
 void ShotPredictor::withdraw_unchecked() {
@@ -205,6 +211,7 @@ void ShotPredictor::start(Entry& entry) {
         events_);
   }
   for (const Event& event : events_) entry.shown.foresee(event, 0);
+  if (entry.order) system_of(entry).order(*entry.order);
   entry.has_started = true;
 }
 
@@ -313,8 +320,8 @@ void ShotPredictor::resume(Entry& entry, const Event& fix) {
     departure.lineage.birth_age = birth->motion.age;
   }
   system_of(entry).resume(departure, fix);
-  if (entry.goal)
-    system_of(entry).order({fix.tag.shot, OrderKind::kSteer, shown.origin(), *entry.goal});
+  if (entry.order && entry.order->kind == OrderKind::kSteer)
+    system_of(entry).order({fix.tag.shot, OrderKind::kSteer, shown.origin(), entry.order->at});
 }
 
 void ShotPredictor::judge(Entry& entry) {
@@ -342,7 +349,7 @@ void ShotPredictor::judge(Entry& entry) {
     shown.withdraw();
     return erase(entry);
   }
-  const bool has_cause = shown.has_phantom_hit() || entry.has_been_ordered ||
+  const bool has_cause = shown.has_phantom_hit() || entry.order ||
                          entry.launch_time < first_view_ || changes_heard_ != entry.changes_heard ||
                          world_changed_at_ >= entry.launch_time - kHistory ||
                          state().has_obstacle_moved_since(to_seconds(entry.launch_time - kHistory));

@@ -29,9 +29,12 @@ class ShotPredictor {
   ~ShotPredictor() = default;
 
   /// The launch must be rounded and valid. It starts at the last view time.
-  void fire(RequestId request, const Launch& launch, TargetId self, Team team);
+  void fire(RequestId request, const Fire& fire, TargetId self, Team team);
+  /// For a shot that was sent but is not flown, as the server will refuse it.
+  void note_unflown_shot() { latest_ = {}; }
   void withdraw(RequestId request);
-  /// The room's time at which a shot is where it is on show. Nothing for one that is not.
+  /// The room's time at which a shot is where it is on show. Nothing for one that is not. This and
+  /// `order` also take kLatestShot.
   [[nodiscard]] std::optional<Instant> time_on_show(ShotId room_id) const;
   /// Carries out an order at once, if the server will take it from `self`. The shot must be on
   /// show.
@@ -70,7 +73,7 @@ class ShotPredictor {
     PredictedShot shown;
     std::uint64_t changes_heard = 0;  ///< When it was added.
     Team team = kNoTeam;
-    Instant launch_time{};  ///< On the server.
+    Instant launch_time{};  ///< On the server. Until its verdict, the time that it was fired at.
     std::optional<std::uint64_t> seed;
     double spread = 0;
     bool has_started = false;
@@ -78,11 +81,12 @@ class ShotPredictor {
     std::optional<Instant> deadline;  ///< By this view time, it has ended if it is ever to match.
     bool is_in_repair = false;
     bool is_damage_only = false;  ///< No checksum will come, so the local flight stands.
-    bool has_been_ordered = false;
-    std::optional<Vec3> goal;  ///< That the player has steered it to.
+    std::optional<Order> order;   ///< The player's latest, which a new start must repeat.
   };
 
   Entry* add(TargetId shooter, const Launch& launch, Instant origin);
+  /// The client's own number for a shot, or 0, which no entry has.
+  [[nodiscard]] ShotId own_id_of(ShotId room_id) const;
   Entry* find(ShotId room_id);
   void hear(const Shot& launched);
   void hear(const Verdict& accepted);
@@ -122,6 +126,7 @@ class ShotPredictor {
   std::map<ShotId, Entry> entries_;  ///< By the client's own number, as are these.
   std::map<ShotId, ShotId> by_room_id_;
   std::map<RequestId, ShotId> by_request_;
+  ShotId latest_{};        ///< The player's latest shot, which may be gone.
   std::set<ShotId> busy_;  ///< Those that wait for their start, a fix or a judgement.
 
   EventLog events_;

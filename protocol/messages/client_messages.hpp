@@ -242,6 +242,9 @@ struct CastRay {
   friend bool operator==(const CastRay&, const CastRay&) = default;
 };
 
+/// In a player's order, the shot of its latest Fire, which need not have had its verdict.
+inline constexpr ShotId kLatestShot{0};
+
 struct OrderShot {
   RequestId request{};
   ShotId shot{};

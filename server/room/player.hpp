@@ -74,6 +74,7 @@ class Player final : public Peer {
     Instant fired_at;    ///< As believed, on the room's clock.
     Instant arrived_at;  ///< On the room's clock, so that a stall does not use its wait up.
     bool is_late;        ///< A dropout has held it up.
+    std::vector<OrderShot> orders;  ///< Given to it as the latest shot. They wait with it.
   };
 
   void handle(const ClientMessage& message, Instant now) override;
@@ -83,7 +84,9 @@ class Player final : public Peer {
   void handle_pin(const PullPin& pull, Instant now);
   void handle_fire(const Fire& fire, Instant now);
   void handle_order(const OrderShot& order, Instant now);
-  [[nodiscard]] std::optional<Refusal> give_order(const OrderShot& order, Instant now);
+  /// `shot` is the one that the order names, or null if there is none.
+  void answer_order(const OrderShot& order, ShotRecord* shot);
+  [[nodiscard]] std::optional<Refusal> give_order(const OrderShot& order, ShotRecord* shot);
   void repair(ShotId id);
 
   void send_host_changes(Instant now);
@@ -101,7 +104,7 @@ class Player final : public Peer {
   [[nodiscard]] bool has_lock_in_sight(const Fire& fire, Duration furthest_back) const;
   void rule_on_shots(Instant now, bool may_wait);
   void launch(const WaitingShot& waiting, double eye_offset, Instant now);
-  void refuse_shot(const Fire& fire, Refusal refusal);
+  void refuse_shot(const WaitingShot& shot, Refusal refusal);
 
   TrackedTarget& tracked_;
   Subscriber& subscriber_;
@@ -123,6 +126,8 @@ class Player final : public Peer {
   OriginCheck origins_;
   CookTimer cook_timer_;
   Fifo<WaitingShot> shots_;
+  RequestId latest_fire_{};
+  std::optional<ShotId> latest_shot_;  ///< Once that Fire has been accepted.
   TokenBucket orders_;
 
   std::optional<Aim> aim_;

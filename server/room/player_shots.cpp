@@ -38,7 +38,9 @@ void Player::handle_fire(const Fire& fire, Instant now) {
     take_pose(pose, epoch, now);
   }
   inputs_.note_request(fire.request);
-  if (const auto refusal = check_on_arrival(shot)) return refuse_shot(fire, *refusal);
+  latest_fire_ = fire.request;
+  latest_shot_.reset();
+  if (const auto refusal = check_on_arrival(shot)) return refuse_shot(shot, *refusal);
   shots_.push(shot);
   ++room().waiting_shots;
   rule_on_shots(now, true);
@@ -53,7 +55,7 @@ std::optional<Refusal> Player::check_host_limits(const WaitingShot& shot) const 
 }
 
 std::optional<Refusal> Player::check_on_arrival(const WaitingShot& shot) {
-  const auto& [fire, link, window, fired_at, arrived_at, is_late] = shot;
+  const auto& [fire, link, window, fired_at, arrived_at, is_late, orders] = shot;
   if (fire.shooter != kNobody && fire.shooter != tracked_.id()) return Refusal::kNotHost;
   if (const auto refusal = check_weapon(fire.launch)) return refusal;
   if (const auto refusal = check_host_limits(shot)) return refusal;
@@ -78,7 +80,7 @@ void Player::rule_on_shots(Instant now, bool may_wait) {
     } else if (may_wait && room().match.now() - shot.arrived_at < shot.link.usual_delay()) {
       return;
     } else {
-      refuse_shot(shot.fire, shot.fire.epoch < teleport_epoch_ ? Refusal::kTeleported : *refusal);
+      refuse_shot(shot, shot.fire.epoch < teleport_epoch_ ? Refusal::kTeleported : *refusal);
     }
   }
 }
@@ -101,7 +103,7 @@ bool Player::has_lock_in_sight(const Fire& fire, Duration furthest_back) const {
 
 void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) {
   const Fire& fire = waiting.fire;
-  if (const auto refusal = check_host_limits(waiting)) return refuse_shot(fire, *refusal);
+  if (const auto refusal = check_host_limits(waiting)) return refuse_shot(waiting, *refusal);
   const ServerGame& game = room().game;
   const Weapon& weapon = game.rules.weapon(fire.launch.weapon);
   // The wait was the server's, and costs the shot none of what its link allows it.
@@ -109,7 +111,7 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
       rewind_limit(game, waiting.link.round_trip + (room().match.now() - waiting.arrived_at));
   if (!has_lock_in_sight(
           fire, std::min(limit + (waiting.link.now - waiting.link.heard_until), kHistory))) {
-    return refuse_shot(fire, Refusal::kBadLock);
+    return refuse_shot(waiting, Refusal::kBadLock);
   }
   ShotTiming timing = time_shot(fire, weapon, room().match.now(), limit);
   if (waiting.is_late) timing.time = tracked_.fire_validator().space_out(timing.time, weapon);
@@ -117,7 +119,7 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
       ShotSource::kPlayer,     fire.fire_time, fire.view_time.value_or(fire.fire_time),
       waiting.link.round_trip, limit,          eye_offset};
   ShotRecord* shot = room().launch(fire.launch, &tracked_, waiting.fired_at, timing, claims);
-  if (shot == nullptr) return refuse_shot(fire, room().refusal());
+  if (shot == nullptr) return refuse_shot(waiting, room().refusal());
 
   const bool is_damage_only = !outbox().can_report_flight(now);
   room().counters.shots_damage_only += is_damage_only ? 1 : 0;
@@ -126,19 +128,27 @@ void Player::launch(const WaitingShot& waiting, double eye_offset, Instant now) 
   const Shot& launched = shot->launched;
   send_verdict(
       {fire.request, std::nullopt, launched.id, launched.time, launched.seed, is_damage_only});
+  if (fire.request == latest_fire_) latest_shot_ = launched.id;
+  for (const OrderShot& order : waiting.orders) answer_order(order, shot);
 }
 
 void Player::handle_order(const OrderShot& order, Instant now) {
   inputs_.note_request(order.request);
-  if (const auto refusal = give_order(order, now)) return refuse(order.request, *refusal);
+  orders_.refill(now);
+  if (!orders_.try_spend(1)) return refuse(order.request, Refusal::kTooSoon);
+  if (order.shot != kLatestShot) return answer_order(order, room().shots.find(order.shot));
+  if (!shots_.empty() && shots_.back().fire.request == latest_fire_)
+    return shots_[shots_.size() - 1].orders.push_back(order);
+  answer_order(order, latest_shot_ ? room().shots.find(*latest_shot_) : nullptr);
+}
+
+void Player::answer_order(const OrderShot& order, ShotRecord* shot) {
+  if (const auto refusal = give_order(order, shot)) return refuse(order.request, *refusal);
   send_verdict({order.request});
 }
 
 // An order is rewound as a shot is, so that it finds the shot where its shooter saw it.
-std::optional<Refusal> Player::give_order(const OrderShot& order, Instant now) {
-  orders_.refill(now);
-  if (!orders_.try_spend(1)) return Refusal::kTooSoon;
-  ShotRecord* shot = room().shots.find(order.shot);
+std::optional<Refusal> Player::give_order(const OrderShot& order, ShotRecord* shot) {
   if (shot == nullptr || shot->flying == 0 || shot->launched.shooter != tracked_.id())
     return Refusal::kBadShot;
   const Weapon& weapon = room().game.rules.weapon(shot->launched.launch.weapon);
@@ -155,9 +165,10 @@ std::optional<Refusal> Player::give_order(const OrderShot& order, Instant now) {
   return room().order(*shot, order, time) ? std::nullopt : std::optional(Refusal::kOverloaded);
 }
 
-void Player::refuse_shot(const Fire& fire, Refusal refusal) {
+void Player::refuse_shot(const WaitingShot& shot, Refusal refusal) {
   room().next_tick.refusals.push_back({room().match.tick() + 1, tracked_.id(), raw(refusal)});
-  refuse(fire.request, refusal);
+  refuse(shot.fire.request, refusal);
+  for (const OrderShot& order : shot.orders) refuse(order.request, Refusal::kBadShot);
 }
 
 }  // namespace truearc

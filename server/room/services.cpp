@@ -36,7 +36,7 @@ ShotRecord* RoomServices::launch(const Launch& launch, TrackedTarget* shooter, I
 bool RoomServices::order(ShotRecord& shot, const OrderShot& order, Instant time) {
   std::vector<Order>& orders = next_tick.commands.orders;
   if (match.waiting_orders() + orders.size() >= kMaxRoomOrders) return false;
-  orders.push_back({order.shot, order.kind, std::max(time, shot.launched.time), order.at});
+  orders.push_back({shot.launched.id, order.kind, std::max(time, shot.launched.time), order.at});
   shot.note(orders.back(), game.rules);
   ++counters.orders_accepted;
   return true;

@@ -197,6 +197,34 @@ TEST_F(Ordnance, AClusterBombBurstsWhereItsShooterSawItAndBystandersSeeTheSameBo
   EXPECT_TRUE(mentions(explained(shot), "To detonate, after 1.0"));
 }
 
+TEST_F(Ordnance, TheLatestShotBurstsWhereItsShooterSawItBeforeItsVerdictHasCome) {
+  const auto request = ann.client.fire(launch_of("cluster", {1, 1, 0}), room.now());
+  room.run_for(60ms);
+  ASSERT_EQ(std::ranges::count(ann.all<Verdict>(), request, &Verdict::request), 0);
+  const Vec3 seen = ann.client.projectiles().front().motion.position;
+  ASSERT_GT(distance(seen, kEye), 1);
+  EXPECT_EQ(order(ann, kLatestShot, OrderKind::kDetonate), std::nullopt);
+  room.run_for(20s);
+  EXPECT_TRUE(is_near(all_of(ruled, kDetonate).at(0).motion.position, seen, 1e-6));
+  EXPECT_TRUE(is_near(all_of(shown_to(ann), kDetonate).at(0).motion.position, seen, 1e-6));
+  expect_true_endings(simulating);
+  EXPECT_EQ(ann.client.prediction_counts().shots_settled, 1);
+  EXPECT_EQ(ann.client.prediction_counts().checksum_mismatches, 0);
+}
+
+TEST_F(Ordnance, AnOrderToARefusedLatestShotLeavesTheOneBeforeIt) {
+  EXPECT_EQ(order(ann, kLatestShot, OrderKind::kDetonate), Refusal::kBadShot);
+  fire(ann, "c4", {-1, 0.5, 0});
+  room.run_for(3s);
+  // The server keeps this waiting for poses that would vouch for it.
+  const auto request = ann.client.fire(launch_of("c4", {1, 0, 0}, {9, 1.6, 0}), room.now());
+  EXPECT_EQ(order(ann, kLatestShot, OrderKind::kDetonate), Refusal::kBadShot);
+  EXPECT_EQ(answer_to(ann, request).refusal, Refusal::kBadEye);
+  EXPECT_EQ(order(ann, kLatestShot, OrderKind::kDetonate), Refusal::kBadShot);
+  EXPECT_TRUE(all_of(ruled, kDetonate).empty());
+  EXPECT_EQ(ann.client.projectiles().size(), 1);
+}
+
 TEST_F(Ordnance, AThinPlayersOrderFindsItsShotWhereItSawThat) {
   const ShotId shot = fire(thin, "cluster", {1, 1, 0});
   room.run_for(1s);

@@ -770,7 +770,7 @@ typedef struct truearc_order {
   /// What the shot is to do, a TRUEARC_ORDER_* value. Default TRUEARC_ORDER_DETONATE.
   int32_t kind;
   /// The id of the shot: in a match, the `id` that you gave it; on a client, the room's, as in its
-  /// verdict. Default 0.
+  /// verdict. For a player, 0 is its latest shot, even before that has a verdict. Default 0.
   uint32_t shot;
   /// Padding, which must be 0.
   uint32_t reserved;

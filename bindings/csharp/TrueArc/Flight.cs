@@ -33,6 +33,9 @@ namespace TrueArc {
 
   /// <summary>Start from Detonate, Steer or Cancel.</summary>
   public struct Order {
+    /// <summary>For a player's client: its latest shot, even before that has a verdict.</summary>
+    public const uint LatestShot = 0;
+
     internal uint Size;
     public OrderKind Kind;
     public uint Shot;

@@ -22,9 +22,12 @@ export interface Launch {
   lock?: number;
 }
 
-/** A command to all that a shot has in flight. `shot` is the room's id, from its verdict. */
+/**
+ * A command to all that a shot has in flight. `shot` is the room's id, from its verdict. Without
+ * it, the order is to the latest shot, even before that has a verdict.
+ */
 export type Order =
-  { shot: number; kind: "detonate" | "cancel" } | { shot: number; kind: "steer"; at: Vec3 };
+  { shot?: number; kind: "detonate" | "cancel" } | { shot?: number; kind: "steer"; at: Vec3 };
 
 export interface TimedPose {
   eye: Vec3;
@@ -171,7 +174,7 @@ export function encodeOrder(request: number, order: Order, time: number): Uint8A
   const builder = new Builder();
   OrderShot.startOrderShot(builder);
   OrderShot.addRequest(builder, request);
-  OrderShot.addShot(builder, order.shot);
+  OrderShot.addShot(builder, order.shot ?? 0);
   OrderShot.addKind(builder, ORDER_KINDS[order.kind]);
   OrderShot.addTime(builder, long(time));
   if (order.kind === "steer") OrderShot.addAt(builder, Vec3d.createVec3d(builder, ...order.at));

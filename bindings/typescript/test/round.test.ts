@@ -215,7 +215,7 @@ test("a missile is steered and set off by its shooter", async (context) => {
   assert.equal((await verdictOn(ann.order({ shot, kind: "cancel" }))).cause(), Refusal.BadOrder);
   await verdictOn(ann.order({ shot, kind: "steer", at: [0, 5000, 5000] }));
   await sleep(800);
-  assert.equal((await verdictOn(ann.order({ shot, kind: "detonate" }))).refusal(), Refusal.None);
+  assert.equal((await verdictOn(ann.order({ kind: "detonate" }))).refusal(), Refusal.None);
   const isDetonation = (event: wire.Event) => event.kind() === wire.EventKind.Detonate;
   const detonation = await until("the detonation", () => events.find(isDetonation));
   assert.ok((detonation.position()?.z() ?? 0) > 1);

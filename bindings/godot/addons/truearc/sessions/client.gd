@@ -21,6 +21,9 @@ signal round_began(round_number: int)
 enum _Connection { CONNECTING, PLAYING, ENDED }
 enum _Notice { VERDICT, CORRECTION, OBJECT, LOADOUT, PRESENCE, SETTLED, WITHDRAWN, STATE, WEAPON, PUSH, ROUND }
 
+## In a player's order, its latest shot, even before the room has answered that.
+const LATEST_SHOT: int = 0
+
 const _TO_HOSTS: int = 0xfffffffe
 const _TOKEN_TIMEOUT: float = 10
 

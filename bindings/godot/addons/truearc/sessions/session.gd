@@ -63,7 +63,8 @@ func fire(_shot: TrueArcShot) -> int:
 
 ## Sets off all that a shot has in flight. In a match, [param shot] is the number that [method fire]
 ## returned. In a room, it is the room's, from [signal TrueArcClient.answered], which also answers
-## the order. A player can order only its own shots, as their weapons allow.
+## the order. A player can order only its own shots, as their weapons allow, and may name the latest
+## as [constant TrueArcClient.LATEST_SHOT] without waiting for that answer.
 func detonate(shot: int) -> void:
 	if is_playing():
 		_order({"kind": _Order.DETONATE, "shot": shot})
