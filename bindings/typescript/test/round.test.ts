@@ -102,7 +102,7 @@ test("a refused shot gives its round back, and a new spread costs none", async (
   await host.setSpread(ann, PISTOL, -1);
   await until("its own spread", () => ann.weapon(PISTOL).spread === 0.5);
   assert.equal(ann.weapon(PISTOL).rounds, 2);
-  assert.throws(() => ann.weapon(3), /the game has no weapon 3/);
+  assert.throws(() => ann.weapon(MISSILE + 1), /the game has no weapon 4/);
 });
 
 test("a grenade follows a slow rifle's shot as soon as it is drawn", async (context) => {
