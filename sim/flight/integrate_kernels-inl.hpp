@@ -315,8 +315,7 @@ inline HWY_NOINLINE void find_decay(const Forces& forces, Strip strip) {
   });
 }
 
-/// Moves a vector of rows on by that rule, and returns their changes of velocity. The segment that
-/// is over joins the path.
+/// Moves a vector of rows on by that rule, and returns their changes of velocity.
 template <bool kAreAllDue>
 HWY_INLINE Doubles3 fly(const Doubles3& pull, const Doubles3& wind, double* rows,
                         const double* work) {
@@ -338,12 +337,19 @@ HWY_INLINE Doubles3 fly(const Doubles3& pull, const Doubles3& wind, double* rows
     advance(SegmentBuffer::kVelocity + axis, velocity, velocity + kick * phi1);
     return kick * phi1;
   };
-  const Doubles flown = length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kPosition) -
-                               read3(rows, SegmentBuffer::kFrom + SegmentBuffer::kPosition));
-  write(rows, SegmentBuffer::kPath,
-        read(rows, SegmentBuffer::kPath) + (kAreAllDue ? flown : hn::IfThenElseZero(due, flown)));
   advance(0, read(rows, SegmentBuffer::kTo), read(work, Stepping::kUntil));
   return {along(0, pull.x, wind.x), along(1, pull.y, wind.y), along(2, pull.z, wind.z)};
+}
+
+/// Adds each segment that is over to its row's path, before `end_steps` replaces it.
+inline HWY_NOINLINE void extend_paths(Strip strip) {
+  run_pass<10, 12>(strip, [](double* rows, const double* work) HWY_ATTR {
+    const RowMask due = hn::MaskFromVec(read(work, Stepping::kIsDue));
+    const Doubles flown = length(read3(rows, SegmentBuffer::kTo + SegmentBuffer::kPosition) -
+                                 read3(rows, SegmentBuffer::kFrom + SegmentBuffer::kPosition));
+    write(rows, SegmentBuffer::kPath,
+          read(rows, SegmentBuffer::kPath) + hn::IfThenElseZero(due, flown));
+  });
 }
 
 inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& total_change) {
@@ -352,7 +358,7 @@ inline HWY_NOINLINE void end_steps(const Forces& forces, Strip strip, Doubles3& 
   const Doubles3 wind = all(forces.wind);
   Doubles3 change = total_change;
   for (Stepping& group : strip) {
-    prefetch_columns(group.ahead, 10, SegmentBuffer::kLaunchTime);
+    prefetch_columns(group.ahead, 12, SegmentBuffer::kLaunchTime);
     for (std::uint32_t lane = 0; lane < SegmentBuffer::kRowGroup; lane += kRowsAtOnce) {
       const double* const work = group.work.data() + lane;
       if (HWY_LIKELY(group.due == 0xff && !adds_to_gravity)) {
@@ -378,6 +384,7 @@ HWY_INLINE void step_strip(const Forces& forces, Strip strip, Doubles3& change) 
     for (const Stepping& group : strip) prefetch_columns(group.ahead, 0, 7);
   }
   find_decay<DragRate>(forces, strip);
+  extend_paths(strip);
   end_steps(forces, strip, change);
 }
 
