@@ -1,7 +1,7 @@
 // Whether the page is live, and what it does while it is not.
 
 import { NO_ANSWER, Refusal, useSecret } from "./api";
-import { byId, messageOf, sleep } from "./page";
+import { byId, messageOf, setAlert, sleep } from "./page";
 
 // A paused server keeps its connections open, so only the wait shows that it has stopped.
 const SILENCE_MILLISECONDS = 1500;
@@ -17,11 +17,7 @@ export function isLive(): boolean {
 
 /** Without a cause, the outage is over. */
 function showOutage(cause?: string): void {
-  const text = cause === undefined ? "" : `${cause} This page is not live.`;
-  const outage = byId("outage");
-  if (outage.textContent === text) return;
-  outage.textContent = text;
-  outage.hidden = cause === undefined;
+  setAlert("outage", cause === undefined ? "" : `${cause} This page is not live.`);
   document.body.classList.toggle("stale", cause !== undefined);
 }
 

@@ -16,6 +16,17 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 // The oldest notice gives way to a further one.
 const MAX_NOTICES = 3;
 
+/** Leaves a text that is the same alone, as a screen reader would repeat it. */
+export function setText(id: string, text: string): void {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** Shows a standing alert, or hides it if `text` is empty. */
+export function setAlert(id: string, text: string): void {
+  setText(id, text);
+  byId(id).hidden = !text;
+}
+
 export function messageOf(problem: unknown): string {
   return problem instanceof Error ? problem.message : String(problem);
 }

@@ -4,7 +4,7 @@ import { ask, fetchLevel, type Game } from "./api";
 import { Bodies } from "./bodies";
 import { untilAnswered } from "./connection";
 import { Level } from "./level";
-import { byId, notify } from "./page";
+import { notify } from "./page";
 
 // A large level is slow to arrive even from a healthy server.
 const LEVEL_SILENCE_MILLISECONDS = 60_000;
@@ -37,13 +37,4 @@ export async function loadGame(room: string, game: Game, earlier?: RoomGame): Pr
       Infinity,
     );
   return { game, level: new Level(game, triangles), bodies: new Bodies(game, triangles) };
-}
-
-/** Shows why the server refused an edit, or nothing for an empty `error`. */
-export function showEditError(error: string): void {
-  const notice = byId("edit-error");
-  const text = error && `The edit was refused. ${error}`;
-  // A screen reader repeats an alert whenever its text is set.
-  if (notice.textContent !== text) notice.textContent = text;
-  notice.hidden = !error;
 }

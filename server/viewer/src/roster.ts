@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import type { Roster, RosterRow, TargetState } from "./api";
 import { teamColour } from "./colours";
-import { byId, make, notify } from "./page";
+import { byId, make, notify, setText } from "./page";
 
 // The server sends no more.
 const MAX_ROWS = 256;
@@ -21,10 +21,6 @@ export function displayName({ id, name }: { id: number; name: string }): string 
 
 function span(className: string, text: string): HTMLElement {
   return Object.assign(make("span", text), { className });
-}
-
-function setText(id: string, text: string): void {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 export class RosterPanel {

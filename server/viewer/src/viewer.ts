@@ -11,10 +11,10 @@ import { Legend } from "./legend";
 import type { Level } from "./level";
 import { EYE_HEIGHT, placeMuzzle } from "./muzzle";
 import { Overview } from "./overview";
-import { byId, notify, repeat } from "./page";
+import { byId, notify, repeat, setAlert } from "./page";
 import { Players } from "./players";
 import { followPointer } from "./pointer";
-import { describeGame, loadGame, showEditError, type RoomGame } from "./room_game";
+import { describeGame, loadGame, type RoomGame } from "./room_game";
 import { RoomPicker } from "./rooms";
 import { RosterPanel } from "./roster";
 import { vector } from "./shapes";
@@ -234,7 +234,7 @@ export class Viewer {
     if (frame.run_id !== this.game.run_id)
       await reloadPage({ room, cause: "The server restarted" });
     if (stories !== this.stories) return;
-    showEditError(frame.edit_error);
+    setAlert("edit-error", frame.edit_error && `The edit was refused. ${frame.edit_error}`);
     const hasNewGame = frame.game_serial !== this.game.game_serial;
     const isSameRoom = this.room.update(frame, hasNewGame);
     if (hasNewGame || frame.latest_serial !== this.game.latest_serial)
